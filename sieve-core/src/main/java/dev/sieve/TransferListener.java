@@ -1,0 +1,16 @@
+package dev.sieve;
+
+/** Hears of a transfer as it goes, on the thread that runs it. A slow listener slows the transfer. */
+public interface TransferListener {
+    /** Hears nothing. */
+    TransferListener NONE = new TransferListener() {};
+
+    /** A file has reached its final state. */
+    default void onFile(FileResult result) {}
+
+    /** Something that a person should know, such as why a file goes wholly over TLS. Not yet escaped. */
+    default void onNote(String note) {}
+
+    /** Of the {@code knownBytes} that were found to need sending so far, {@code doneBytes} are dealt with. */
+    default void onProgress(long doneBytes, long knownBytes) {}
+}

@@ -1,0 +1,42 @@
+package dev.sieve.server;
+
+import dev.sieve.FileResult;
+import dev.sieve.SieveException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hears what a server does. Sessions call it from their own threads, so it must be thread-safe; a slow listener slows
+ * only the session that called. Names and reasons come from peers: escape them before printing.
+ */
+public interface ServerListener {
+    /**
+     * An authenticated client.
+     *
+     * @param name the common name in its certificate
+     * @param address where its first channel came from, as {@code HOST:PORT}
+     */
+    record Client(String name, String address) {}
+
+    default void onSessionStart(Client client) {}
+
+    /** A session is over; {@code failure} is null if it ended in good order. */
+    default void onSessionEnd(Client client, @Nullable SieveException failure) {}
+
+    /**
+     * A file that a client offered has reached its final state.
+     *
+     * @param result its path is relative to the served folder
+     * @param stored where it now lies, if it is a regular file that was just stored
+     */
+    default void onReceived(Client client, FileResult result, @Nullable Path stored) {}
+
+    /** A file that a client asked for has reached its final state. */
+    default void onServed(Client client, FileResult result) {}
+
+    /** A connection was turned away before it became part of a session. */
+    default void onRefused(String address, String reason) {}
+
+    /** Something needs the operator's attention. */
+    default void onWarning(String warning) {}
+}
