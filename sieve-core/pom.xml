@@ -75,19 +75,6 @@
       <artifactId>jna</artifactId>
       <version>5.19.1</version>
     </dependency>
-    <!-- Only for the libsodium binaries inside: its classes need Java 21. -->
-    <dependency>
-      <groupId>com.goterl</groupId>
-      <artifactId>lazysodium-java</artifactId>
-      <version>5.2.0</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>

@@ -32,7 +32,9 @@ public record FileResult(String path, Outcome outcome, long size, long secureByt
         /** The receiver's disk is full. */
         NO_SPACE(Status.FAILED),
         /** Its name leads out of the receiver's folder, or is reserved. */
-        FORBIDDEN(Status.FAILED);
+        FORBIDDEN(Status.FAILED),
+        /** The session ended while it was arriving. Only a server's listener hears of this. */
+        INTERRUPTED(Status.FAILED);
 
         private final Status status;
 

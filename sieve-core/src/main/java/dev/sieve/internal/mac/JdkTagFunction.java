@@ -1,0 +1,52 @@
+package dev.sieve.internal.mac;
+
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.IvParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/** Tags by the JDK's own ciphers. */
+final class JdkTagFunction implements TagFunction {
+    /** The JDK uses the CPU's instructions only once the JIT has compiled the caller, which takes many calls. */
+    private static final int SLICE_BYTES = 2048;
+
+    private final MacSuite suite;
+    private final Cipher cipher;
+    private final SecretKeySpec key;
+    private final byte[] slice = new byte[SLICE_BYTES];
+
+    JdkTagFunction(MacSuite suite, byte[] key) {
+        this.suite = suite;
+        this.key = new SecretKeySpec(key, suite == MacSuite.GMAC ? "AES" : "ChaCha20");
+        try {
+            cipher = Cipher.getInstance(suite == MacSuite.GMAC ? "AES/GCM/NoPadding" : "ChaCha20-Poly1305");
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this JDK lacks " + suite, e);
+        }
+    }
+
+    @Override
+    public byte[] tag(byte[] nonce, byte[] header, ByteBuffer[] payload) {
+        try {
+            cipher.init(
+                    Cipher.ENCRYPT_MODE,
+                    key,
+                    suite == MacSuite.GMAC
+                            ? new GCMParameterSpec(TAG_BYTES * Byte.SIZE, nonce)
+                            : new IvParameterSpec(nonce));
+            cipher.updateAAD(header);
+            for (ByteBuffer part : payload) {
+                while (part.hasRemaining()) {
+                    int length = Math.min(SLICE_BYTES, part.remaining());
+                    part.get(slice, 0, length);
+                    cipher.updateAAD(slice, 0, length);
+                }
+            }
+            return cipher.doFinal();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("the JDK refused " + suite, e);
+        }
+    }
+}

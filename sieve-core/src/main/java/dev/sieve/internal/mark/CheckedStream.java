@@ -1,0 +1,80 @@
+package dev.sieve.internal.mark;
+
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks a file by tags after its markup was checked to the end. Each window must be the one that the check saw, so
+ * text that changed since then never comes out.
+ */
+final class CheckedStream implements MarkedStream {
+    private final WindowReader reader;
+    private final TagSieve sieve;
+    private final Fingerprints checked;
+    private final long secretBytes;
+    private final long size;
+
+    private CheckedStream(WindowReader reader, TagSieve sieve, Fingerprints checked, long secretBytes, long size) {
+        this.reader = reader;
+        this.sieve = sieve;
+        this.checked = checked;
+        this.secretBytes = secretBytes;
+        this.size = size;
+    }
+
+    static MarkedStream open(TagMarker marker, Document file, int chunkBytes, Consumer<String> notes)
+            throws IOException {
+        ByteBuffer start = ByteBuffer.allocate(Integer.BYTES);
+        file.read(0, start);
+        Encoding encoding = Encoding.of(Unpooled.wrappedBuffer(start.array()), Integer.BYTES);
+        Fingerprints fingerprints = new Fingerprints();
+        Markup markup;
+        try {
+            markup = new MarkupCheck(file, marker.tags(), encoding, chunkBytes).run(fingerprints);
+        } catch (IOException | RuntimeException e) {
+            fingerprints.close();
+            throw e;
+        }
+        if (markup.isSound()) {
+            WindowReader reader = WindowReader.withMargins(file, chunkBytes);
+            TagSieve sieve = new TagSieve(marker, encoding);
+            return new CheckedStream(reader, sieve, fingerprints, markup.secretBytes(), file.size());
+        }
+        fingerprints.close();
+        notes.accept(marker.explain(markup, LineCounter.locate(file, encoding, markup.faultOffset()), false));
+        return UniformMarker.ALL_SECRET.open(file, chunkBytes, notes);
+    }
+
+    @Override
+    public @Nullable Chunk next() throws IOException {
+        Window window = reader.next();
+        if (window == null) return null;
+        try {
+            if (reader.lastFingerprint() != checked.next()) throw new DocumentChangedException();
+            sieve.scan(window);
+            if (sieve.markup().fault() != null) throw new DocumentChangedException();
+            return sieve.chunk(window);
+        } catch (IOException | RuntimeException e) {
+            window.buffer().release();
+            throw e;
+        }
+    }
+
+    @Override
+    public long expectedBytes(boolean secret) {
+        return secret ? secretBytes : size - secretBytes;
+    }
+
+    @Override
+    public boolean stillMatches() throws IOException {
+        return reader.stillMatches();
+    }
+
+    @Override
+    public void close() throws IOException {
+        checked.close();
+    }
+}

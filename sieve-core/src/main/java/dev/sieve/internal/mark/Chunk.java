@@ -1,0 +1,56 @@
+package dev.sieve.internal.mark;
+
+import io.netty.buffer.ByteBuf;
+
+/** Content with its marks: runs that are secret and public in turn. The holder releases it. */
+public final class Chunk {
+    private final ByteBuf content;
+    private final long holeBytes;
+    private final Runs runs;
+
+    Chunk(ByteBuf content, long holeBytes, Runs runs) {
+        this.content = content;
+        this.holeBytes = holeBytes;
+        this.runs = runs;
+    }
+
+    static Chunk uniform(Window window, boolean secret) {
+        ByteBuf body = window.buffer().slice(window.from(), window.length());
+        return new Chunk(body, window.holeBytes(), Runs.single(secret, window.length()));
+    }
+
+    /** Returns the bytes, from index 0. */
+    public ByteBuf content() {
+        return content;
+    }
+
+    public int length() {
+        return content.capacity();
+    }
+
+    /** Returns how many zeros, not stored anywhere, come before the content. */
+    public long holeBytes() {
+        return holeBytes;
+    }
+
+    public Runs runs() {
+        return runs;
+    }
+
+    /** Returns this chunk without its first {@code bytes}, which count the hole. It replaces this one. */
+    public Chunk after(long bytes) {
+        if (bytes <= holeBytes) return new Chunk(content, holeBytes - bytes, runs);
+        int cut = (int) (bytes - holeBytes);
+        Runs rest = new Runs();
+        for (int run = 0; run < runs.count(); run++) rest.extendTo(runs.end(run) - cut, runs.isSecret(run));
+        return new Chunk(content.slice(cut, length() - cut), 0, rest);
+    }
+
+    Chunk whollySecret() {
+        return new Chunk(content, holeBytes, Runs.single(true, length()));
+    }
+
+    public void release() {
+        content.release();
+    }
+}

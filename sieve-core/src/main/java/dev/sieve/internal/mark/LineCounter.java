@@ -1,0 +1,79 @@
+package dev.sieve.internal.mark;
+
+import java.io.IOException;
+
+/** Turns offsets into the line and column that an editor shows. It only moves forward. */
+final class LineCounter {
+    private static final long HIGH_BITS = 0x8080808080808080L;
+    private static final long BELOW_SPACE = 0x2020202020202020L;
+    private static final int CHUNK_BYTES = 256 * 1024;
+
+    private final Encoding encoding;
+    private long offset;
+    private long line = 1;
+    private long column = 1;
+    private boolean afterReturn;
+
+    LineCounter(Encoding encoding) {
+        this.encoding = encoding;
+    }
+
+    /** Reads a file again up to an offset: counting lines all the time would slow every sound file. */
+    static String locate(Document file, Encoding encoding, long offset) throws IOException {
+        LineCounter counter = new LineCounter(encoding);
+        WindowReader reader = WindowReader.withMargins(file, CHUNK_BYTES);
+        while (counter.offset < offset) {
+            Window window = reader.next();
+            if (window == null) break;
+            counter.advance(window, offset);
+            window.buffer().release();
+        }
+        return counter.position();
+    }
+
+    /** Counts up to {@code target}, or to the end of the window's body. */
+    void advance(Window window, long target) {
+        Text text = new Text(window.buffer(), window.limit(), encoding);
+        if (offset == 0) offset = byteOrderMarkBytes(window);
+        int end = window.from() + (int) Math.min(window.length(), target - window.offset());
+        int at = window.from() + (int) (offset - window.offset());
+        while (at < end) {
+            boolean wordFits = encoding == Encoding.NARROW && at <= end - Long.BYTES;
+            long word = wordFits ? window.buffer().getLongLE(at) : 0;
+            if (isPrintableAscii(word)) {
+                column += Long.BYTES;
+                afterReturn = false;
+                at += Long.BYTES;
+            } else {
+                count(text.lowerCaseAt(at));
+                at += encoding.unitBytes();
+            }
+        }
+        offset = window.offsetOf(at);
+    }
+
+    String position() {
+        return "line " + line + ", column " + column;
+    }
+
+    private static boolean isPrintableAscii(long word) {
+        return (((word - BELOW_SPACE) | word) & HIGH_BITS) == 0;
+    }
+
+    private void count(int unit) {
+        boolean continuation =
+                encoding == Encoding.NARROW ? (unit & 0xc0) == 0x80 : Character.isLowSurrogate((char) unit);
+        if (unit == '\r' || unit == '\n') {
+            if (unit == '\r' || !afterReturn) line++;
+            column = 1;
+        } else if (!continuation) {
+            column++;
+        }
+        afterReturn = unit == '\r';
+    }
+
+    private int byteOrderMarkBytes(Window first) {
+        if (encoding != Encoding.NARROW) return 2;
+        return first.limit() >= 3 && first.buffer().getUnsignedMedium(0) == 0xefbbbf ? 3 : 0;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sieve.internal.mark;
+
+import java.io.IOException;
+import java.util.function.Consumer;
+
+/** Decides which bytes of a document are secret. Stateless, so one serves any number of transfers. */
+public interface Marker {
+    /**
+     * Starts on a document, and may read all of it first.
+     *
+     * @param chunkBytes the longest chunk to give out; the marks never depend on it
+     * @param notes hears why a document goes over TLS
+     */
+    MarkedStream open(Document document, int chunkBytes, Consumer<String> notes) throws IOException;
+
+    /** Says whether any byte can come out as public. */
+    boolean allowsClear();
+
+    /** Says whether the chunks can differ from the document, so that its size does not tell what is delivered. */
+    default boolean rewrites() {
+        return false;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.sieve.internal.mark;
+
+import dev.sieve.internal.os.Buffers;
+import dev.sieve.internal.os.Libc;
+import dev.sieve.internal.os.Workers;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.nio.IntBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+
+/** Checks a file's markup to its end. Nothing is sent meanwhile, so several cores take a stripe each. */
+final class MarkupCheck {
+    private static final int WINDOWS_PER_STRIPE = 32;
+    private static final int THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
+    private static final ExecutorService POOL = Workers.pool("sieve-check", THREADS);
+
+    /** From this size on, the C library's search repays the time that it takes to load. */
+    private static final long LIBC_FILE_BYTES = 32 << 20;
+
+    private record Stripe(Markup markup, IntBuffer fingerprints) {}
+
+    private final Document file;
+    private final TagPair tags;
+    private final Encoding encoding;
+    private final int bodyBytes;
+
+    MarkupCheck(Document file, TagPair tags, Encoding encoding, int bodyBytes) {
+        this.file = file;
+        this.tags = tags;
+        this.encoding = encoding;
+        this.bodyBytes = bodyBytes;
+    }
+
+    /** Returns the markup, and notes the fingerprint of each window that a {@link WindowReader} will read. */
+    Markup run(Fingerprints fingerprints) throws IOException {
+        if (file.size() >= LIBC_FILE_BYTES) Libc.load();
+        Markup markup = Markup.ofDocument();
+        Deque<Future<Stripe>> running = new ArrayDeque<>();
+        long stripeBytes = (long) WINDOWS_PER_STRIPE * bodyBytes;
+        long next = 0;
+        try {
+            while (markup.fault() == null && (next < file.size() || !running.isEmpty())) {
+                for (; next < file.size() && running.size() < 2 * THREADS; next += stripeBytes) {
+                    long from = next;
+                    running.add(POOL.submit(() -> check(from, Math.min(file.size(), from + stripeBytes))));
+                }
+                Stripe stripe = Workers.await(running.remove());
+                markup.append(stripe.markup());
+                while (stripe.fingerprints().hasRemaining()) fingerprints.add(stripe.fingerprints().get());
+            }
+        } finally {
+            for (Future<Stripe> needless : running) needless.cancel(false);
+        }
+        markup.endOfDocument();
+        return markup;
+    }
+
+    private Stripe check(long from, long to) throws IOException {
+        TagFinder finder = new TagFinder(tags, encoding);
+        Markup markup = Markup.ofStretch();
+        IntBuffer fingerprints = IntBuffer.allocate(WINDOWS_PER_STRIPE);
+        ByteBuf buffer = Buffers.direct(bodyBytes + 2 * Window.MARGIN_BYTES + 1);
+        try {
+            for (long offset = from; offset < to && markup.fault() == null; offset += bodyBytes) {
+                int before = (int) Math.min(Window.MARGIN_BYTES, offset);
+                int limit = before + (int) Math.min(bodyBytes + Window.MARGIN_BYTES, file.size() - offset);
+                file.read(offset - before, buffer.nioBuffer(0, limit));
+                Window window = Window.terminated(buffer, offset, before, Math.min(before + bodyBytes, limit), limit, 0);
+                finder.scan(window, markup, (opens, start, end) -> {});
+                fingerprints.put(window.fingerprint());
+            }
+        } finally {
+            buffer.release();
+        }
+        return new Stripe(markup, fingerprints.flip());
+    }
+}

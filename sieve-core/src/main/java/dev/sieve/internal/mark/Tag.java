@@ -1,0 +1,80 @@
+package dev.sieve.internal.mark;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.util.Locale;
+
+/** One tag, matched in either letter case. The search looks only for its anchor: its rarest character. */
+final class Tag {
+    static final int MAX_LENGTH = 64;
+
+    /** Rarest first. Characters that markup escapes come last, since an escaped anchor is never looked at. */
+    private static final String BY_RARITY = "$^~`|@!*?+=[]{}_:;()zqjxkvbywgpfmucdlhrsnioate9876543210#%-,.'\"&<>\\/ ";
+
+    private final String text;
+    private final byte[] lowerCase;
+    private final int anchorIndex;
+
+    Tag(String text) {
+        boolean printable = text.equals(text.strip());
+        for (int i = 0; i < text.length(); i++) printable &= text.charAt(i) >= ' ' && text.charAt(i) <= '~';
+        if (!printable || text.isEmpty() || text.length() > MAX_LENGTH) {
+            throw new IllegalArgumentException(
+                    "a tag is 1 to " + MAX_LENGTH + " printable ASCII characters, with no space at either end");
+        }
+        this.text = text;
+        lowerCase = text.toLowerCase(Locale.ROOT).getBytes(US_ASCII);
+        // An inner character survives the loss of a bracket.
+        int edge = lowerCase.length > 2 ? 1 : 0;
+        int rarest = edge;
+        for (int i = edge; i < lowerCase.length - edge; i++) {
+            if (BY_RARITY.indexOf(lowerCase[i]) < BY_RARITY.indexOf(lowerCase[rarest])) rarest = i;
+        }
+        anchorIndex = rarest;
+    }
+
+    String text() {
+        return text;
+    }
+
+    int length() {
+        return lowerCase.length;
+    }
+
+    byte anchor() {
+        return lowerCase[anchorIndex];
+    }
+
+    int anchorIndex() {
+        return anchorIndex;
+    }
+
+    boolean contains(Tag other) {
+        return text.toLowerCase(Locale.ROOT).contains(other.text.toLowerCase(Locale.ROOT));
+    }
+
+    /** Returns where the tag starts if its anchor is at {@code at}. */
+    int startFor(Text in, int at) {
+        return at - anchorIndex * in.unitBytes();
+    }
+
+    boolean isAnchoredAt(Text in, int at) {
+        return startsAt(in, startFor(in, at));
+    }
+
+    /** Says whether the character at {@code at} is any part of this tag. */
+    boolean covers(Text in, int at) {
+        int unit = in.lowerCaseAt(at);
+        for (int i = 0; i < lowerCase.length; i++) {
+            if (lowerCase[i] == unit && startsAt(in, at - i * in.unitBytes())) return true;
+        }
+        return false;
+    }
+
+    private boolean startsAt(Text in, int start) {
+        for (int i = 0; i < lowerCase.length; i++) {
+            if (in.lowerCaseAt(start + i * in.unitBytes()) != lowerCase[i]) return false;
+        }
+        return true;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sieve.internal.mark;
+
+import org.jspecify.annotations.Nullable;
+
+/** Finds the tags and faults that start in a window's body. It keeps no state, so windows can be taken in any order. */
+final class TagFinder {
+    /** Hears of tags in order. */
+    interface Listener {
+        void onTag(boolean opens, long start, long end);
+    }
+
+    private final Tag open;
+    private final Tag close;
+    private final Encoding encoding;
+    private final AnchorSearch search;
+    private @Nullable NearMiss nearOpen;
+    private @Nullable NearMiss nearClose;
+
+    TagFinder(TagPair tags, Encoding encoding) {
+        open = tags.open();
+        close = tags.close();
+        this.encoding = encoding;
+        search = new AnchorSearch(open.anchor(), close.anchor(), encoding == Encoding.NARROW);
+    }
+
+    /** Tells {@code markup} of each tag, and then {@code listener} if the tag was in its place. Stops at a fault. */
+    void scan(Window window, Markup markup, Listener listener) {
+        Text text = new Text(window.buffer(), window.limit(), encoding);
+        int unit = encoding.unitBytes();
+        // An anchor beyond the body can belong to something that starts inside it.
+        int end = Math.min(window.limit(), window.to() + NearMiss.REACH_UNITS * unit);
+        for (int hit = search.next(window, window.from(), end); hit < end; hit = search.next(window, hit + 1, end)) {
+            int at = hit - encoding.lowByte();
+            boolean aligned = (window.offsetOf(at) & (unit - 1)) == 0;
+            Tag tag = aligned ? anchoredAt(text, at) : null;
+            if (tag == null) {
+                suspect(window, text, hit, aligned, markup);
+            } else if (inBody(window, tag.startFor(text, at))) {
+                long start = window.offsetOf(tag.startFor(text, at));
+                long tagEnd = start + (long) tag.length() * unit;
+                if (markup.accept(tag == open, start, tagEnd)) listener.onTag(tag == open, start, tagEnd);
+            }
+            if (markup.fault() != null) return;
+        }
+    }
+
+    private @Nullable Tag anchoredAt(Text text, int at) {
+        if (open.isAnchoredAt(text, at)) return open;
+        return close.isAnchoredAt(text, at) ? close : null;
+    }
+
+    /** Looks at a hit that is no tag's anchor. */
+    private void suspect(Window window, Text text, int hit, boolean aligned, Markup markup) {
+        if (window.buffer().getByte(hit) == 0) {
+            if (inBody(window, hit)) markup.fail(Markup.Fault.NOT_TEXT, window.offsetOf(hit));
+            return;
+        }
+        int at = hit - encoding.lowByte();
+        if (encoding != Encoding.NARROW && inBody(window, hit)) {
+            // Appending to a UTF-16 file with another tool leaves tags that a reader of units would pass over.
+            Text narrow = new Text(window.buffer(), window.limit(), Encoding.NARROW);
+            if (anchoredAt(narrow, hit) != null || (!aligned && anchoredAt(text, at) != null)) {
+                markup.fail(Markup.Fault.MIXED_ENCODINGS, window.offsetOf(hit));
+            }
+        }
+        if (!aligned) return;
+        if (nearOpen == null || nearClose == null) {
+            nearOpen = new NearMiss(open, encoding);
+            nearClose = new NearMiss(close, encoding);
+        }
+        int start = nearOpen.startAround(text, at);
+        if (start == NearMiss.NO_MATCH) start = nearClose.startAround(text, at);
+        if (inBody(window, start) && !open.covers(text, at) && !close.covers(text, at)) {
+            markup.fail(Markup.Fault.NEAR_MISS, window.offsetOf(start));
+        }
+    }
+
+    private static boolean inBody(Window window, int index) {
+        return index >= window.from() && index < window.to();
+    }
+}

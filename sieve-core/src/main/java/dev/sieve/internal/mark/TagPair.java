@@ -1,0 +1,40 @@
+package dev.sieve.internal.mark;
+
+import io.netty.buffer.ByteBuf;
+
+/** The tag that opens a secret and the one that closes it. */
+public final class TagPair {
+    public static final TagPair DEFAULT = new TagPair("<$S>", "<$E>");
+
+    private final Tag open;
+    private final Tag close;
+
+    /** Throws IllegalArgumentException if a tag is unusable, or the two cannot be told apart. */
+    public TagPair(String open, String close) {
+        this.open = new Tag(open);
+        this.close = new Tag(close);
+        if (this.open.contains(this.close) || this.close.contains(this.open)) {
+            throw new IllegalArgumentException("one tag is part of the other; choose two distinct tags");
+        }
+    }
+
+    Tag open() {
+        return open;
+    }
+
+    Tag close() {
+        return close;
+    }
+
+    /** Says whether a chunk holds an opening tag, however the rest of it is marked up. */
+    public boolean opensIn(Chunk chunk) {
+        ByteBuf content = chunk.content();
+        int length = chunk.length();
+        AnchorSearch search = new AnchorSearch(open.anchor(), open.anchor(), false);
+        Text text = new Text(content, length, Encoding.of(content, length));
+        for (int at = search.byWords(content, 0, length); at < length; at = search.byWords(content, at + 1, length)) {
+            if (open.isAnchoredAt(text, at - text.encoding().lowByte())) return true;
+        }
+        return false;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.sieve.internal.mark;
+
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Calls every byte secret, or every byte public. */
+public enum UniformMarker implements Marker {
+    ALL_SECRET,
+    ALL_PUBLIC;
+
+    @Override
+    public MarkedStream open(Document document, int chunkBytes, Consumer<String> notes) {
+        WindowReader reader = WindowReader.skippingHoles(document, chunkBytes);
+        boolean allSecret = this == ALL_SECRET;
+        return new MarkedStream() {
+            @Override
+            public @Nullable Chunk next() throws IOException {
+                Window window = reader.next();
+                return window == null ? null : Chunk.uniform(window, allSecret);
+            }
+
+            @Override
+            public long expectedBytes(boolean secret) {
+                return secret == allSecret ? Math.max(0, document.size()) : 0;
+            }
+
+            @Override
+            public boolean stillMatches() throws IOException {
+                return reader.stillMatches();
+            }
+        };
+    }
+
+    @Override
+    public boolean allowsClear() {
+        return this == ALL_PUBLIC;
+    }
+}

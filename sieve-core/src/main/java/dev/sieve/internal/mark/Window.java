@@ -1,0 +1,38 @@
+package dev.sieve.internal.mark;
+
+import io.netty.buffer.ByteBuf;
+import java.util.zip.CRC32C;
+
+/**
+ * A stretch of a document, the body, with some text on either side of it so that a tag can be seen across the edge.
+ * The buffer holds the text from index 0 to {@code limit}, then a NUL that ends native searches.
+ *
+ * @param offset where in the document the body starts
+ * @param from the index at which the body starts
+ * @param to the index at which it ends
+ * @param holeBytes the length of the hole, if any, that lies just before the body
+ */
+record Window(ByteBuf buffer, long offset, int from, int to, int limit, long holeBytes) {
+    /** The most text on each side: enough for the longest near miss in UTF-16, starting at the body's last byte. */
+    static final int MARGIN_BYTES = 4 * NearMiss.REACH_UNITS;
+
+    static Window terminated(ByteBuf buffer, long offset, int from, int to, int limit, long holeBytes) {
+        buffer.setByte(limit, 0);
+        return new Window(buffer, offset, from, to, limit, holeBytes);
+    }
+
+    int length() {
+        return to - from;
+    }
+
+    long offsetOf(int index) {
+        return offset + index - from;
+    }
+
+    /** Returns a checksum of all the text. It notices accidents; whoever can write a marked file is trusted anyway. */
+    int fingerprint() {
+        CRC32C crc = new CRC32C();
+        crc.update(buffer.nioBuffer(0, limit));
+        return (int) crc.getValue();
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads a document in windows and says which of its bytes are secret. No sockets. Internal. */
+@NullMarked
+package dev.sieve.internal.mark;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,23 @@
+package dev.sieve.internal.os;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
+
+/** The pool from which all content buffers come. */
+public final class Buffers {
+    private static final int ARENAS = 2;
+    private static final int PAGE_BYTES = 8192;
+    private static final int CHUNK_ORDER = 9; // Chunks of 4 MiB.
+
+    /** Few arenas and no caches for each thread, so that memory does not grow with the number of sessions. */
+    public static final ByteBufAllocator POOL =
+            new PooledByteBufAllocator(true, 1, ARENAS, PAGE_BYTES, CHUNK_ORDER, 0, 0, false);
+
+    private Buffers() {}
+
+    /** Returns a direct buffer of exactly this capacity, which the caller releases. */
+    public static ByteBuf direct(int bytes) {
+        return POOL.directBuffer(bytes, bytes);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.sieve.internal.os;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Facts about this machine, and the switches that tests and benchmarks use to pretend otherwise. */
+public final class Platform {
+    private static final int CPU_INFO_BYTES = 8192;
+
+    private Platform() {}
+
+    /** Returns false under {@code -Dsieve.native=false}, which leaves everything to NIO and the JDK. */
+    public static boolean nativeAllowed() {
+        return !"false".equals(System.getProperty("sieve.native"));
+    }
+
+    /** Our own bindings assume Linux, and that C's {@code long}, {@code off_t} and pointers have 64 bits. */
+    public static boolean bindingsAllowed() {
+        return nativeAllowed() && isLinux() && "64".equals(System.getProperty("sun.arch.data.model"));
+    }
+
+    /** Says whether the CPU has AES instructions; {@code -Dsieve.aes=false} denies it. */
+    public static boolean hasFastAes() {
+        if ("false".equals(System.getProperty("sieve.aes"))) return false;
+        if (!isLinux()) return true;
+        try (InputStream cpus = new FileInputStream("/proc/cpuinfo")) {
+            return new String(cpus.readNBytes(CPU_INFO_BYTES), ISO_8859_1).contains(" aes");
+        } catch (IOException unknown) {
+            return true; // A wrong guess costs only speed.
+        }
+    }
+
+    private static boolean isLinux() {
+        return "Linux".equals(System.getProperty("os.name"));
+    }
+}

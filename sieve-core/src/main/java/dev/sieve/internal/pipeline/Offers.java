@@ -1,0 +1,144 @@
+package dev.sieve.internal.pipeline;
+
+import dev.sieve.FileResult;
+import dev.sieve.SieveException;
+import dev.sieve.TransferListener;
+import dev.sieve.internal.link.Link;
+import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.wire.Answers;
+import dev.sieve.internal.wire.Entry;
+import dev.sieve.internal.wire.Faults;
+import dev.sieve.internal.wire.Message;
+import dev.sieve.internal.wire.Offer;
+import dev.sieve.internal.wire.Protocol;
+import dev.sieve.internal.wire.Results;
+import dev.sieve.internal.wire.Verdict;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A sender's side of the exchange of entries and verdicts. It keeps offers well ahead of the content. */
+final class Offers {
+    /** Well inside the receiver's limits, which also count what we have given up and not yet told it. */
+    private static final int MAX_ENTRIES = Protocol.MAX_PENDING_ENTRIES / 4;
+
+    private static final int MAX_NAME_CHARS = Protocol.MAX_PENDING_NAME_CHARS / 2;
+
+    /** Names of three bytes a character, and one more entry of the longest, still fit a message. */
+    private static final int NAME_CHARS_PER_OFFER = 64 * 1024;
+
+    /** When offers take reading, the link should not stand idle for long. */
+    private static final long READ_BYTES_PER_OFFER = 64 << 20;
+
+    private final Link link;
+    private final Source source;
+    private final SendOptions options;
+    private final TransferListener listener;
+    private final Progress progress;
+
+    private final Deque<Outgoing> unanswered = new ArrayDeque<>();
+    private final Deque<Outgoing> ready = new ArrayDeque<>();
+    private final Map<Long, Outgoing> wanted = new HashMap<>();
+    private long nextId;
+    private int nameChars;
+    private boolean exhausted;
+
+    Offers(Link link, Source source, SendOptions options, TransferListener listener, Progress progress) {
+        this.link = link;
+        this.source = source;
+        this.options = options;
+        this.listener = listener;
+        this.progress = progress;
+    }
+
+    /** Sends one offer if there is room for it, and says whether there was. */
+    boolean offerMore() throws SieveException {
+        boolean full = unanswered.size() + wanted.size() > MAX_ENTRIES - Offer.MAX_ENTRIES || nameChars > MAX_NAME_CHARS;
+        if (exhausted || full) return false;
+        List<Entry> entries = new ArrayList<>();
+        int charsLimit = nameChars + NAME_CHARS_PER_OFFER;
+        long readBytes = 0;
+        while (entries.size() < Offer.MAX_ENTRIES && nameChars < charsLimit && readBytes < READ_BYTES_PER_OFFER) {
+            Source.Item item = source.next(listener::onFile);
+            if (item == null) {
+                exhausted = true;
+                break;
+            }
+            try {
+                Entry entry = Outgoing.describe(item, options);
+                if (entry.digest().length > 0) readBytes += entry.size();
+                entries.add(entry);
+                unanswered.add(new Outgoing(nextId++, entry, item));
+                nameChars += entry.nameChars();
+            } catch (IOException e) {
+                listener.onFile(FileResult.unsent(item.entry().name(), FileResult.Outcome.UNREADABLE, Causes.of(e)));
+            }
+        }
+        if (!entries.isEmpty()) link.send(new Offer(entries));
+        return true;
+    }
+
+    void onReply(Message reply) throws SieveException {
+        if (reply instanceof Answers answers) {
+            for (Answers.Answer answer : answers.answers()) onAnswer(answer);
+        } else if (reply instanceof Results results) {
+            for (Results.Result result : results.results()) {
+                // A failure may cross our own cancelling of the entry.
+                Outgoing entry = wanted.get(result.id());
+                if (entry != null) settle(entry, result.verdict());
+            }
+        }
+    }
+
+    private void onAnswer(Answers.Answer answer) throws SieveException {
+        Outgoing entry = unanswered.poll();
+        if (entry == null) throw Faults.violation("an answer to nothing");
+        if (answer instanceof Answers.Wanted request) {
+            entry.wanted = request;
+            wanted.put(entry.id, entry);
+            ready.add(entry);
+            progress.expect(entry.entry);
+        } else {
+            settle(entry, (Verdict) answer);
+        }
+    }
+
+    void settle(Outgoing entry, Verdict verdict) {
+        wanted.remove(entry.id);
+        nameChars -= entry.entry.nameChars();
+        entry.settled = true;
+        entry.report(verdict, listener);
+        if (options.removeSource() && isDelivered(entry, verdict)) {
+            try {
+                entry.item.remove();
+            } catch (IOException e) {
+                listener.onNote(entry.entry.name() + ": it has arrived, but the source stays: " + Causes.of(e));
+            }
+        }
+    }
+
+    private static boolean isDelivered(Outgoing entry, Verdict verdict) {
+        Entry.Kind kind = entry.entry.kind();
+        if (verdict.outcome() == FileResult.Outcome.STORED) return kind != Entry.Kind.FOLDER;
+        boolean compared = kind == Entry.Kind.LINK || entry.entry.digest().length > 0;
+        return verdict.outcome() == FileResult.Outcome.UNCHANGED && compared;
+    }
+
+    /** Returns the entries that the receiver wants and whose turn has not come, in order. */
+    Deque<Outgoing> ready() {
+        return ready;
+    }
+
+    /** Says whether every entry has been offered and answered. */
+    boolean allAnswered() {
+        return exhausted && unanswered.isEmpty();
+    }
+
+    boolean allSettled() {
+        return allAnswered() && wanted.isEmpty();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.sieve.internal.pipeline;
+
+import dev.sieve.Split;
+import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.wire.Protocol;
+
+/**
+ * How a batch is sent.
+ *
+ * @param checksum whether files are compared by content instead of by size and time
+ * @param compress whether plain frames are compressed
+ * @param removeSource whether a source is deleted once the receiver has it
+ * @param bytesPerSecond the limit over all channels, or 0
+ * @param tagHint what to say, once, if a file has tags that the marker ignores; or empty
+ */
+public record SendOptions(
+        Marker marker,
+        Split split,
+        boolean checksum,
+        boolean compress,
+        boolean removeSource,
+        long bytesPerSecond,
+        String tagHint) {
+    private static final int MIN_BLOCK_BYTES = 1024;
+    private static final int BLOCKS_PER_SECOND = 10;
+
+    /** Under a low limit, full blocks would come as rare bursts. */
+    int blockBytes() {
+        if (bytesPerSecond == 0) return Protocol.MAX_BLOCK_BYTES;
+        return (int) Math.max(MIN_BLOCK_BYTES, Math.min(Protocol.MAX_BLOCK_BYTES, bytesPerSecond / BLOCKS_PER_SECOND));
+    }
+}

@@ -1,0 +1,171 @@
+package dev.sieve.internal.pipeline;
+
+import dev.sieve.FileResult;
+import dev.sieve.SieveException;
+import dev.sieve.TransferListener;
+import dev.sieve.internal.link.Link;
+import dev.sieve.internal.mark.Chunk;
+import dev.sieve.internal.mark.DocumentChangedException;
+import dev.sieve.internal.mark.TagPair;
+import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.wire.Attributes;
+import dev.sieve.internal.wire.Entry;
+import dev.sieve.internal.wire.Message;
+import dev.sieve.internal.wire.Signal;
+import dev.sieve.internal.wire.Verdict;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Sends a batch: reads what the receiver wants, a chunk at a time, and never waits for the fate of a single file. */
+public final class Sender {
+    private static final int MAX_ATTEMPTS = 3;
+
+    /** How much content is searched for tags that the operator may have forgotten to ask for. */
+    private static final int HINT_BYTES = 4 << 20;
+
+    private final Link link;
+    private final SendOptions options;
+    private final TransferListener listener;
+    private final Progress progress;
+    private final Offers offers;
+    private final Packer packer;
+
+    /** The files being read, which take turns. */
+    private final Deque<Packer.Feed> reading = new ArrayDeque<>();
+    /** Folders end after all that is in them, or storing that would change their times. */
+    private final Deque<Outgoing> openFolders = new ArrayDeque<>();
+
+    private int hintBytesLeft;
+
+    public Sender(
+            Link link,
+            ChannelSupply channels,
+            Source source,
+            SendOptions options,
+            TransferListener listener,
+            Meter meter) {
+        this.link = link;
+        this.options = options;
+        this.listener = listener;
+        progress = new Progress(listener);
+        offers = new Offers(link, source, options, listener, progress);
+        packer = new Packer(link, channels, options, meter);
+        hintBytesLeft = options.tagHint().isEmpty() ? 0 : HINT_BYTES;
+    }
+
+    /** Returns when every entry has its verdict. */
+    public void run() throws SieveException {
+        try {
+            while (true) {
+                hearReplies();
+                if (offers.offerMore() || startNext() || readNext()) continue;
+                packer.commit();
+                if (offers.allSettled()) break;
+                offers.onReply(link.receive());
+            }
+            link.send(Signal.Empty.DONE);
+            while (!link.isIdle()) link.receive();
+        } catch (SieveException e) {
+            hearReplies(); // Acknowledgements that came before the failure still count.
+            throw e;
+        } finally {
+            packer.discard();
+            for (Packer.Feed feed : reading) feed.file().close();
+        }
+    }
+
+    private void hearReplies() throws SieveException {
+        for (Message reply = link.poll(); reply != null; reply = link.poll()) offers.onReply(reply);
+    }
+
+    private boolean startNext() throws SieveException {
+        Outgoing next = offers.ready().peek();
+        Outgoing folder = openFolders.peek();
+        if (folder != null && (next == null ? offers.allAnswered() : !contains(folder.entry, next.entry))) {
+            if (!reading.isEmpty()) return false;
+            packer.end(openFolders.pop(), folder.entry.attributes());
+            return true;
+        }
+        if (next == null || reading.size() >= packer.filesAtOnce()) return false;
+        offers.ready().remove();
+        switch (next.entry.kind()) {
+            case FOLDER -> openFolders.push(next);
+            case LINK -> packer.end(next, next.entry.attributes());
+            case FILE, STREAM -> begin(next);
+        }
+        return true;
+    }
+
+    private static boolean contains(Entry folder, Entry entry) {
+        return folder.name().isEmpty() ? !entry.name().isEmpty() : entry.name().startsWith(folder.name() + "/");
+    }
+
+    private void begin(Outgoing file) throws SieveException {
+        packer.expect(file.entry);
+        long before = file.position;
+        try {
+            file.open(options.marker(), options.blockBytes(), note -> listener.onNote(file.entry.name() + ": " + note));
+        } catch (IOException e) {
+            fail(file, e);
+            return;
+        }
+        Packer.Feed feed = packer.feedFor(file);
+        reading.add(feed);
+        packer.begin(feed);
+        progress.advance(file.position - before);
+    }
+
+    private boolean readNext() throws SieveException {
+        Packer.Feed feed = reading.poll();
+        if (feed == null) return false;
+        Outgoing file = feed.file();
+        if (file.settled) { // The receiver could not store it.
+            file.close();
+            packer.cancel(file);
+            return true;
+        }
+        Chunk chunk;
+        Attributes attributes;
+        try {
+            chunk = file.cursor().next();
+            attributes = chunk == null ? file.verify() : file.entry.attributes();
+        } catch (IOException e) {
+            fail(file, e);
+            return true;
+        }
+        if (chunk == null) {
+            file.close();
+            packer.end(file, attributes);
+            return true;
+        }
+        reading.add(feed);
+        try {
+            hintAtTags(file, chunk);
+            packer.add(feed, chunk);
+            progress.advance(chunk.holeBytes() + chunk.length());
+        } finally {
+            chunk.release();
+        }
+        return true;
+    }
+
+    private void fail(Outgoing file, IOException cause) throws SieveException {
+        file.close();
+        if (cause instanceof DocumentChangedException && file.attempts < MAX_ATTEMPTS) {
+            begin(file);
+        } else {
+            offers.settle(file, new Verdict(FileResult.Outcome.UNREADABLE, Causes.of(cause)));
+            packer.cancel(file);
+        }
+    }
+
+    private void hintAtTags(Outgoing file, Chunk chunk) {
+        if (hintBytesLeft <= 0) return;
+        hintBytesLeft -= chunk.length();
+        if (TagPair.DEFAULT.opensIn(chunk)) {
+            hintBytesLeft = 0;
+            listener.onNote(file.entry.name() + ": " + options.tagHint());
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sieve.internal.pipeline;
+
+import dev.sieve.FileResult;
+import dev.sieve.TransferListener;
+import dev.sieve.internal.wire.Entry;
+import dev.sieve.internal.wire.Verdict;
+
+/** An entry between its offer and its verdict, on either side, with the content that has travelled for it. */
+class Tracked {
+    final long id;
+    final Entry entry;
+
+    /** How far its content has got, holes and kept bytes included. */
+    long position;
+
+    long secureBytes;
+    long plainBytes;
+
+    Tracked(long id, Entry entry) {
+        this.id = id;
+        this.entry = entry;
+    }
+
+    /** Starts its content, or starts it again. */
+    final void restartAt(long keptBytes) {
+        position = keptBytes;
+        secureBytes = 0;
+        plainBytes = 0;
+    }
+
+    final void count(boolean secure, int length) {
+        position += length;
+        if (secure) secureBytes += length;
+        else plainBytes += length;
+    }
+
+    /** Tells the listener, who hears of a folder only if it failed. */
+    final void report(Verdict verdict, TransferListener listener) {
+        if (entry.kind() == Entry.Kind.FOLDER && !verdict.failed()) return;
+        long size = verdict.outcome() == FileResult.Outcome.STORED && position > 0 ? position : entry.size();
+        String name = entry.name().isEmpty() ? "." : entry.name();
+        listener.onFile(new FileResult(name, verdict.outcome(), size, secureBytes, plainBytes, verdict.detail()));
+    }
+}
