@@ -1,0 +1,63 @@
+package dev.sieve.keys;
+
+import static dev.sieve.keys.KeyFiles.usage;
+
+import dev.sieve.SieveException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.security.interfaces.RSAKey;
+import java.util.Arrays;
+
+/** Catches keys that TLS could not use. It guards against mix-ups; the handshake is what proves possession. */
+final class KeyPairs {
+    /** The end of an encoded EC public key is the end of its point, and this much of it is never equal by chance. */
+    private static final int POINT_TAIL_BYTES = 32;
+
+    private KeyPairs() {}
+
+    static void checkSupported(PrivateKey key, Path file) throws SieveException {
+        String algorithm = key.getAlgorithm();
+        if (algorithm.equals("EC") || algorithm.equals("RSA")) return;
+        String kind = algorithm.equals("EdDSA") ? "Ed25519 or Ed448" : algorithm;
+        throw usage("the key in " + file + " is of a kind that the TLS library cannot use (" + kind
+                + "); use an EC P-256 or RSA key");
+    }
+
+    static boolean match(PrivateKey key, PublicKey certified) {
+        if (!key.getAlgorithm().equals(certified.getAlgorithm())) return false;
+        if (key instanceof RSAKey ours && certified instanceof RSAKey theirs) {
+            return ours.getModulus().equals(theirs.getModulus());
+        }
+        return carries(key, certified) || signsFor(key, certified);
+    }
+
+    /** Most EC keys end with their public point (RFC 5915), which spares a cold JVM the curve arithmetic. */
+    private static boolean carries(PrivateKey key, PublicKey certified) {
+        byte[] ours = key.getEncoded();
+        byte[] theirs = certified.getEncoded();
+        boolean same = Arrays.equals(
+                ours,
+                ours.length - POINT_TAIL_BYTES,
+                ours.length,
+                theirs,
+                theirs.length - POINT_TAIL_BYTES,
+                theirs.length);
+        Arrays.fill(ours, (byte) 0);
+        return same;
+    }
+
+    private static boolean signsFor(PrivateKey key, PublicKey certified) {
+        try {
+            Signature signature = Signature.getInstance("SHA256withECDSA");
+            signature.initSign(key);
+            byte[] overNothing = signature.sign();
+            signature.initVerify(certified);
+            return signature.verify(overNothing);
+        } catch (GeneralSecurityException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.sieve.keys;
+
+import static dev.sieve.keys.KeyFiles.usage;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.sieve.SieveException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.KeyStoreException;
+import java.security.PrivateKey;
+import java.security.UnrecoverableKeyException;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Opens a PKCS#12 file. Every transfer starts here on a cold JVM, so it uses the JDK alone. */
+final class KeystoreReader {
+    private KeystoreReader() {}
+
+    static Credentials read(Path file, char[] password) throws SieveException {
+        byte[] bytes = KeyFiles.readKeyFile(file);
+        try {
+            KeyStore store = KeyStore.getInstance("PKCS12");
+            store.load(new ByteArrayInputStream(bytes), password);
+            return unpack(store, file, password);
+        } catch (SieveException e) {
+            throw e;
+        } catch (IOException | GeneralSecurityException | RuntimeException e) {
+            throw usage(explain(e, file, bytes, password), e);
+        }
+    }
+
+    /** The JDK 17 keystore takes no other passwords. */
+    static boolean isPrintableAscii(char[] password) {
+        for (char c : password) {
+            if (c < ' ' || c > '~') return false;
+        }
+        return true;
+    }
+
+    private static Credentials unpack(KeyStore store, Path file, char[] password)
+            throws GeneralSecurityException, SieveException {
+        List<String> keys = new ArrayList<>();
+        List<X509Certificate> trusted = new ArrayList<>();
+        for (String alias : Collections.list(store.aliases())) {
+            if (store.isCertificateEntry(alias)) trusted.add((X509Certificate) store.getCertificate(alias));
+            else if (store.entryInstanceOf(alias, KeyStore.PrivateKeyEntry.class)) keys.add(alias);
+        }
+        if (keys.size() != 1) {
+            throw usage(file + " holds " + keys.size() + " private keys; use a keystore with exactly one");
+        }
+        PrivateKey key = (PrivateKey) store.getKey(keys.get(0), password);
+        KeyPairs.checkSupported(key, file);
+        List<X509Certificate> chain = chain(store, keys.get(0));
+        if (chain.isEmpty() || !KeyPairs.match(key, chain.get(0).getPublicKey())) {
+            throw usage("the key in " + file + " does not match a certificate there; export the keystore again");
+        }
+        X509Certificate last = chain.get(chain.size() - 1);
+        if (Certificates.isAuthority(last) && !trusted.contains(last)) trusted.add(last);
+        if (trusted.isEmpty()) {
+            throw usage(file + " holds no CA certificate to check the peer with; add one with 'keytool -importcert',"
+                    + " or use --cert, --key and --ca");
+        }
+        return new Credentials(file, key, chain, trusted);
+    }
+
+    private static List<X509Certificate> chain(KeyStore store, String alias) throws KeyStoreException {
+        Certificate[] certificates = store.getCertificateChain(alias);
+        if (certificates == null) return List.of();
+        List<X509Certificate> chain = new ArrayList<>();
+        for (Certificate certificate : certificates) chain.add((X509Certificate) certificate);
+        return chain;
+    }
+
+    private static String explain(Exception failure, Path file, byte[] bytes, char[] password) {
+        if (new String(bytes, ISO_8859_1).contains("-----BEGIN ")) {
+            return file + " is a PEM file, not a PKCS#12 keystore; give PEM files with --cert, --key and --ca";
+        }
+        boolean locked =
+                failure instanceof UnrecoverableKeyException || failure.getCause() instanceof UnrecoverableKeyException;
+        if (!locked && isPrintableAscii(password)) {
+            return file + " is not a PKCS#12 keystore, or is damaged; use a .p12 file from 'sieve keys'";
+        }
+        if (password.length == 0) {
+            return file + " needs a password, or is damaged; give it with --password-file or SIEVE_KEYSTORE_PASSWORD";
+        }
+        String nextStep = isPrintableAscii(password)
+                ? "check --password-file or SIEVE_KEYSTORE_PASSWORD, and give neither if it has none"
+                : "use a password of printable ASCII characters";
+        return "wrong password for " + file + "; " + nextStep;
+    }
+}
