@@ -29,7 +29,6 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>module-info.class</exclude>
-                    <exclude>com/goterl/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -52,6 +52,11 @@ public record FileResult(String path, Outcome outcome, long size, long secureByt
         return new FileResult(path, outcome, 0, 0, 0, detail);
     }
 
+    /** Returns this result under another name. */
+    public FileResult withPath(String name) {
+        return new FileResult(name, outcome, size, secureBytes, plainBytes, detail);
+    }
+
     public Status status() {
         return outcome.status();
     }

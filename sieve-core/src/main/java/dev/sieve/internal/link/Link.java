@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.mac.FrameMac;
+import dev.sieve.internal.mac.MacSuite;
+import dev.sieve.internal.mac.SessionSecret;
 import dev.sieve.internal.mac.SessionSecret.Role;
 import dev.sieve.internal.wire.Block;
 import dev.sieve.internal.wire.Conversation;
@@ -37,7 +39,13 @@ public final class Link {
     private static final int MAX_UNSENT_BYTES = 16 << 20;
 
     /** The authenticators of a plain channel. */
-    public record Macs(FrameMac own, FrameMac peers) {}
+    public record Macs(FrameMac own, FrameMac peers) {
+        public static Macs of(Role role, SessionSecret secret, byte[] transcript, MacSuite suite, boolean nativeAllowed) {
+            return new Macs(
+                    secret.frameMac(role, transcript, suite, nativeAllowed),
+                    secret.frameMac(role.peer(), transcript, suite, nativeAllowed));
+        }
+    }
 
     /** A block's frame on one lane: a whole padded frame for a TLS lane, only the payload for a plain one. */
     public record Load(int lane, int length, ByteBuf bytes) {}
@@ -155,6 +163,10 @@ public final class Link {
     /** Waits until {@link System#nanoTime()} reaches a value, or throws if the session fails first. */
     public void pauseUntil(long nanoTime) throws SieveException {
         mailbox.pauseUntil(nanoTime);
+    }
+
+    public Role role() {
+        return role;
     }
 
     public boolean isAlive() {

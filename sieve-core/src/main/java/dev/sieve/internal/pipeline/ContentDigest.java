@@ -23,13 +23,15 @@ public final class ContentDigest {
     private static final long MIN_SEGMENT_BYTES = 1 << 20;
     private static final byte[] ZEROS = new byte[PAGE_BYTES];
 
-    private final MessageDigest sha256;
+    private final MessageDigest sha256 = sha256();
     private final byte[] page = new byte[PAGE_BYTES];
     private long position;
 
-    ContentDigest() {
+    ContentDigest() {}
+
+    public static MessageDigest sha256() {
         try {
-            sha256 = MessageDigest.getInstance("SHA-256");
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JDK has SHA-256", e);
         }

@@ -37,7 +37,7 @@ final class Offers {
     private final Link link;
     private final Source source;
     private final SendOptions options;
-    private final TransferListener listener;
+    private final Remarks remarks;
     private final Progress progress;
 
     private final Deque<Outgoing> unanswered = new ArrayDeque<>();
@@ -47,11 +47,11 @@ final class Offers {
     private int nameChars;
     private boolean exhausted;
 
-    Offers(Link link, Source source, SendOptions options, TransferListener listener, Progress progress) {
+    Offers(Link link, Source source, SendOptions options, Remarks remarks, Progress progress) {
         this.link = link;
         this.source = source;
         this.options = options;
-        this.listener = listener;
+        this.remarks = remarks;
         this.progress = progress;
     }
 
@@ -63,7 +63,7 @@ final class Offers {
         int charsLimit = nameChars + NAME_CHARS_PER_OFFER;
         long readBytes = 0;
         while (entries.size() < Offer.MAX_ENTRIES && nameChars < charsLimit && readBytes < READ_BYTES_PER_OFFER) {
-            Source.Item item = source.next(listener::onFile);
+            Source.Item item = source.next(remarks::onUnsent);
             if (item == null) {
                 exhausted = true;
                 break;
@@ -75,7 +75,7 @@ final class Offers {
                 unanswered.add(new Outgoing(nextId++, entry, item));
                 nameChars += entry.nameChars();
             } catch (IOException e) {
-                listener.onFile(FileResult.unsent(item.entry().name(), FileResult.Outcome.UNREADABLE, Causes.of(e)));
+                remarks.onUnsent(Source.unreadable(item.entry().name(), e));
             }
         }
         if (!entries.isEmpty()) link.send(new Offer(entries));
@@ -107,16 +107,25 @@ final class Offers {
         }
     }
 
-    void settle(Outgoing entry, Verdict verdict) {
+    void giveUp(Outgoing entry, IOException cause) {
+        forget(entry);
+        remarks.onUnsent(Source.unreadable(entry.entry.name(), cause));
+    }
+
+    private void forget(Outgoing entry) {
         wanted.remove(entry.id);
         nameChars -= entry.entry.nameChars();
         entry.settled = true;
-        entry.report(verdict, listener);
+    }
+
+    private void settle(Outgoing entry, Verdict verdict) {
+        forget(entry);
+        entry.report(verdict, remarks);
         if (options.removeSource() && isDelivered(entry, verdict)) {
             try {
                 entry.item.remove();
             } catch (IOException e) {
-                listener.onNote(entry.entry.name() + ": it has arrived, but the source stays: " + Causes.of(e));
+                remarks.onNote(entry.entry.name() + ": it has arrived, but the source stays: " + Causes.of(e));
             }
         }
     }

@@ -26,7 +26,7 @@ public final class Sender {
 
     private final Link link;
     private final SendOptions options;
-    private final TransferListener listener;
+    private final Remarks remarks;
     private final Progress progress;
     private final Offers offers;
     private final Packer packer;
@@ -47,9 +47,9 @@ public final class Sender {
             Meter meter) {
         this.link = link;
         this.options = options;
-        this.listener = listener;
+        remarks = new Remarks(link, listener);
         progress = new Progress(listener);
-        offers = new Offers(link, source, options, listener, progress);
+        offers = new Offers(link, source, options, remarks, progress);
         packer = new Packer(link, channels, options, meter);
         hintBytesLeft = options.tagHint().isEmpty() ? 0 : HINT_BYTES;
     }
@@ -59,6 +59,7 @@ public final class Sender {
         try {
             while (true) {
                 hearReplies();
+                remarks.check();
                 if (offers.offerMore() || startNext() || readNext()) continue;
                 packer.commit();
                 if (offers.allSettled()) break;
@@ -105,7 +106,7 @@ public final class Sender {
         packer.expect(file.entry);
         long before = file.position;
         try {
-            file.open(options.marker(), options.blockBytes(), note -> listener.onNote(file.entry.name() + ": " + note));
+            file.open(options.marker(), options.blockBytes(), note -> remarks.onNote(file.entry.name() + ": " + note));
         } catch (IOException e) {
             fail(file, e);
             return;
@@ -155,7 +156,7 @@ public final class Sender {
         if (cause instanceof DocumentChangedException && file.attempts < MAX_ATTEMPTS) {
             begin(file);
         } else {
-            offers.settle(file, new Verdict(FileResult.Outcome.UNREADABLE, Causes.of(cause)));
+            offers.giveUp(file, cause);
             packer.cancel(file);
         }
     }
@@ -165,7 +166,7 @@ public final class Sender {
         hintBytesLeft -= chunk.length();
         if (TagPair.DEFAULT.opensIn(chunk)) {
             hintBytesLeft = 0;
-            listener.onNote(file.entry.name() + ": " + options.tagHint());
+            remarks.onNote(file.entry.name() + ": " + options.tagHint());
         }
     }
 }

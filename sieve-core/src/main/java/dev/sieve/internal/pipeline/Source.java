@@ -2,10 +2,13 @@ package dev.sieve.internal.pipeline;
 
 import dev.sieve.FileResult;
 import dev.sieve.internal.mark.Document;
+import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.wire.Attributes;
 import dev.sieve.internal.wire.Entry;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,14 @@ public interface Source extends Closeable {
 
     @Override
     default void close() {}
+
+    /** Returns the result for a name that could not be read. */
+    static FileResult unreadable(String name, IOException cause) {
+        String advice = "";
+        if (cause instanceof NoSuchFileException) advice = "; check the name";
+        if (cause instanceof AccessDeniedException) advice = "; make it readable, or exclude it";
+        return FileResult.unsent(name.isEmpty() ? "." : name, FileResult.Outcome.UNREADABLE, Causes.of(cause) + advice);
+    }
 
     /** One entry, and the way to its content. */
     interface Item {

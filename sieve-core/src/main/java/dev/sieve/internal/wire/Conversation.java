@@ -24,7 +24,9 @@ public final class Conversation {
                     case PUT, GET -> state == State.IDLE && from == Role.CLIENT;
                     case OFFER, BLOCK -> state == State.TRANSFERRING && fromSender;
                     case REPORT -> state == State.TRANSFERRING && fromSender && from == Role.SERVER;
-                    case ANSWERS, RESULTS -> state == State.TRANSFERRING && !fromSender;
+                    case ANSWERS -> state == State.TRANSFERRING && !fromSender;
+                    // A late one is about an entry that the sender has given up.
+                    case RESULTS -> state != State.IDLE && !fromSender;
                     case DONE -> state == (fromSender ? State.TRANSFERRING : State.ENDING);
                     default -> false;
                 };

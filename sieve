@@ -1,0 +1,95 @@
+#!/bin/sh
+# Runs Sieve from a checkout, building it first when the sources are newer than the jar.
+# Every start pays for what is here, so the usual path forks only once.
+set -eu
+
+script=$0
+while [ -h "$script" ]; do
+  link=$(readlink "$script")
+  case $link in /*) script=$link ;; *) script=$(dirname "$script")/$link ;; esac
+done
+case $script in */*) root=${script%/*} ;; *) root=. ;; esac
+case $root in /*) ;; .) root=$PWD ;; *) root=$PWD/$root ;; esac
+
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+jar=$root/sieve-cli/target/sieve.jar
+runtime=$root/sieve-cli/target/runtime
+lock=$root/.build.lock
+
+fail() {
+  echo "sieve: $1" >&2
+  exit 1
+}
+
+stale() {
+  [ ! -f "$jar" ] || [ -n "$(find "$root/pom.xml" "$root"/si*/pom.xml "$root"/si*/src/main -newer "$jar" -type f)" ]
+}
+
+unprepared() {
+  [ -z "$(find "$runtime/ready" -newer "$jar" 2>/dev/null)" ]
+}
+
+build() {
+  command -v mvn >/dev/null || fail "building needs Maven; install it and run this again"
+  echo "sieve: building; the first time, this downloads its libraries" >&2
+  log=$(cd "$root" && mvn -B -q -Dquick -Dmaven.test.skip -pl sieve-cli -am package 2>&1 </dev/null) || {
+    echo "$log" >&2
+    fail "the build failed; see above"
+  }
+}
+
+# Unpacks the native libraries and archives the classes in use. Without them Sieve only starts more slowly.
+prepare() {
+  rm -rf "$runtime"
+  mkdir -p "$runtime"
+  {
+    "$java" -XX:DumpLoadedClassList="$runtime/classes.list" -cp "$jar" dev.sieve.cli.Prepare "$runtime/lib" &&
+      "$java" -Xshare:dump -XX:SharedClassListFile="$runtime/classes.list" \
+        -XX:SharedArchiveFile="$runtime/classes.new" -cp "$jar" &&
+      mv "$runtime/classes.new" "$runtime/classes.jsa"
+  } >"$runtime/prepare.log" 2>&1 </dev/null || true
+  touch "$runtime/ready"
+}
+
+command -v "$java" >/dev/null || fail "no Java found; install a JDK of version 17 or later, or set JAVA_HOME"
+
+if [ -w "$root" ]; then
+  # shellcheck disable=SC3013 # Every shell in use has -nt.
+  if [ ! "$runtime/ready" -nt "$jar" ] || stale; then
+    until mkdir "$lock" 2>/dev/null; do
+      holder=$(cat "$lock/pid" 2>/dev/null) || holder=
+      if [ -n "$holder" ] && ! kill -0 "$holder" 2>/dev/null; then rm -rf "$lock"; else sleep 1; fi
+    done
+    trap 'rm -rf "$lock"' EXIT
+    trap 'exit 130' INT TERM
+    echo $$ >"$lock/pid"
+    if stale; then build; fi
+    if unprepared; then prepare; fi
+    rm -rf "$lock"
+    trap - EXIT INT TERM
+  fi
+fi
+[ -f "$jar" ] || fail "nothing is built, and $root is not writable; run this once as its owner"
+
+# In any other locale, as under cron, the JVM mangles names that are not ASCII.
+case ${LC_ALL:-${LC_CTYPE:-${LANG:-}}} in
+  C.UTF-8 | C.utf8) ;;
+  *) if [ -d /System/Library ]; then export LC_ALL=en_US.UTF-8; else export LC_ALL=C.UTF-8; fi ;;
+esac
+
+terminals=
+if [ -t 1 ]; then terminals=1; fi
+if [ -t 2 ]; then terminals=${terminals}2; fi
+
+case " ${JAVA_OPTS:-} " in
+  *" -XX:+Use"*"GC "*) collector= ;;
+  *) collector=-XX:+UseSerialGC ;;
+esac
+
+set -f
+# shellcheck disable=SC2086 # JAVA_OPTS is a list of words.
+exec "$java" $collector -Xms32m -Xmn16m -XX:-UsePerfData \
+  -XX:SharedArchiveFile="$runtime/classes.jsa" -Xlog:disable \
+  -Djava.library.path="$runtime/lib" -Djna.boot.library.path="$runtime/lib" -Djna.platform.library.path= \
+  -Dio.netty.leakDetection.level=disabled -Dsieve.terminals="$terminals" \
+  ${JAVA_OPTS:-} -jar "$jar" "$@"

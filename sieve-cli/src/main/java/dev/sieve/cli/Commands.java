@@ -1,0 +1,75 @@
+package dev.sieve.cli;
+
+import dev.sieve.cli.demo.DemoCommand;
+import dev.sieve.cli.output.Terminal;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The table of commands. Only the one that runs is built, since building one takes reflection and so time. */
+final class Commands {
+    static final List<String> NAMES = List.of("demo", "keys", "serve", "send", "get", "ls", "inspect");
+
+    private static final List<String> CLIENTS = List.of("send", "get", "ls", "inspect");
+
+    private final Terminal terminal;
+
+    Commands(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    CommandLine build(String name) {
+        Object command =
+                switch (name) {
+                    case "demo" -> new DemoCommand(terminal);
+                    case "keys" -> new KeysCommand(terminal);
+                    case "serve" -> new ServeCommand(terminal);
+                    case "send" -> new SendCommand(terminal);
+                    case "get" -> new GetCommand(terminal);
+                    case "ls" -> new ListCommand(terminal);
+                    case "inspect" -> new InspectCommand(terminal);
+                    default -> throw new IllegalArgumentException("there is no command " + name + "; see sieve --help");
+                };
+        CommandLine line = new CommandLine(command);
+        addHelp(line);
+        root().addSubcommand(name, line);
+        return line.setExpandAtFiles(false) // A file may well be called @name.
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOverwrittenOptionsAllowed(true)
+                .setOut(terminal.outWriter())
+                .setErr(terminal.errWriter());
+    }
+
+    /** Returns {@code sieve} itself with every command, for its help. */
+    CommandLine all() {
+        CommandSpec root = root().mixinStandardHelpOptions(true);
+        root.usageMessage()
+                .width(100)
+                .description("File transfer that encrypts what is secret and authenticates everything.")
+                .footerHeading("%nStart with:%n")
+                .footer("  sieve demo", "  sieve COMMAND --help");
+        for (String name : NAMES) root.addSubcommand(name, build(name));
+        return new CommandLine(root);
+    }
+
+    boolean isClientFlag(String name) {
+        return CLIENTS.stream().anyMatch(client -> build(client).getCommandSpec().optionsMap().containsKey("--" + name));
+    }
+
+    private static CommandSpec root() {
+        return CommandSpec.create().name("sieve");
+    }
+
+    private static void addHelp(CommandLine line) {
+        CommandSpec spec = line.getCommandSpec();
+        if (!spec.optionsMap().containsKey("--help")) {
+            spec.addOption(OptionSpec.builder("-h", "--help")
+                    .usageHelp(true)
+                    .order(Integer.MAX_VALUE)
+                    .description("Show this help.")
+                    .build());
+        }
+        for (CommandLine sub : line.getSubcommands().values()) addHelp(sub);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.sieve.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.SieveException;
+import dev.sieve.cli.options.ConfigFile;
+import dev.sieve.cli.options.Remote;
+import dev.sieve.cli.output.Terminal;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** A command whose options may also come from the environment and the config file. */
+@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)
+abstract class ConfiguredCommand implements Callable<Integer> {
+    final Terminal terminal;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            order = Integer.MAX_VALUE - 1,
+            description = "Settings and named remotes (default: ~/.config/sieve/config.yaml).")
+    @SuppressWarnings("UnusedVariable") // Defaults reads it from the parse.
+    private @Nullable Path configPath;
+
+    private @Nullable ConfigFile config;
+
+    ConfiguredCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Returns the argument that names the remote place, whose settings apply, or else nothing. */
+    String remoteArgument() {
+        return "";
+    }
+
+    final void configure(ConfigFile file) {
+        config = file;
+    }
+
+    final Remote place(String argument) throws SieveException {
+        return requireNonNull(config).place(argument);
+    }
+}

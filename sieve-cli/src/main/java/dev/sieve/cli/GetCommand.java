@@ -1,0 +1,106 @@
+package dev.sieve.cli;
+
+import dev.sieve.SieveException;
+import dev.sieve.cli.options.BatchSelection;
+import dev.sieve.cli.options.ConnectionOptions;
+import dev.sieve.cli.options.Remote;
+import dev.sieve.cli.options.StoreOptions;
+import dev.sieve.cli.options.TransferOptions;
+import dev.sieve.cli.options.Usage;
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.cli.output.TransferOutput;
+import dev.sieve.client.ClientBuilder;
+import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.folder.RawPaths;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "get",
+        description = "Get files and folders from a server that allows it. Unchanged files are skipped.",
+        customSynopsis = "sieve get [OPTIONS] SRC... LOCAL",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sieve get sieve://archive.example.org:7483/reports/ restored/ --keys client.p12",
+            "  sieve get archive:shop.sql - | psql shop"
+        })
+final class GetCommand extends ConfiguredCommand {
+    private static final String STANDARD_OUTPUT = "-";
+
+    @Parameters(
+            paramLabel = "SRC... LOCAL",
+            hideParamSyntax = true,
+            description = "Places on one server, as HOST:PATH or sieve://HOST:PORT/PATH, then a local name, or - for "
+                    + "standard output. A folder with a trailing slash stands for its contents.")
+    private List<String> places = new ArrayList<>();
+
+    @Option(names = "--allow-clear", description = "Let what the server's marking calls public travel clear.")
+    private boolean allowClear;
+
+    @Mixin
+    private StoreOptions store = new StoreOptions();
+
+    @Mixin
+    private BatchSelection batch = new BatchSelection();
+
+    @Mixin
+    private TransferOptions transfer = new TransferOptions();
+
+    @Mixin
+    private ConnectionOptions connection = new ConnectionOptions();
+
+    GetCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    String remoteArgument() {
+        return places.isEmpty() ? "" : places.get(0);
+    }
+
+    @Override
+    public Integer call() throws SieveException {
+        if (places.size() < 2 || places.contains("")) {
+            throw Usage.error("get needs a source and a local name; try sieve get HOST:PATH . --keys client.p12");
+        }
+        Remote first = place(remoteArgument());
+        List<String> paths = new ArrayList<>();
+        for (String source : places.subList(0, places.size() - 1)) {
+            Remote remote = place(source);
+            if (!remote.server().equals(first.server())) throw Usage.error("the sources are on two servers; get from each in turn");
+            paths.add(remote.path());
+        }
+        String local = places.get(places.size() - 1);
+        Transfers.Job job = job(paths, batch.names(terminal.in()), local);
+        ClientBuilder builder = transfer.applyTo(connection.builder(first, terminal.environment()))
+                .allowClear(allowClear)
+                .dryRun(batch.dryRun())
+                .onExists(store.onExists())
+                .unsafeLinks(store.unsafeLinks());
+        String idle = allowClear ? null : transfer.idleWithoutClear("--allow-clear");
+        if (idle != null) terminal.note(idle);
+        boolean toOutput = local.equals(STANDARD_OUTPUT);
+        return Transfers.run(builder, new TransferOutput(terminal, transfer.style(), "received", batch.dryRun(), toOutput), job);
+    }
+
+    private Transfers.Job job(List<String> paths, @Nullable List<String> listed, String local) throws SieveException {
+        boolean one = paths.size() == 1;
+        if (local.equals(STANDARD_OUTPUT)) {
+            if (!one || listed != null) throw Usage.error("only one file can go to standard output; name a local folder");
+            return client -> client.get(paths.get(0), Channels.newChannel(terminal.rawOut()));
+        }
+        Path target = RawPaths.of(local);
+        if (listed != null) {
+            if (!one) throw Usage.error("--files-from takes its names from one folder; give one source");
+            return client -> client.getListed(paths.get(0), listed, target);
+        }
+        return client -> one && !Names.meansContents(local) ? client.get(paths.get(0), target) : client.get(paths, target);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.sieve.cli;
+
+import dev.sieve.SieveException;
+import dev.sieve.cli.options.PasswordOptions;
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.internal.text.Printable;
+import dev.sieve.keys.Authority;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "keys",
+        description = "Make and manage the keys of a small private CA.",
+        synopsisSubcommandLabel = "COMMAND",
+        footerHeading = "%nExample:%n",
+        footer = "  sieve keys init keystores --host archive.example.org")
+final class KeysCommand {
+    private static final String DIR = "The folder of the keys.";
+
+    private final Terminal terminal;
+
+    KeysCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Command(
+            description = "Make a CA, a server and a client: DIR/ca.p12, server.p12 and client.p12.",
+            footerHeading = "%nExample:%n",
+            footer = "  sieve keys init keystores --host archive.example.org --host 192.0.2.7")
+    void init(
+            @Parameters(paramLabel = "DIR", description = DIR) Path dir,
+            @Option(names = "--host", paramLabel = "NAME", description = "A name that clients dial, besides localhost. Repeatable.")
+                    @Nullable List<String> hosts,
+            @Mixin PasswordOptions password)
+            throws SieveException {
+        Authority.create(dir, hosts == null ? List.of() : hosts, password.read(terminal.environment()));
+        print(dir.resolve("server.p12") + "  goes to the server");
+        print(dir.resolve("client.p12") + "  goes to the client");
+        print(dir.resolve("ca.p12") + "      issues and revokes; keep it somewhere safe");
+    }
+
+    @Command(
+            description = "Make DIR/NAME.p12 for one more client or, with --host, for a server.",
+            footerHeading = "%nExample:%n",
+            footer = "  sieve keys issue keystores billing")
+    void issue(
+            @Parameters(paramLabel = "DIR", description = DIR) Path dir,
+            @Parameters(paramLabel = "NAME", description = "Its name in logs, --allow and --per-client.") String name,
+            @Option(names = "--host", paramLabel = "NAME", description = "Issue for a server of this name. Repeatable.")
+                    @Nullable List<String> hosts,
+            @Mixin PasswordOptions password)
+            throws SieveException {
+        Authority authority = open(dir, password);
+        Path file = hosts == null ? authority.issueClient(name) : authority.issueServer(name, hosts);
+        print(file + "  goes to the " + (hosts == null ? "client" : "server"));
+    }
+
+    @Command(
+            description = "Add NAME to DIR/revoked.crl. A server that follows the list ends its sessions at once.",
+            footerHeading = "%nExample:%n",
+            footer = "  sieve keys revoke keystores billing")
+    void revoke(
+            @Parameters(paramLabel = "DIR", description = DIR) Path dir,
+            @Parameters(paramLabel = "NAME", description = "The client.") String name,
+            @Mixin PasswordOptions password)
+            throws SieveException {
+        open(dir, password).revoke(name);
+        print("revoked " + name + "; a server elsewhere needs a copy of " + dir.resolve(Authority.REVOCATION_LIST));
+    }
+
+    @Command(
+            description = "List the certificates that were issued.",
+            footerHeading = "%nExample:%n",
+            footer = "  sieve keys list keystores")
+    void list(@Parameters(paramLabel = "DIR", description = DIR) Path dir, @Mixin PasswordOptions password)
+            throws SieveException {
+        Instant now = Instant.now();
+        for (Authority.Issued issued : open(dir, password).list()) {
+            String state = issued.revoked() ? "revoked" : issued.notAfter().isBefore(now) ? "expired" : "valid";
+            print(String.format(
+                            Locale.ROOT,
+                            "%-20s %-6s %-7s until %tF  %s",
+                            issued.name(),
+                            issued.role().name().toLowerCase(Locale.ROOT),
+                            state,
+                            issued.notAfter().atZone(ZoneId.systemDefault()),
+                            String.join(" ", issued.hosts()))
+                    .stripTrailing());
+        }
+    }
+
+    private Authority open(Path dir, PasswordOptions password) throws SieveException {
+        return Authority.open(dir, password.read(terminal.environment()));
+    }
+
+    private void print(String line) {
+        terminal.result(Printable.of(line));
+    }
+}

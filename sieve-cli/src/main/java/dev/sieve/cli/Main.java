@@ -1,0 +1,106 @@
+package dev.sieve.cli;
+
+import dev.sieve.SieveException;
+import dev.sieve.cli.options.Defaults;
+import dev.sieve.cli.options.Usage;
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.internal.net.Transport;
+import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.wire.Faults;
+import dev.sieve.internal.wire.Protocol;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.ExecutionException;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** Runs a command line, and turns whatever goes wrong into one line and an exit code. */
+public final class Main {
+    private final Terminal terminal;
+    private final Commands commands;
+    private List<Defaults.Argument> defaults = List.of();
+
+    Main(Terminal terminal) {
+        this.terminal = terminal;
+        commands = new Commands(terminal);
+    }
+
+    public static void main(String[] args) {
+        System.exit(new Main(Terminal.ofProcess()).run(args));
+    }
+
+    int run(String... args) {
+        try {
+            String first = args.length == 0 ? "" : args[0];
+            return switch (first) {
+                case "" -> {
+                    commands.all().usage(terminal.errWriter(), Ansi.OFF);
+                    yield SieveException.Kind.USAGE.exitCode();
+                }
+                case "-h", "--help", "help" -> help(args.length > 1 ? commands.build(args[1]) : commands.all());
+                case "-V", "--version", "version" -> version();
+                default -> execute(first, Arrays.copyOfRange(args, 1, args.length));
+            };
+        } catch (SieveException | RuntimeException e) {
+            SieveException failure = explain(e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e);
+            terminal.note(String.valueOf(failure.getMessage()));
+            if (terminal.environment().containsKey("SIEVE_DEBUG")) failure.printStackTrace(terminal.errWriter());
+            return failure.kind().exitCode();
+        }
+    }
+
+    private int execute(String name, String[] args) throws SieveException {
+        CommandLine line = commands.build(name);
+        ParseResult parsed = line.parseArgs(args);
+        for (CommandLine each : parsed.asCommandLineList()) {
+            if (each.isUsageHelpRequested()) return help(each);
+        }
+        if (line.getCommand() instanceof ConfiguredCommand command) {
+            Defaults found = new Defaults(parsed, terminal.environment(), command.remoteArgument(), commands::isClientFlag);
+            defaults = found.arguments();
+            if (!defaults.isEmpty()) {
+                List<String> all = new ArrayList<>();
+                for (Defaults.Argument argument : defaults) all.add(argument.text());
+                Collections.addAll(all, args);
+                line = commands.build(name);
+                parsed = line.parseArgs(all.toArray(new String[0]));
+            }
+            line.<ConfiguredCommand>getCommand().configure(found.config());
+        }
+        try {
+            return new CommandLine.RunLast().execute(parsed);
+        } finally {
+            line.getOut().flush();
+        }
+    }
+
+    private int help(CommandLine line) {
+        line.usage(terminal.outWriter(), terminal.hasColour() ? Ansi.ON : Ansi.OFF);
+        return 0;
+    }
+
+    private int version() {
+        String version = Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
+        terminal.result("sieve " + version + " (protocol " + Protocol.VERSION + ", Java " + Runtime.version() + ")");
+        Transport.best().describe().forEach(terminal::result);
+        return 0;
+    }
+
+    private SieveException explain(Throwable failure) {
+        if (failure instanceof IllegalArgumentException refusal && refusal.getMessage() != null) {
+            return new SieveException(SieveException.Kind.USAGE, refusal.getMessage(), refusal);
+        }
+        if (!(failure instanceof ParameterException wrong)) return Faults.of(failure);
+        String message = Causes.of(wrong).replaceAll(" \\(case-insensitive\\)", "");
+        for (Defaults.Argument argument : defaults) {
+            if (message.contains("'" + argument.option() + "'")) return Usage.error(argument.origin() + ": " + message);
+        }
+        String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
+        return Usage.error(message.contains("; ") ? message : message + "; see " + command + " --help");
+    }
+}

@@ -1,0 +1,77 @@
+package dev.sieve.cli;
+
+import dev.sieve.cli.demo.ScratchFolder;
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.internal.folder.Names;
+import dev.sieve.keys.Authority;
+import dev.sieve.keys.Credentials;
+import dev.sieve.server.SieveServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the launcher runs once after a build, so that later starts are quick: it unpacks this machine's native
+ * libraries into a folder, and goes through the usual commands so that the JVM can archive the classes they load.
+ */
+public final class Prepare {
+    private Prepare() {}
+
+    /** Takes the folder. */
+    public static void main(String[] args) throws Exception {
+        unpackNatives(Files.createDirectories(Path.of(args[0])));
+        try (ScratchFolder scratch = ScratchFolder.create()) {
+            rehearse(scratch.path());
+        }
+    }
+
+    private static void unpackNatives(Path folder) throws IOException {
+        String system = io.netty.util.internal.PlatformDependent.normalizedOs();
+        String cpu = io.netty.util.internal.PlatformDependent.normalizedArch();
+        List<String> resources = List.of(
+                "META-INF/native/" + System.mapLibraryName("netty_transport_native_epoll_" + cpu),
+                "META-INF/native/" + System.mapLibraryName("netty_tcnative_" + system + "_" + cpu),
+                "com/sun/jna/" + com.sun.jna.Platform.RESOURCE_PREFIX + "/" + System.mapLibraryName("jnidispatch"));
+        for (String resource : resources) {
+            try (InputStream library = ClassLoader.getSystemResourceAsStream(resource)) {
+                if (library != null) {
+                    Files.copy(library, folder.resolve(Names.last(resource)), StandardCopyOption.REPLACE_EXISTING);
+                }
+            }
+        }
+    }
+
+    private static void rehearse(Path folder) throws IOException {
+        Authority.create(folder, List.of(), new char[0]);
+        Path file = Files.writeString(folder.resolve("file"), "public $ <$S>secret<$E>\n".repeat(100_000));
+        Path small = Files.writeString(folder.resolve("small"), "public <$S>secret<$E>\n");
+        try (SieveServer server = SieveServer.builder(folder.resolve("inbox"), Credentials.load(folder.resolve("server.p12")))
+                .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                .allowGet(true)
+                .start()) {
+            String url = "sieve://localhost:" + server.address().getPort() + "/";
+            Path config = Files.writeString(folder.resolve("config.yaml"), "keys: client.p12\nremotes:\n  r: " + url);
+            OutputStream nowhere = OutputStream.nullOutputStream();
+            Terminal terminal = new Terminal(
+                    InputStream.nullInputStream(), nowhere, System.err, Map.of("SIEVE_CONFIG", config.toString()), false, false);
+            List<List<String>> commands = List.of(
+                    List.of("--version"),
+                    List.of("send", file.toString(), "r:"),
+                    List.of("send", "--marked", "--json", file.toString(), small.toString(), "r:marked/"),
+                    List.of("get", "--checksum", "--timeout=1m", "r:marked", folder.resolve("back").toString()),
+                    List.of("send", folder.resolve("back").toString(), "r:"),
+                    List.of("ls", "r:"),
+                    List.of("inspect", "--marked", small.toString()));
+            for (List<String> command : commands) {
+                if (new Main(terminal).run(command.toArray(new String[0])) != 0) throw new IOException(command + " failed");
+            }
+        }
+    }
+}

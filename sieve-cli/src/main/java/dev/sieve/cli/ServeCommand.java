@@ -1,0 +1,201 @@
+package dev.sieve.cli;
+
+import dev.sieve.SieveException;
+import dev.sieve.cli.options.DurationConverter;
+import dev.sieve.cli.options.HostPort;
+import dev.sieve.cli.options.KeyOptions;
+import dev.sieve.cli.options.MarkingOptions;
+import dev.sieve.cli.options.StoreOptions;
+import dev.sieve.cli.options.Usage;
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.internal.net.Addresses;
+import dev.sieve.internal.wire.Protocol;
+import dev.sieve.mark.Marking;
+import dev.sieve.server.AuditLog;
+import dev.sieve.server.Metrics;
+import dev.sieve.server.ReceiveHook;
+import dev.sieve.server.ServerBuilder;
+import dev.sieve.server.SieveServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "serve",
+        description = "Receive files into a folder from the clients of our CA.",
+        customSynopsis = "sieve serve [OPTIONS] DIR",
+        footerHeading = "%nExample:%n",
+        footer = "  sieve serve /srv/inbox --keys server.p12 --listen :7483 --audit-log /var/log/sieve.jsonl")
+final class ServeCommand extends ConfiguredCommand {
+    @Parameters(paramLabel = "DIR", description = "The folder to serve; it is made if need be.")
+    private String folder = "";
+
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            converter = HostPort.Converter.class,
+            description = "Where to listen (default: port 7483 on every address). Port 0 picks a free one.")
+    private HostPort listen = new HostPort("", HostPort.NO_PORT);
+
+    @Option(
+            names = "--advertise",
+            paramLabel = "HOST:PORT",
+            converter = HostPort.Converter.class,
+            description = "Where a session's further channels go, if not to the address that the client dialled.")
+    private @Nullable HostPort advertise;
+
+    @Mixin
+    private KeyOptions keys = new KeyOptions();
+
+    @Option(names = "--allow", paramLabel = "NAME", description = "Admit only this client. Repeatable.")
+    private List<String> allowed = new ArrayList<>();
+
+    @Option(
+            names = "--revoked",
+            paramLabel = "FILE",
+            description = "The revocation list to follow (default: revoked.crl beside the keystore).")
+    private @Nullable Path revoked;
+
+    @Option(names = "--require-secure", description = "Refuse clients that mean to send anything clear.")
+    private boolean requireSecure;
+
+    @Option(names = "--allow-get", description = "Let clients get and list files.")
+    private boolean allowGet;
+
+    @Option(names = "--per-client", description = "Confine each client to DIR/NAME, by its certificate.")
+    private boolean perClient;
+
+    @Mixin
+    private StoreOptions store = new StoreOptions();
+
+    @Mixin
+    private MarkingOptions marking = new MarkingOptions();
+
+    @Option(
+            names = "--on-receive",
+            paramLabel = "PROGRAM",
+            description = "Run this, with no shell, on the path of each file that is stored.")
+    private @Nullable Path hook;
+
+    @Option(names = "--audit-log", paramLabel = "FILE", description = "Append JSON Lines of who stored and got what.")
+    private @Nullable Path auditLog;
+
+    @Option(
+            names = "--metrics",
+            paramLabel = "HOST:PORT",
+            converter = HostPort.Converter.class,
+            description = "Serve Prometheus metrics at /metrics there (default host: 127.0.0.1).")
+    private @Nullable HostPort metrics;
+
+    @Option(names = "--max-sessions", paramLabel = "N", description = "Sessions at work at once; more wait (default: 256).")
+    private @Nullable Integer maxSessions;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "T",
+            converter = DurationConverter.class,
+            description = "Drop a client that is silent this long (default: 1m).")
+    private @Nullable Duration timeout;
+
+    @Option(
+            names = "--grace",
+            paramLabel = "T",
+            converter = DurationConverter.class,
+            description = "On SIGTERM, let transfers go on this long, then leave them resumable (default: 5s).")
+    private @Nullable Duration grace;
+
+    @Option(
+            names = "--keep-partial",
+            paramLabel = "T",
+            converter = DurationConverter.class,
+            description = "Sweep away partial files that nobody has resumed for this long (default: 7d).")
+    private @Nullable Duration keepPartial;
+
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Log only refusals, failures and warnings.")
+    private boolean quiet;
+
+    /** Closed last first, so the server has stopped before its listeners do. */
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+
+    ServeCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws SieveException, InterruptedException {
+        if (folder.isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
+        try (Interruption onSignal = new Interruption(this::stop)) {
+            SieveServer server = start();
+            terminal.result("listening on " + Addresses.format(server.address()));
+            server.awaitClose();
+            return 0;
+        } finally {
+            stop();
+        }
+    }
+
+    private synchronized SieveServer start() throws SieveException {
+        ServerBuilder builder = SieveServer.builder(RawPaths.of(folder), keys.load(terminal.environment()))
+                .listen(listen.resolve("", Protocol.DEFAULT_PORT))
+                .requireSecure(requireSecure)
+                .allowGet(allowGet)
+                .perClient(perClient)
+                .onExists(store.onExists())
+                .unsafeLinks(store.unsafeLinks())
+                .listener(new ServerLog(terminal, quiet));
+        allowed.forEach(builder::allow);
+        Marking chosen = marking.marking(false);
+        if (chosen != null && chosen.allowsClear() && requireSecure) {
+            throw Usage.error("--require-secure excludes --marked and --public; give one or the other");
+        }
+        if (chosen != null) builder.marking(chosen);
+        Path list = revoked != null ? revoked : keys.revocationList();
+        if (list != null) builder.revocationList(list);
+        if (revoked != null && !Files.exists(revoked)) terminal.note(revoked + " does not exist yet, so nobody is revoked");
+        if (advertise != null) builder.advertise(advertise.host(), advertise.port());
+        if (maxSessions != null) builder.maxSessions(maxSessions);
+        if (timeout != null) builder.timeout(timeout);
+        if (grace != null) builder.grace(grace);
+        if (keepPartial != null) builder.keepPartial(keepPartial);
+        addListeners(builder);
+        SieveServer server = builder.start();
+        closers.push(server::close);
+        return server;
+    }
+
+    private void addListeners(ServerBuilder builder) throws SieveException {
+        if (auditLog != null) {
+            AuditLog log = AuditLog.open(auditLog, terminal::note);
+            closers.push(log::close);
+            builder.listener(log);
+        }
+        if (metrics != null) {
+            if (metrics.port() == HostPort.NO_PORT) throw Usage.error("--metrics needs a port; write HOST:PORT");
+            Metrics served = Metrics.serve(metrics.resolve("127.0.0.1", 0));
+            closers.push(served::close);
+            builder.listener(served);
+            terminal.note("metrics on http://" + Addresses.format(served.address()) + "/metrics");
+        }
+        if (hook != null) {
+            ReceiveHook program = ReceiveHook.of(hook, terminal::note);
+            closers.push(program::close);
+            builder.listener(program);
+        }
+    }
+
+    private synchronized void stop() {
+        while (!closers.isEmpty()) closers.pop().run();
+    }
+}

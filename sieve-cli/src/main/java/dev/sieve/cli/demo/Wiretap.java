@@ -1,0 +1,74 @@
+package dev.sieve.cli.demo;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** An eavesdropper on loopback: it passes connections on to a server, and records all that goes either way. */
+final class Wiretap implements AutoCloseable {
+    /** One connection. */
+    record Recording(ByteArrayOutputStream toServer, ByteArrayOutputStream toClient) {}
+
+    private static final int BUFFER_BYTES = 16 * 1024;
+
+    private final InetSocketAddress server;
+    private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+    private final List<Recording> recordings = new CopyOnWriteArrayList<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(new DefaultThreadFactory("sieve-tap", true));
+
+    Wiretap(InetSocketAddress server) throws IOException {
+        this.server = server;
+        threads.execute(this::accept);
+    }
+
+    int port() {
+        return listener.getLocalPort();
+    }
+
+    List<Recording> recordings() {
+        return recordings;
+    }
+
+    private void accept() {
+        try {
+            while (true) {
+                Socket client = listener.accept();
+                Socket onward = new Socket(server.getAddress(), server.getPort());
+                Recording recording = new Recording(new ByteArrayOutputStream(), new ByteArrayOutputStream());
+                recordings.add(recording);
+                threads.execute(() -> pass(client, onward, recording.toServer()));
+                threads.execute(() -> pass(onward, client, recording.toClient()));
+            }
+        } catch (IOException closed) {
+            // The demo is over.
+        }
+    }
+
+    private static void pass(Socket from, Socket to, ByteArrayOutputStream record) {
+        byte[] buffer = new byte[BUFFER_BYTES];
+        try (from;
+                to) {
+            to.setTcpNoDelay(true);
+            for (int length = from.getInputStream().read(buffer); length >= 0; length = from.getInputStream().read(buffer)) {
+                record.write(buffer, 0, length);
+                to.getOutputStream().write(buffer, 0, length);
+            }
+        } catch (IOException closed) {
+            // Either end may hang up.
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        threads.shutdown();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.sieve.cli.options;
+
+import dev.sieve.SieveException;
+import dev.sieve.client.ClientBuilder;
+import dev.sieve.client.SieveClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What every command that dials needs. */
+public final class ConnectionOptions {
+    @Mixin
+    private KeyOptions keys = new KeyOptions();
+
+    @Option(names = "--port", paramLabel = "PORT", description = "The server's port, for HOST:PATH (default: 7483).")
+    private int port = SieveClient.DEFAULT_PORT;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "T",
+            converter = DurationConverter.class,
+            description = "Give up when the server is silent this long (default: 1m).")
+    private @Nullable Duration timeout;
+
+    @Option(
+            names = "--retries",
+            paramLabel = "N",
+            description = "Try again this often, with back-off, when the connection fails (default: 0).")
+    private int retries;
+
+    @Option(names = "--exclude", paramLabel = "PATTERN", description = "Leave out what matches, as in rsync. Repeatable.")
+    private List<String> excludes = new ArrayList<>();
+
+    public ClientBuilder builder(Remote remote, Map<String, String> environment) throws SieveException {
+        HostPort server = remote.server();
+        ClientBuilder builder = SieveClient.builder(
+                        server.host(), server.port() == HostPort.NO_PORT ? port : server.port(), keys.load(environment))
+                .retries(retries)
+                .excludes(excludes);
+        return timeout == null ? builder : builder.timeout(timeout);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.sieve.cli.options;
+
+import dev.sieve.SieveException;
+import dev.sieve.mark.Marking;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The operator's word on what may travel clear. */
+public final class MarkingOptions {
+    @Option(names = "--secure-only", description = "Everything goes over TLS (the default).")
+    private boolean secureOnly;
+
+    @Option(names = "--marked", description = "Text between <$S> and <$E> is secret; the rest may travel clear.")
+    private boolean marked;
+
+    @Option(names = "--tags", paramLabel = "OPEN,CLOSE", description = "As --marked, with these tags.")
+    private @Nullable String tags;
+
+    @Option(
+            names = "--single-pass",
+            description = "With --marked: read once, holding back 1 MiB, instead of checking the markup first.")
+    private boolean singlePass;
+
+    @Option(names = "--public", description = "All content may travel clear, still authenticated.")
+    private boolean allPublic;
+
+    /** Returns the marking, or null if no flag chose one. */
+    public @Nullable Marking marking(boolean stripTags) throws SieveException {
+        boolean byTags = marked || tags != null;
+        if ((secureOnly ? 1 : 0) + (byTags ? 1 : 0) + (allPublic ? 1 : 0) > 1) {
+            throw Usage.error("--secure-only, --marked and --public exclude each other; give one");
+        }
+        if (!byTags && (singlePass || stripTags)) {
+            throw Usage.error((stripTags ? "--strip-tags" : "--single-pass") + " needs --marked; add it, or drop this");
+        }
+        if (!byTags) return allPublic ? Marking.allPublic() : secureOnly ? Marking.secureOnly() : null;
+        Marking marking = tags == null ? Marking.tags() : parse(tags);
+        if (singlePass) marking = marking.singlePass();
+        return stripTags ? marking.strippingTags() : marking;
+    }
+
+    private static Marking parse(String pair) throws SieveException {
+        String[] parts = pair.split(",", -1);
+        if (parts.length != 2) throw Usage.error("--tags takes two tags with one comma between them, such as '[[s]],[[e]]'");
+        try {
+            return Marking.tags(parts[0].strip(), parts[1].strip());
+        } catch (IllegalArgumentException e) {
+            throw Usage.error("--tags: " + e.getMessage());
+        }
+    }
+}

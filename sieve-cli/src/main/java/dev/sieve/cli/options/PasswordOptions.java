@@ -1,0 +1,47 @@
+package dev.sieve.cli.options;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.TextFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a keystore's password comes from. It is never an argument, which every user of the machine could read. */
+public final class PasswordOptions {
+    private static final int MAX_BYTES = 4096;
+
+    @Option(
+            names = "--password-file",
+            paramLabel = "FILE",
+            description = "Its first line is the password of the keys; or set SIEVE_KEYSTORE_PASSWORD.")
+    private @Nullable Path file;
+
+    /** Returns the password, empty if there is none. The caller wipes it. */
+    public char[] read(Map<String, String> environment) throws SieveException {
+        if (file == null) return environment.getOrDefault("SIEVE_KEYSTORE_PASSWORD", "").toCharArray();
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file)) {
+            bytes = in.readNBytes(MAX_BYTES + 1);
+        } catch (IOException e) {
+            throw Usage.error("cannot read the password file " + file + ": " + Causes.of(e) + "; check the name");
+        }
+        if (bytes.length > MAX_BYTES) throw Usage.error(file + " is over 4 KiB; is it really a password file?");
+        CharBuffer text = TextFiles.charsetOf(bytes).decode(ByteBuffer.wrap(bytes));
+        int start = text.hasRemaining() && text.get(0) == '\ufeff' ? 1 : 0;
+        int end = start;
+        while (end < text.limit() && text.get(end) != '\n' && text.get(end) != '\r') end++;
+        char[] password = Arrays.copyOfRange(text.array(), start, end);
+        Arrays.fill(bytes, (byte) 0);
+        Arrays.fill(text.array(), '\0');
+        if (password.length == 0) throw Usage.error("the first line of " + file + " is empty; put the password there");
+        return password;
+    }
+}

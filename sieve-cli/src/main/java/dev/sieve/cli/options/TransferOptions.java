@@ -1,0 +1,84 @@
+package dev.sieve.cli.options;
+
+import dev.sieve.SieveException;
+import dev.sieve.Split;
+import dev.sieve.cli.output.TransferOutput;
+import dev.sieve.client.ClientBuilder;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How content travels, in either direction, and what is said of it. */
+public final class TransferOptions {
+    @Option(names = "--secure-channels", paramLabel = "N", description = "TLS channels, 1 to 64 (default: 1).")
+    private int secureChannels = 1;
+
+    @Option(
+            names = "--plain-channels",
+            paramLabel = "M",
+            description = "Plain channels, 0 to 64 (default: 1, when there is public text).")
+    private @Nullable Integer plainChannels;
+
+    @Option(
+            names = "--split",
+            paramLabel = "RULE",
+            description = "How channels share the work: es, ss, bfs, bes, bss or adaptive (the default).")
+    private Split split = Split.ADAPTIVE;
+
+    @Option(
+            names = {"-c", "--checksum"},
+            description = "Tell unchanged files by content, not by size and time.")
+    private boolean checksum;
+
+    @Option(
+            names = {"-z", "--compress"},
+            description = "Compress what travels clear, with zstd. Secrets are never compressed.")
+    private boolean compress;
+
+    @Option(
+            names = "--bwlimit",
+            paramLabel = "RATE",
+            description = "At most this much a second over all channels, such as 10M. A bare number is KiB, as in rsync.")
+    private @Nullable String rate;
+
+    @Option(names = "--json", description = "Print JSON Lines: an event for each file, then a summary.")
+    private boolean json;
+
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Print only warnings and errors.")
+    private boolean quiet;
+
+    @Option(
+            names = {"-v", "--verbose"},
+            description = "Name each file that arrives.")
+    private boolean verbose;
+
+    public ClientBuilder applyTo(ClientBuilder builder) throws SieveException {
+        if (plainChannels != null) builder.plainChannels(plainChannels);
+        if (rate != null) builder.bytesPerSecond(bytesPerSecond(rate));
+        return builder.secureChannels(secureChannels).split(split).checksum(checksum).compress(compress);
+    }
+
+    public TransferOutput.Style style() {
+        if (json) return TransferOutput.Style.JSON;
+        if (quiet) return TransferOutput.Style.QUIET;
+        return verbose ? TransferOutput.Style.VERBOSE : TransferOutput.Style.TEXT;
+    }
+
+    /** Returns a note if flags were given that do nothing unless something travels clear, or else null. */
+    public @Nullable String idleWithoutClear(String remedy) {
+        String flag = compress ? "--compress" : plainChannels != null && plainChannels > 0 ? "--plain-channels" : null;
+        return flag == null ? null : flag + " applies only to what travels clear, and nothing does without " + remedy;
+    }
+
+    private static long bytesPerSecond(String rate) throws SieveException {
+        Matcher parts = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?) ?(?:([kmg])i?b?|(b))?(?:/s)?")
+                .matcher(rate.strip().toLowerCase(Locale.ROOT));
+        if (!parts.matches()) throw Usage.error("--bwlimit: '" + rate + "' is not a rate; give one such as 500K or 10M");
+        int power = parts.group(3) != null ? 0 : 1 + (parts.group(2) == null ? 0 : "kmg".indexOf(parts.group(2)));
+        return (long) Math.ceil(Math.scalb(Double.parseDouble(parts.group(1)), 10 * power));
+    }
+}

@@ -1,0 +1,159 @@
+package dev.sieve.cli.output;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.sieve.FileResult;
+import dev.sieve.SieveException;
+import dev.sieve.TransferListener;
+import dev.sieve.TransferReport;
+import dev.sieve.internal.text.Printable;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a person or a script of a transfer, and turns its report into an exit code. */
+public final class TransferOutput implements TransferListener {
+    public static final int EXIT_SOME_FAILED = 6;
+
+    /** How much to say, and to whom. */
+    public enum Style {
+        /** Only failures and notes. */
+        QUIET,
+        TEXT,
+        /** Also a line for each file. */
+        VERBOSE,
+        JSON
+    }
+
+    private final Terminal terminal;
+    private final Style style;
+    private final String verb;
+    private final boolean dryRun;
+    private final Consumer<String> results;
+    private final @Nullable ProgressBar bar;
+
+    /** With {@code outIsTaken}, standard output carries a file, and results go to standard error. */
+    public TransferOutput(Terminal terminal, Style style, String verb, boolean dryRun, boolean outIsTaken) {
+        this.terminal = terminal;
+        this.style = style;
+        this.verb = dryRun ? "would have " + verb : verb;
+        this.dryRun = dryRun;
+        results = outIsTaken ? line -> terminal.status(line + "\n") : terminal::result;
+        bar = terminal.errIsTerminal() && style != Style.QUIET ? new ProgressBar(terminal, System::nanoTime) : null;
+    }
+
+    @Override
+    public void onFile(FileResult file) {
+        if (file.status() == FileResult.Status.FAILED) onNote(file.path() + ": " + file.detail());
+        if (file.outcome() == FileResult.Outcome.PASSED_OVER && style != Style.QUIET) {
+            onNote(file.path() + ": skipped: " + file.detail());
+        }
+        if (style == Style.JSON) {
+            print(JsonLines.line(json -> writeFile(json, file)));
+        } else if (file.status() == FileResult.Status.SENT && (style == Style.VERBOSE || (dryRun && style == Style.TEXT))) {
+            print(Printable.of(file.path()));
+        }
+    }
+
+    @Override
+    public void onNote(String note) {
+        eraseBar();
+        terminal.note(note);
+    }
+
+    @Override
+    public void onProgress(long doneBytes, long knownBytes) {
+        if (bar != null) bar.update(doneBytes, knownBytes);
+    }
+
+    /** Prints the closing line, and returns the exit code. */
+    public int finish(TransferReport report) {
+        eraseBar();
+        if (style == Style.JSON) print(JsonLines.line(json -> writeSummary(json, report)));
+        else if (style != Style.QUIET && (report.failed() == 0 || report.files() + report.skipped() > 0)) print(summary(report));
+        return exitCode(report);
+    }
+
+    /** Makes way for the line that says why the whole transfer failed, and tells a script the same. */
+    public void fail(SieveException failure) {
+        eraseBar();
+        if (style != Style.JSON) return;
+        print(JsonLines.line(json -> {
+            json.writeStringField("event", "error");
+            json.writeStringField("error", failure.getMessage());
+            json.writeNumberField("exitCode", failure.kind().exitCode());
+        }));
+    }
+
+    public static int exitCode(TransferReport report) {
+        if (report.failed() == 0) return 0;
+        Map<FileResult.Outcome, Long> outcomes = report.outcomes();
+        if (outcomes.getOrDefault(FileResult.Outcome.NO_SPACE, 0L) > 0) return SieveException.Kind.STORAGE.exitCode();
+        // When every file failed for the same reason, that reason is the news.
+        long all = report.files() + report.skipped() + report.failed();
+        if (outcomes.getOrDefault(FileResult.Outcome.UNSTORABLE, 0L) == all) return SieveException.Kind.STORAGE.exitCode();
+        if (outcomes.getOrDefault(FileResult.Outcome.FORBIDDEN, 0L) == all) return SieveException.Kind.REFUSED.exitCode();
+        return EXIT_SOME_FAILED;
+    }
+
+    private String summary(TransferReport report) {
+        StringBuilder line = new StringBuilder(verb + " " + Units.count(report.files(), "file"));
+        if (report.bytes() > 0) {
+            line.append(", ").append(Units.size(report.bytes())).append(" in ").append(Units.time(report.totalTime()));
+            line.append(": ").append(Units.division(report.secureBytes(), report.plainBytes()));
+        }
+        if (report.skipped() > 0) line.append("; ").append(report.skipped()).append(" skipped");
+        if (report.failed() > 0) line.append("; ").append(report.failed()).append(" failed");
+        return line.toString();
+    }
+
+    private static void writeFile(JsonGenerator json, FileResult file) throws IOException {
+        json.writeStringField("event", "file");
+        json.writeStringField("path", file.path());
+        json.writeStringField("status", file.status().name().toLowerCase(Locale.ROOT));
+        writeBytes(json, file.secureBytes(), file.plainBytes());
+        json.writeNumberField("size", file.size());
+        if (file.status() == FileResult.Status.FAILED) json.writeStringField("error", file.detail());
+        if (file.status() == FileResult.Status.SKIPPED) {
+            json.writeStringField("reason", file.detail().isEmpty() ? "unchanged" : file.detail());
+        }
+    }
+
+    private void writeSummary(JsonGenerator json, TransferReport report) throws IOException {
+        json.writeStringField("event", "summary");
+        json.writeNumberField("files", report.files());
+        json.writeNumberField("skipped", report.skipped());
+        json.writeNumberField("failed", report.failed());
+        writeBytes(json, report.secureBytes(), report.plainBytes());
+        json.writeArrayFieldStart("channels");
+        for (TransferReport.ChannelUse channel : report.channels()) {
+            json.writeStartObject();
+            json.writeStringField("kind", channel.secure() ? "secure" : "plain");
+            json.writeNumberField("bytes", channel.bytes());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        long connectTenths = report.connectTime().toNanos() / 100_000;
+        long responseTenths = report.responseTime().toNanos() / 100_000;
+        json.writeNumberField("connectMs", connectTenths / 10.0);
+        json.writeNumberField("responseMs", responseTenths / 10.0);
+        json.writeNumberField("totalMs", (connectTenths + responseTenths) / 10.0);
+        if (dryRun) json.writeBooleanField("dryRun", true);
+    }
+
+    private static void writeBytes(JsonGenerator json, long secureBytes, long plainBytes) throws IOException {
+        json.writeNumberField("bytes", secureBytes + plainBytes);
+        json.writeNumberField("secureBytes", secureBytes);
+        json.writeNumberField("plainBytes", plainBytes);
+    }
+
+    private void print(String line) {
+        eraseBar();
+        results.accept(line);
+    }
+
+    private void eraseBar() {
+        if (bar != null) bar.erase();
+    }
+}

@@ -1,0 +1,185 @@
+package dev.sieve.client;
+
+import dev.sieve.OnExists;
+import dev.sieve.Split;
+import dev.sieve.TransferListener;
+import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.folder.FolderStore;
+import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.mark.UniformMarker;
+import dev.sieve.internal.net.Transport;
+import dev.sieve.internal.pipeline.SendOptions;
+import dev.sieve.internal.wire.Protocol;
+import dev.sieve.keys.Credentials;
+import dev.sieve.mark.Marking;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The choices for a {@link SieveClient}. A value out of range throws IllegalArgumentException. */
+public final class ClientBuilder {
+    private static final Duration MIN_TIMEOUT = Duration.ofSeconds(2);
+    private static final int MAX_EXCLUDE_CHARS = 32 * 1024;
+
+    private final String host;
+    private final int port;
+    private final Credentials credentials;
+    private @Nullable Marking marking;
+    private @Nullable Transport transport;
+    private Split split = Split.ADAPTIVE;
+    private int secureChannels = 1;
+    private int plainChannels = ClientOptions.ON_DEMAND;
+    private boolean allowClear;
+    private boolean checksum;
+    private boolean compress;
+    private boolean dryRun;
+    private boolean removeSourceFiles;
+    private boolean unsafeLinks;
+    private OnExists onExists = OnExists.REPLACE;
+    private Excludes excludes = Excludes.of(List.of());
+    private long bytesPerSecond;
+    private int retries;
+    private Duration timeout = Duration.ofMinutes(1);
+    private TransferListener listener = TransferListener.NONE;
+
+    ClientBuilder(String host, int port, Credentials credentials) {
+        require(port >= 1 && port <= 0xffff, "a port is from 1 to 65535");
+        this.host = host;
+        this.port = port;
+        this.credentials = credentials;
+    }
+
+    /** Says what may travel clear when sending. By default nothing does. */
+    public ClientBuilder marking(Marking value) {
+        marking = value;
+        return this;
+    }
+
+    /** Lets a get bring clear what the server's marking calls public. */
+    public ClientBuilder allowClear(boolean value) {
+        allowClear = value;
+        return this;
+    }
+
+    /** Sets how lists are shared among channels. The default is {@link Split#ADAPTIVE}. */
+    public ClientBuilder split(Split value) {
+        split = value;
+        return this;
+    }
+
+    /** Sets the number of TLS channels, 1 to 64. The default is 1. */
+    public ClientBuilder secureChannels(int count) {
+        require(count >= 1 && count <= Protocol.MAX_CHANNELS, "the number of secure channels is from 1 to 64");
+        secureChannels = count;
+        return this;
+    }
+
+    /** Sets the number of plain channels, 0 to 64. By default one is opened when there is public text. */
+    public ClientBuilder plainChannels(int count) {
+        require(count >= 0 && count <= Protocol.MAX_CHANNELS, "the number of plain channels is from 0 to 64");
+        plainChannels = count;
+        return this;
+    }
+
+    /** Tells unchanged files by their content instead of their size and time. */
+    public ClientBuilder checksum(boolean value) {
+        checksum = value;
+        return this;
+    }
+
+    /** Compresses what travels clear. What travels inside TLS is never compressed. */
+    public ClientBuilder compress(boolean value) {
+        compress = value;
+        return this;
+    }
+
+    /** Reports what would be transferred, and changes nothing. */
+    public ClientBuilder dryRun(boolean value) {
+        dryRun = value;
+        return this;
+    }
+
+    /** Deletes each file that was sent once the server has it durably, unless it has changed since it was read. */
+    public ClientBuilder removeSourceFiles(boolean value) {
+        removeSourceFiles = value;
+        return this;
+    }
+
+    /** Sets what a get does with a local file that differs. The default is {@link OnExists#REPLACE}. */
+    public ClientBuilder onExists(OnExists value) {
+        onExists = value;
+        return this;
+    }
+
+    /** Lets a get store links that point out of the destination. */
+    public ClientBuilder unsafeLinks(boolean value) {
+        unsafeLinks = value;
+        return this;
+    }
+
+    /** Leaves out the names that match any of these patterns, which are those of rsync's {@code --exclude}. */
+    public ClientBuilder excludes(List<String> patterns) {
+        require(String.join("", patterns).length() <= MAX_EXCLUDE_CHARS, "the exclude patterns are over 32768 characters");
+        excludes = Excludes.of(patterns);
+        return this;
+    }
+
+    /** Limits the rate over all channels together; 0, the default, is no limit. */
+    public ClientBuilder bytesPerSecond(long value) {
+        require(value >= 0, "a rate cannot be negative");
+        bytesPerSecond = value;
+        return this;
+    }
+
+    /** Sets how often to try again, with back-off, when the server is unreachable or lost. The default is 0. */
+    public ClientBuilder retries(int count) {
+        require(count >= 0, "the number of retries cannot be negative");
+        retries = count;
+        return this;
+    }
+
+    /** Sets how long a server may be silent: at least two seconds, and by default a minute. */
+    public ClientBuilder timeout(Duration value) {
+        require(value.compareTo(MIN_TIMEOUT) >= 0 && value.toDays() < 365, "a timeout is from 2 s to a year");
+        timeout = value;
+        return this;
+    }
+
+    public ClientBuilder listener(TransferListener value) {
+        listener = value;
+        return this;
+    }
+
+    /** For Sieve's own tests and benchmarks. It is no part of the API. */
+    public ClientBuilder transport(Transport value) {
+        transport = value;
+        return this;
+    }
+
+    /** Returns the client, which has not yet connected. */
+    public SieveClient build() {
+        Marker marker = (marking == null ? Marking.secureOnly() : marking).marker();
+        String hint = "";
+        if (marking == null) hint = "it has <$S> tags, and goes wholly over TLS; --marked would send the rest clear";
+        if (marker == UniformMarker.ALL_PUBLIC) hint = "it has <$S> tags, which --public ignores; did you mean --marked?";
+        return new SieveClient(new ClientOptions(
+                host,
+                port,
+                credentials,
+                transport == null ? Transport.best() : transport,
+                new SendOptions(marker, split, checksum, compress, removeSourceFiles && !dryRun, bytesPerSecond, hint),
+                secureChannels,
+                plainChannels,
+                allowClear,
+                dryRun,
+                excludes,
+                new FolderStore.Rules(onExists, unsafeLinks),
+                retries,
+                timeout,
+                listener));
+    }
+
+    private static void require(boolean holds, String rule) {
+        if (!holds) throw new IllegalArgumentException(rule);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.sieve.client;
+
+import dev.sieve.TransferListener;
+import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.folder.FolderStore;
+import dev.sieve.internal.net.Addresses;
+import dev.sieve.internal.net.Transport;
+import dev.sieve.internal.pipeline.SendOptions;
+import dev.sieve.keys.Credentials;
+import java.time.Duration;
+
+/** A builder's choices, fixed. {@code plainChannels} is {@link #ON_DEMAND} unless the operator gave a number. */
+record ClientOptions(
+        String host,
+        int port,
+        Credentials credentials,
+        Transport transport,
+        SendOptions sending,
+        int secureChannels,
+        int plainChannels,
+        boolean allowClear,
+        boolean dryRun,
+        Excludes excludes,
+        FolderStore.Rules storing,
+        int retries,
+        Duration timeout,
+        TransferListener listener) {
+    static final int ON_DEMAND = -1;
+
+    String server() {
+        return Addresses.format(host, port);
+    }
+
+    /** Says whether the operator lets anything travel clear, in either direction. */
+    boolean wantsClear() {
+        return plainChannels != 0 && (allowClear || sending.marker().allowsClear());
+    }
+
+    int plainChannelsWhenNeeded() {
+        return plainChannels == ON_DEMAND ? 1 : plainChannels;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.sieve.client;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.folder.FolderStore;
+import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.internal.folder.TempFiles;
+import dev.sieve.internal.pipeline.Store;
+import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.wire.Protocol;
+import dev.sieve.internal.wire.Request;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+
+/** Where a get stores. Unlike a peer's names, the operator's own path may lead anywhere, through links too. */
+final class LocalTarget {
+    private static final Duration KEEP_PARTIAL = Duration.ofDays(7);
+
+    private final Path root;
+    private final Request.Put placement;
+
+    LocalTarget(Path local, boolean single, boolean dryRun) throws SieveException {
+        // The part that exists is the store's root, and the rest is made inside it.
+        Path existing = local.toAbsolutePath();
+        String rest = "";
+        while (!Files.isDirectory(existing) && existing.getParent() != null) {
+            rest = Names.join(RawPaths.text(requireNonNull(existing.getFileName())), rest);
+            existing = existing.getParent();
+        }
+        try {
+            root = existing.toRealPath();
+        } catch (IOException e) {
+            throw new SieveException(SieveException.Kind.STORAGE, "cannot use " + local + ": " + Causes.of(e), e);
+        }
+        placement = new Request.Put(rest, single, dryRun);
+    }
+
+    Store store(FolderStore.Rules rules) throws SieveException {
+        return new FolderStore(root, placement, rules);
+    }
+
+    /** Clears away what earlier gets of these names abandoned. */
+    void sweep(Set<String> topNames) {
+        if (placement.dryRun()) return;
+        Path folder = root.resolve(RawPaths.of(placement.path()));
+        Instant now = Instant.now();
+        TempFiles.sweep(Files.isDirectory(folder) ? folder : root, 1, KEEP_PARTIAL, now);
+        for (String name : topNames) {
+            Path top = folder.resolve(RawPaths.of(name));
+            // The contents of a folder may land in a huge tree, such as a home, that is not ours to walk.
+            if (!name.isEmpty() && Files.isDirectory(top, NOFOLLOW_LINKS)) {
+                TempFiles.sweep(top, Protocol.MAX_NAME_DEPTH, KEEP_PARTIAL, now);
+            }
+        }
+    }
+}

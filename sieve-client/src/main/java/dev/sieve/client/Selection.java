@@ -1,0 +1,58 @@
+package dev.sieve.client;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.internal.folder.Root;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The local files and folders of a batch. Immutable. Links are sent as links, and never followed. */
+public final class Selection {
+    private final List<Root> roots;
+    private final boolean listed;
+
+    private Selection(List<Root> roots, boolean listed) {
+        this.roots = List.copyOf(roots);
+        this.listed = listed;
+    }
+
+    /** Files and whole folders, each under its own name. */
+    public static Selection of(List<Path> paths) {
+        List<Root> roots = new ArrayList<>();
+        for (Path path : paths) roots.add(Root.of(path));
+        return new Selection(roots, false);
+    }
+
+    /** What is in a folder, as rsync takes a source with a trailing slash. */
+    public static Selection contentsOf(Path folder) {
+        return new Selection(List.of(Root.contentsOf(folder)), false);
+    }
+
+    /** Paths as a person types them: one that ends in a slash stands for the folder's contents. */
+    public static Selection parse(List<String> paths) {
+        List<Root> roots = new ArrayList<>();
+        for (String path : paths) roots.add(Root.parse(path));
+        return new Selection(roots, false);
+    }
+
+    /**
+     * Names within a folder, which arrive with the folders that they name, as with rsync's {@code --files-from}.
+     *
+     * @throws SieveException if a name leads out of the folder
+     */
+    public static Selection listed(Path folder, List<String> names) throws SieveException {
+        List<Root> roots = new ArrayList<>();
+        for (String name : names) roots.add(Root.contentsOf(folder).listed(name));
+        return new Selection(roots, true);
+    }
+
+    List<Root> roots() {
+        return roots;
+    }
+
+    boolean isSingle() {
+        return !listed && roots.size() == 1;
+    }
+}

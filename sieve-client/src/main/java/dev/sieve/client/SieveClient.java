@@ -1,0 +1,161 @@
+package dev.sieve.client;
+
+import dev.sieve.FileResult;
+import dev.sieve.SieveException;
+import dev.sieve.TransferReport;
+import dev.sieve.internal.folder.FolderSource;
+import dev.sieve.internal.folder.StreamSource;
+import dev.sieve.internal.folder.StreamStore;
+import dev.sieve.internal.pipeline.Sender;
+import dev.sieve.internal.pipeline.Source;
+import dev.sieve.internal.pipeline.Store;
+import dev.sieve.internal.text.RawText;
+import dev.sieve.internal.wire.Attributes;
+import dev.sieve.internal.wire.Entry;
+import dev.sieve.internal.wire.Protocol;
+import dev.sieve.internal.wire.Request;
+import dev.sieve.internal.wire.Verdict;
+import dev.sieve.keys.Credentials;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Sends files to one Sieve server, and gets them from it.
+ *
+ * <pre>{@code
+ * Credentials keys = Credentials.load(Path.of("client.p12"));
+ * try (SieveClient client = SieveClient.builder("archive.example.org", 7483, keys).marking(Marking.tags()).build()) {
+ *     TransferReport report = client.send(Path.of("report.txt"), "inbox/");
+ * }
+ * }</pre>
+ *
+ * <p>It connects at the first request and keeps the session for later ones, which run one at a time. A request throws
+ * when it fails as a whole; files that fail on their own are counted in its report, so check {@link
+ * TransferReport#failed()}. Remote paths are relative to the served folder, and a trailing slash means what it means
+ * to rsync. {@link #close()} from another thread stops a transfer and leaves it resumable.
+ */
+public final class SieveClient implements AutoCloseable {
+    /** The port on which a server listens unless told otherwise. */
+    public static final int DEFAULT_PORT = Protocol.DEFAULT_PORT;
+
+    private final ClientOptions options;
+    private final Sessions sessions;
+
+    SieveClient(ClientOptions options) {
+        this.options = options;
+        sessions = new Sessions(options);
+    }
+
+    /** Starts on a client for the server whose certificate names {@code host}. */
+    public static ClientBuilder builder(String host, int port, Credentials credentials) {
+        return new ClientBuilder(host, port, credentials);
+    }
+
+    /** Sends a file or a whole folder. */
+    public TransferReport send(Path source, String remotePath) throws SieveException {
+        return send(Selection.of(List.of(source)), remotePath);
+    }
+
+    /** Sends a batch into a folder. A lone file takes {@code remotePath} as its name, unless that is a folder. */
+    public TransferReport send(Selection sources, String remotePath) throws SieveException {
+        Supplier<Source> walks = () -> new FolderSource(sources.roots(), options.excludes(), true);
+        List<FileResult> unsent = new ArrayList<>();
+        try (Source walk = walks.get()) {
+            if (walk.next(unsent::add) != null) return put(remotePath, sources.isSingle(), true, walks);
+        }
+        // With nothing to offer, a mistyped name is the news, whatever the state of the server.
+        Tally tally = new Tally(options.listener(), false);
+        unsent.forEach(tally::onFile);
+        return tally.report();
+    }
+
+    /** Sends a stream, which is read once and not closed, as the file {@code remoteName}. */
+    public TransferReport send(ReadableByteChannel stream, String remoteName) throws SieveException {
+        return put(remoteName, true, false, () -> new StreamSource(stream));
+    }
+
+    private TransferReport put(String path, boolean single, boolean repeatable, Supplier<Source> sources)
+            throws SieveException {
+        Request.Put request = new Request.Put(checked(path), single, options.dryRun());
+        return sessions.run(repeatable, (session, tally) -> {
+            try (Source source = sources.get()) {
+                session.link().send(request);
+                new Sender(session.link(), session, source, options.sending(), tally, tally.meter()).run();
+            }
+        });
+    }
+
+    /** Gets a file or a folder. A file takes {@code local} as its name, unless that is a folder. */
+    public TransferReport get(String remotePath, Path local) throws SieveException {
+        return get(new Download(options, List.of(remotePath), List.of(), true), local, true);
+    }
+
+    /** Gets files and folders into a folder, which is made if need be. */
+    public TransferReport get(List<String> remotePaths, Path folder) throws SieveException {
+        return get(new Download(options, remotePaths, List.of(), true), folder, false);
+    }
+
+    /** Gets names from within a remote folder, with the folders that they name, as with {@code --files-from}. */
+    public TransferReport getListed(String remoteFolder, List<String> names, Path folder) throws SieveException {
+        List<String> paths = names.isEmpty() ? List.of() : List.of(checked(remoteFolder));
+        return get(new Download(options, paths, names, true), folder, false);
+    }
+
+    private TransferReport get(Download download, Path local, boolean single) throws SieveException {
+        LocalTarget target = new LocalTarget(local, single, options.dryRun());
+        TransferReport report = sessions.run(
+                true, (session, tally) -> download.run(session, target.store(options.storing()), tally, true));
+        target.sweep(download.topNames());
+        return report;
+    }
+
+    /** Writes one file to a stream, which is not closed. Unless this returns with no failure, the output is short. */
+    public TransferReport get(String remoteFile, WritableByteChannel out) throws SieveException {
+        Download download = new Download(options, List.of(remoteFile), List.of(), false);
+        Store store = options.dryRun() ? entry -> new Store.Settled(Verdict.STORED) : new StreamStore(out);
+        return sessions.run(false, (session, tally) -> download.run(session, store, tally, true));
+    }
+
+    /** Lists a file or folder or, with a trailing slash, what is in a folder. The report counts each as skipped. */
+    public TransferReport list(String remotePath, boolean recursive, Consumer<RemoteEntry> entries)
+            throws SieveException {
+        Download download = new Download(options, List.of(remotePath), List.of(), recursive);
+        Store lister = entry -> {
+            if (!entry.name().isEmpty()) entries.accept(describe(entry));
+            return new Store.Settled(Verdict.UNCHANGED);
+        };
+        return sessions.run(false, (session, tally) -> download.run(session, lister, tally, false));
+    }
+
+    /** Ends the session, if there is one. The next request opens new connections. */
+    public void disconnect() {
+        sessions.disconnect();
+    }
+
+    @Override
+    public void close() {
+        sessions.close();
+    }
+
+    private static RemoteEntry describe(Entry entry) {
+        RemoteEntry.Type type =
+                switch (entry.kind()) {
+                    case FILE, STREAM -> RemoteEntry.Type.FILE;
+                    case FOLDER -> RemoteEntry.Type.FOLDER;
+                    case LINK -> RemoteEntry.Type.LINK;
+                };
+        Attributes attributes = entry.attributes();
+        return new RemoteEntry(entry.name(), type, entry.size(), attributes.mode(), attributes.modified(), entry.target());
+    }
+
+    static String checked(String remotePath) throws SieveException {
+        if (RawText.encode(remotePath).length <= Protocol.MAX_NAME_BYTES) return remotePath;
+        throw new SieveException(
+                SieveException.Kind.USAGE, "a remote path is over " + Protocol.MAX_NAME_BYTES + " bytes; shorten it");
+    }
+}

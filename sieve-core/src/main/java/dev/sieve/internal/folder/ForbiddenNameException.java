@@ -1,0 +1,10 @@
+package dev.sieve.internal.folder;
+
+import java.io.IOException;
+
+/** A peer's name would lead out of the folder. */
+final class ForbiddenNameException extends IOException {
+    ForbiddenNameException(String reason) {
+        super(reason);
+    }
+}

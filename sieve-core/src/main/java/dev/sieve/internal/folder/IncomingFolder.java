@@ -1,0 +1,51 @@
+package dev.sieve.internal.folder;
+
+import dev.sieve.internal.pipeline.Store;
+import dev.sieve.internal.wire.Attributes;
+import dev.sieve.internal.wire.Verdict;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+
+/** A folder, which exists from its offer on and gets its mode and time once all that is in it has arrived. */
+final class IncomingFolder implements Store.Incoming {
+    private static final int OWNER_ALL = 0700;
+    /** Without these the receiver could neither sync the folder nor enter it tomorrow. */
+    private static final int OWNER_LIST = 0500;
+    /** Setgid and sticky are the receiving admin's choice. */
+    private static final int SPECIAL_BITS = 07000;
+
+    private final Folders folders;
+    private final Path path;
+    private Attributes attributes;
+
+    IncomingFolder(Folders folders, Path path, Attributes attributes) throws IOException {
+        this.folders = folders;
+        this.path = path;
+        this.attributes = attributes;
+        int permissions = Stat.of(path).permissions();
+        if ((permissions & OWNER_ALL) != OWNER_ALL) Stat.setPermissions(path, permissions | OWNER_ALL);
+    }
+
+    @Override
+    public void end(long size, Attributes latest) {
+        attributes = latest;
+    }
+
+    @Override
+    public Verdict publish() throws IOException {
+        Stat stat = Stat.of(path);
+        int permissions = (stat.permissions() & SPECIAL_BITS) | attributes.mode() | OWNER_LIST;
+        if (stat.permissions() == permissions && stat.hasTime(attributes.modified())) return Verdict.STORED;
+        Stat.setPermissions(path, permissions);
+        try {
+            Files.setLastModifiedTime(path, FileTime.from(attributes.modified()));
+        } catch (FileSystemException notOurs) {
+            // A folder that is shared with other users keeps its own time.
+        }
+        folders.changed(path);
+        return Verdict.STORED;
+    }
+}

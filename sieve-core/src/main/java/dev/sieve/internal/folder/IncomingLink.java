@@ -1,0 +1,35 @@
+package dev.sieve.internal.folder;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.sieve.internal.pipeline.Store;
+import dev.sieve.internal.wire.Attributes;
+import dev.sieve.internal.wire.Entry;
+import dev.sieve.internal.wire.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributeView;
+import java.nio.file.attribute.FileTime;
+
+/** A symbolic link, stored as the text that it is. */
+record IncomingLink(FolderStore store, Entry entry, Path target) implements Store.Incoming {
+    @Override
+    public void end(long size, Attributes attributes) {}
+
+    @Override
+    public Verdict publish() throws IOException {
+        Path scratch = TempFiles.claimScratch(target);
+        try {
+            Files.createSymbolicLink(scratch, RawPaths.of(entry.target()));
+            Files.getFileAttributeView(scratch, BasicFileAttributeView.class, NOFOLLOW_LINKS)
+                    .setTimes(FileTime.from(entry.attributes().modified()), null, null);
+            return store.publish(scratch, target);
+        } catch (IOException e) {
+            TempFiles.deleteQuietly(scratch);
+            throw e;
+        } finally {
+            TempFiles.release(scratch);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.sieve.internal.folder;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.wire.Protocol;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rules for names from a peer: parts joined by {@code /}, none of which can lead out of a folder. */
+public final class Names {
+    private static final boolean WINDOWS = File.separatorChar == '\\';
+
+    private Names() {}
+
+    /** Says what is wrong with a name that is not empty, or returns null. */
+    public static @Nullable String fault(String name) {
+        if (name.startsWith("/")) return "it is absolute, and names are relative to the served folder";
+        if (name.indexOf('\0') >= 0) return "it holds a NUL";
+        if (WINDOWS && (name.indexOf('\\') >= 0 || name.indexOf(':') >= 0)) return "it holds a backslash or a colon";
+        String[] parts = parts(name);
+        if (parts.length > Protocol.MAX_NAME_DEPTH) return "it is over " + Protocol.MAX_NAME_DEPTH + " folders deep";
+        for (String part : parts) {
+            if (part.equals("..")) return "\"..\" could lead out of the folder";
+            if (part.isEmpty() || part.equals(".")) return "it has an empty part";
+            if (TempFiles.isReserved(part)) return "such names are reserved for unfinished files";
+        }
+        return null;
+    }
+
+    /** Returns a path as a person typed it without its empty and {@code .} parts, or refuses it. */
+    public static String normalise(String path) throws SieveException {
+        List<String> parts = new ArrayList<>();
+        for (String part : parts(path)) {
+            if (!part.isEmpty() && !part.equals(".")) parts.add(part);
+        }
+        String name = (path.startsWith("/") ? "/" : "") + String.join("/", parts);
+        String fault = name.isEmpty() ? null : fault(name);
+        if (fault == null) return name;
+        throw new SieveException(
+                SieveException.Kind.REFUSED, "the path " + path + " is refused: " + fault + "; name one inside it");
+    }
+
+    /** As in rsync, such a path means a folder's contents when it is a source, and a folder when it is a target. */
+    public static boolean meansContents(String path) {
+        String last = last(path);
+        return last.isEmpty() || last.equals(".") || last.equals("..");
+    }
+
+    /** Says whether a link stays within the folder that its name is relative to, whatever other such links say. */
+    static boolean staysInside(String name, String target) {
+        if (target.startsWith("/") || (WINDOWS && fault(target.replace("..", "x")) != null)) return false;
+        int depth = parts(name).length - 1;
+        boolean descended = false;
+        for (String part : parts(target)) {
+            // After a descent, which may pass through another link, nobody can tell where ".." leads.
+            if (part.equals("..") && (descended || --depth < 0)) return false;
+            descended |= !part.equals("..") && !part.equals(".") && !part.isEmpty();
+        }
+        return true;
+    }
+
+    public static String join(String folder, String name) {
+        if (folder.isEmpty() || name.isEmpty()) return folder + name;
+        return folder + "/" + name;
+    }
+
+    public static String parent(String name) {
+        return name.substring(0, Math.max(0, name.lastIndexOf('/')));
+    }
+
+    public static String last(String name) {
+        return name.substring(name.lastIndexOf('/') + 1);
+    }
+
+    static String[] parts(String name) {
+        return name.split("/", -1);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.sieve.internal.folder;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.internal.pipeline.ContentDigest;
+import dev.sieve.internal.text.RawText;
+import java.io.IOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * The names of unfinished files, and which of them this process is using. Each lies in the folder of its final name,
+ * so that it is on the same file system and inherits the same group and ACL.
+ */
+public final class TempFiles {
+    private static final String PREFIX = ".sieve-";
+    private static final String PARTIAL = ".part";
+    private static final String SCRATCH = ".temp";
+    private static final int ID_BYTES = 16;
+
+    /** A scratch file can never be resumed, so it is kept only as long as another process might be using it. */
+    private static final Duration SCRATCH_AGE = Duration.ofHours(1);
+
+    private static final Set<Path> CLAIMED = ConcurrentHashMap.newKeySet();
+    private static final Set<Path> SUPERSEDED = ConcurrentHashMap.newKeySet();
+
+    private TempFiles() {}
+
+    static boolean isReserved(String name) {
+        return name.length() == PREFIX.length() + 2 * ID_BYTES + PARTIAL.length()
+                && name.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
+    }
+
+    /** Returns the name under which a later attempt will look for the start of {@code target}. */
+    static Path partialFor(Path target) {
+        byte[] digest = ContentDigest.sha256().digest(RawText.encode(RawPaths.text(requireNonNull(target.getFileName()))));
+        return target.resolveSibling(PREFIX + HexFormat.of().formatHex(digest, 0, ID_BYTES) + PARTIAL);
+    }
+
+    /** Returns a fresh name beside {@code target}, claimed. */
+    static Path claimScratch(Path target) {
+        byte[] id = new byte[ID_BYTES];
+        ThreadLocalRandom.current().nextBytes(id); // It need only be unlikely: the file is created exclusively.
+        Path scratch = target.resolveSibling(PREFIX + HexFormat.of().formatHex(id) + SCRATCH);
+        CLAIMED.add(scratch);
+        return scratch;
+    }
+
+    /** File locks keep other processes out, but within one they neither exclude nor survive a second descriptor. */
+    static boolean claim(Path path) {
+        return CLAIMED.add(path);
+    }
+
+    static void release(Path path) {
+        if (SUPERSEDED.remove(path)) deleteQuietly(path);
+        CLAIMED.remove(path);
+    }
+
+    /** Deletes a partial file, now or when its holder lets go, because the whole file has arrived another way. */
+    static void supersede(Path partial) {
+        SUPERSEDED.add(partial);
+        if (claim(partial)) release(partial);
+    }
+
+    static void deleteQuietly(Path path) {
+        try {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            // The sweep will try again.
+        }
+    }
+
+    /** Deletes the unfinished files, down to a depth, that nobody has touched for long. Returns how many. */
+    public static int sweep(Path folder, int depth, Duration keepPartial, Instant now) {
+        int[] swept = {0};
+        try {
+            Files.walkFileTree(folder.toRealPath(), Set.of(), depth, new SimpleFileVisitor<>() {
+                @Override
+                public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                    if (isReserved(String.valueOf(file.getFileName())) && sweep(file, keepPartial, now)) swept[0]++;
+                    return Thread.currentThread().isInterrupted() ? FileVisitResult.TERMINATE : FileVisitResult.CONTINUE;
+                }
+
+                @Override
+                public FileVisitResult visitFileFailed(Path file, IOException unreadable) {
+                    return FileVisitResult.CONTINUE;
+                }
+            });
+        } catch (IOException e) {
+            // What cannot be listed now is left for the next sweep.
+        }
+        return swept[0];
+    }
+
+    private static boolean sweep(Path file, Duration keepPartial, Instant now) {
+        if (!claim(file)) return false;
+        try {
+            boolean partial = file.toString().endsWith(PARTIAL);
+            Stat stat = Stat.of(file);
+            // A scratch file gets its source's time just before it is published, so that says nothing of its age.
+            Instant touched = partial ? stat.modified() : stat.changed();
+            return touched.plus(partial ? keepPartial : SCRATCH_AGE).isBefore(now) && Files.deleteIfExists(file);
+        } catch (IOException e) {
+            return false;
+        } finally {
+            release(file);
+        }
+    }
+}

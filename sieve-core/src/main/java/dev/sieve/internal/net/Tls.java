@@ -1,0 +1,68 @@
+package dev.sieve.internal.net;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.os.Buffers;
+import dev.sieve.internal.text.Causes;
+import dev.sieve.keys.Credentials;
+import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslProvider;
+import io.netty.util.ReferenceCountUtil;
+import java.util.List;
+import javax.net.ssl.SSLException;
+
+/** Mutual TLS 1.3 with one side's credentials. */
+public final class Tls implements AutoCloseable {
+    private final SslContext context;
+
+    private Tls(SslContextBuilder builder, Credentials credentials, Transport transport) throws SieveException {
+        builder.sslProvider(transport.tlsProvider()).protocols("TLSv1.3").trustManager(credentials.trusted());
+        // BoringSSL ignores this, and goes by the CPU itself.
+        if (!transport.fastAes() && transport.tlsProvider() == SslProvider.JDK) {
+            builder.ciphers(List.of("TLS_CHACHA20_POLY1305_SHA256", "TLS_AES_128_GCM_SHA256"));
+        }
+        try {
+            context = transport.tlsAdjustment().apply(builder).build();
+        } catch (SSLException | IllegalArgumentException e) {
+            throw new SieveException(
+                    SieveException.Kind.USAGE,
+                    "TLS cannot use the keys of " + credentials.name() + ": " + Causes.of(e) + "; use EC or RSA keys",
+                    e);
+        }
+    }
+
+    public static Tls forClient(Credentials credentials, Transport transport) throws SieveException {
+        SslContextBuilder builder = SslContextBuilder.forClient()
+                .keyManager(credentials.key(), credentials.chain())
+                .endpointIdentificationAlgorithm("HTTPS");
+        return new Tls(builder, credentials, transport);
+    }
+
+    public static Tls forServer(Credentials credentials, Transport transport) throws SieveException {
+        SslContextBuilder builder =
+                SslContextBuilder.forServer(credentials.key(), credentials.chain()).clientAuth(ClientAuth.REQUIRE);
+        return new Tls(builder, credentials, transport);
+    }
+
+    /** Returns a handler that accepts only a server whose certificate names {@code host}. */
+    public SslHandler clientHandler(String host, int port) {
+        return tuned(context.newHandler(Buffers.POOL, host, port));
+    }
+
+    public SslHandler serverHandler() {
+        return tuned(context.newHandler(Buffers.POOL));
+    }
+
+    private static SslHandler tuned(SslHandler handler) {
+        handler.setHandshakeTimeoutMillis(0); // One deadline covers the whole greeting.
+        handler.setWrapDataSize(0); // Frames are large already, and merging them would copy them.
+        return handler;
+    }
+
+    @Override
+    public void close() {
+        ReferenceCountUtil.release(context);
+    }
+}

@@ -1,0 +1,195 @@
+package dev.sieve.server;
+
+import dev.sieve.OnExists;
+import dev.sieve.SieveException;
+import dev.sieve.internal.folder.FolderStore;
+import dev.sieve.internal.net.Transport;
+import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.wire.Protocol;
+import dev.sieve.keys.Credentials;
+import dev.sieve.keys.RevocationList;
+import dev.sieve.mark.Marking;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The choices for a {@link SieveServer}. A value out of range throws IllegalArgumentException. */
+public final class ServerBuilder {
+    private static final Duration MIN_TIMEOUT = Duration.ofSeconds(2);
+    private static final int MAX_DEFAULT_SESSIONS = 256;
+
+    /** A session's smallest window, its read buffers, and what pooling wastes. */
+    private static final long BYTES_PER_SESSION = 4 << 20;
+
+    private final Path folder;
+    private final Credentials credentials;
+    private final Set<String> allowed = new HashSet<>();
+    private final List<ServerListener> listeners = new ArrayList<>();
+    private @Nullable Transport transport;
+    private InetSocketAddress listen = new InetSocketAddress(Protocol.DEFAULT_PORT);
+    private @Nullable InetSocketAddress advertise;
+    private @Nullable Path revocationList;
+    private Marking marking = Marking.secureOnly();
+    private OnExists onExists = OnExists.REPLACE;
+    private boolean unsafeLinks;
+    private boolean requireSecure;
+    private boolean allowGet;
+    private boolean perClient;
+    private int maxSessions = (int) Math.min(MAX_DEFAULT_SESSIONS, Runtime.getRuntime().maxMemory() / BYTES_PER_SESSION);
+    private Duration timeout = Duration.ofMinutes(1);
+    private Duration grace = Duration.ofSeconds(5);
+    private Duration keepPartial = Duration.ofDays(7);
+
+    ServerBuilder(Path folder, Credentials credentials) {
+        this.folder = folder;
+        this.credentials = credentials;
+    }
+
+    /** Sets where to listen; port 0 picks a free one. The default is port 7483 on every address. */
+    public ServerBuilder listen(InetSocketAddress address) {
+        listen = address;
+        return this;
+    }
+
+    /** Sends a session's further channels to this address, which clients resolve, and not to the one they dialled. */
+    public ServerBuilder advertise(String host, int port) {
+        require(!host.isEmpty() && host.length() <= 255 && port > 0, "an advertised address needs a host and a port");
+        advertise = InetSocketAddress.createUnresolved(host, port);
+        return this;
+    }
+
+    /** Admits this client, by the common name in its certificate. If none is named, all of the CA's are admitted. */
+    public ServerBuilder allow(String clientName) {
+        allowed.add(clientName);
+        return this;
+    }
+
+    /** Follows a certificate revocation list, which need not exist yet. Revoking a client also ends its sessions. */
+    public ServerBuilder revocationList(Path file) {
+        revocationList = file;
+        return this;
+    }
+
+    /** Refuses every client that means to send anything clear. */
+    public ServerBuilder requireSecure(boolean value) {
+        requireSecure = value;
+        return this;
+    }
+
+    /** Lets clients get and list files. By default they can only store. */
+    public ServerBuilder allowGet(boolean value) {
+        allowGet = value;
+        return this;
+    }
+
+    /** Says what may travel clear to a client that gets files and allows that too. By default nothing does. */
+    public ServerBuilder marking(Marking value) {
+        marking = value;
+        return this;
+    }
+
+    /** Confines each client to a folder that bears its name. */
+    public ServerBuilder perClient(boolean value) {
+        perClient = value;
+        return this;
+    }
+
+    /** Sets what happens to a file that differs from the one that arrives. The default is to replace it. */
+    public ServerBuilder onExists(OnExists value) {
+        onExists = value;
+        return this;
+    }
+
+    /** Stores links that point out of the served folder. The server itself never follows any link. */
+    public ServerBuilder unsafeLinks(boolean value) {
+        unsafeLinks = value;
+        return this;
+    }
+
+    /** Sets how many sessions work at once; more wait their turn. The default is 256, or less in a small heap. */
+    public ServerBuilder maxSessions(int count) {
+        require(count >= 1 && count <= 65_536, "the number of sessions is from 1 to 65536");
+        maxSessions = count;
+        return this;
+    }
+
+    /** Sets how long a client may be silent: at least two seconds, and by default a minute. */
+    public ServerBuilder timeout(Duration value) {
+        require(value.compareTo(MIN_TIMEOUT) >= 0 && value.toDays() < 365, "a timeout is from 2 s to a year");
+        timeout = value;
+        return this;
+    }
+
+    /** Sets how long closing lets transfers go on before it leaves them to be resumed. The default is 5 seconds. */
+    public ServerBuilder grace(Duration value) {
+        require(!value.isNegative() && value.toDays() < 365, "a grace period is from 0 to a year");
+        grace = value;
+        return this;
+    }
+
+    /** Sets how long an abandoned partial file waits to be resumed. The default is a week. */
+    public ServerBuilder keepPartial(Duration value) {
+        require(!value.isNegative() && value.toDays() <= 3650, "partial files are kept from 0 to 3650 days");
+        keepPartial = value;
+        return this;
+    }
+
+    /** Adds a listener, such as an {@link AuditLog}, {@link Metrics} or a {@link ReceiveHook}. The caller closes it. */
+    public ServerBuilder listener(ServerListener value) {
+        listeners.add(value);
+        return this;
+    }
+
+    /** For Sieve's own tests and benchmarks. It is no part of the API. */
+    public ServerBuilder transport(Transport value) {
+        transport = value;
+        return this;
+    }
+
+    /** Makes the folder if need be, and starts listening. */
+    public SieveServer start() throws SieveException {
+        credentials.checkUsableAs(true);
+        credentials.checkValid(Instant.now());
+        return new SieveServer(new ServerOptions(
+                realFolder(),
+                credentials,
+                transport == null ? Transport.best() : transport,
+                listen,
+                advertise,
+                marking.marker(),
+                new FolderStore.Rules(onExists, unsafeLinks),
+                requireSecure,
+                allowGet,
+                perClient,
+                Set.copyOf(allowed),
+                revocationList == null ? null : RevocationList.follow(revocationList, credentials.trusted()),
+                maxSessions,
+                timeout,
+                grace,
+                keepPartial,
+                new Listeners(List.copyOf(listeners))));
+    }
+
+    private Path realFolder() throws SieveException {
+        try {
+            return (Files.isDirectory(folder) ? folder : Files.createDirectories(folder)).toRealPath();
+        } catch (IOException e) {
+            String cause = e instanceof FileAlreadyExistsException ? "not a folder" : Causes.of(e);
+            throw new SieveException(
+                    SieveException.Kind.USAGE, "cannot serve " + folder + ": " + cause + "; name another folder", e);
+        }
+    }
+
+    private static void require(boolean holds, String rule) {
+        if (!holds) throw new IllegalArgumentException(rule);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.sieve.server;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.folder.FolderStore;
+import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.net.Transport;
+import dev.sieve.keys.Credentials;
+import dev.sieve.keys.RevocationList;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A builder's choices, fixed. {@code allowed} is empty if every client of the CA is admitted. */
+record ServerOptions(
+        Path folder,
+        Credentials credentials,
+        Transport transport,
+        InetSocketAddress listen,
+        @Nullable InetSocketAddress advertise,
+        Marker marker,
+        FolderStore.Rules storing,
+        boolean requireSecure,
+        boolean allowGet,
+        boolean perClient,
+        Set<String> allowed,
+        @Nullable RevocationList revoked,
+        int maxSessions,
+        Duration timeout,
+        Duration grace,
+        Duration keepPartial,
+        ServerListener listener) {
+
+    /** Returns the folder to which a client is confined. */
+    Path homeOf(ServerListener.Client client) throws SieveException {
+        return perClient ? FolderStore.subfolder(folder, client.name()) : folder;
+    }
+
+    /** Returns why a client whose certificate TLS has accepted may still not be here, or null. */
+    @Nullable
+    String objection(List<X509Certificate> chain) {
+        String name = Credentials.nameOf(chain.get(0));
+        if (!allowed.isEmpty() && !allowed.contains(name)) {
+            return "the client " + name + " is not admitted here; ask the server's admin to --allow it";
+        }
+        if (perClient && (name.isEmpty() || name.contains("/") || Names.fault(name) != null)) {
+            return "the name " + name + " cannot be a folder's; ask for a certificate with a plain name";
+        }
+        // A resumed TLS session skips the trust manager, and a session may outlast its certificate.
+        Instant notAfter = chain.get(0).getNotAfter().toInstant();
+        Instant now = Instant.now();
+        if (now.isAfter(notAfter)) {
+            return "the certificate of " + name + " expired on " + notAfter + ", and the time here is " + now + "; renew it";
+        }
+        return revoked == null ? null : revoked.objection(chain).orElse(null);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.sieve.server;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.link.Link;
+import dev.sieve.internal.wire.Faults;
+import dev.sieve.internal.wire.Greeting;
+import dev.sieve.internal.wire.Message;
+import dev.sieve.internal.wire.Request;
+import dev.sieve.keys.Credentials;
+import java.io.IOException;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One client's session: takes its requests in turn until it leaves. */
+final class ServerSession {
+    private final ServerOptions options;
+    private final Link link;
+    private final Greeting.Welcome welcome;
+    private final List<X509Certificate> chain;
+    private final ServerListener.Client client;
+
+    private boolean working;
+    private @Nullable SieveException stop;
+
+    ServerSession(
+            ServerOptions options, Link link, Greeting.Welcome welcome, List<X509Certificate> chain, String address) {
+        this.options = options;
+        this.link = link;
+        this.welcome = welcome;
+        this.chain = chain;
+        client = new ServerListener.Client(Credentials.nameOf(chain.get(0)), address);
+    }
+
+    Link link() {
+        return link;
+    }
+
+    Greeting.Welcome welcome() {
+        return welcome;
+    }
+
+    List<X509Certificate> chain() {
+        return chain;
+    }
+
+    /** Runs on the session's own thread. The client can send nothing until its turn brings it credit. */
+    void run(Semaphore turns) {
+        options.listener().onSessionStart(client);
+        SieveException failure = new SieveException(SieveException.Kind.OTHER, "the server failed");
+        try {
+            while (!turns.tryAcquire(1, TimeUnit.SECONDS)) link.checkAlive();
+            try {
+                serve();
+            } finally {
+                turns.release();
+            }
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            failure = Faults.of(e);
+        } finally {
+            // Hanging up between requests is how a session ends.
+            boolean orderly = link.isIdle() && failure.kind() == SieveException.Kind.CONNECTION;
+            link.close(orderly && !isStopping() ? null : failure);
+            welcome.secret().close();
+            options.listener().onSessionEnd(client, orderly ? null : failure);
+        }
+    }
+
+    private void serve() throws IOException {
+        link.openWindow();
+        while (true) {
+            Message request = link.receive();
+            setWorking(true);
+            if (request instanceof Request.Put put) new PutHandler(options, client).run(link, put);
+            if (request instanceof Request.Get get) new GetHandler(options, client, link, get).run();
+            setWorking(false);
+        }
+    }
+
+    private synchronized void setWorking(boolean value) throws SieveException {
+        working = value;
+        if (stop != null) throw stop;
+    }
+
+    private synchronized boolean isStopping() {
+        return stop != null;
+    }
+
+    synchronized void stopWhenIdle(SieveException cause) {
+        stop = cause;
+        if (!working) link.cancel(cause);
+    }
+}

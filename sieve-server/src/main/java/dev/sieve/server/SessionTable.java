@@ -1,0 +1,101 @@
+package dev.sieve.server;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.link.Link;
+import dev.sieve.internal.link.WindowBudget;
+import dev.sieve.internal.mac.SessionSecret;
+import dev.sieve.internal.net.Connection;
+import dev.sieve.internal.wire.Greeting;
+import dev.sieve.internal.wire.Lane;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.nio.ByteBuffer;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The live sessions. Each has a thread of its own, so a slow disk or hook holds up no other client. */
+final class SessionTable {
+    /** Sessions that wait for their turn hold a thread and a socket, and no window. */
+    private static final int MAX_WAITING = 1024;
+
+    /** After the grace period, for the files in hand to be left resumable and the clients to hear why. */
+    private static final Duration LAST_WAIT = Duration.ofSeconds(5);
+
+    private final ServerOptions options;
+    private final WindowBudget budget = WindowBudget.forThisProcess();
+    private final Semaphore turns;
+    private final Map<ByteBuffer, ServerSession> sessions = new ConcurrentHashMap<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(new DefaultThreadFactory("sieve-session", true));
+    private boolean closing;
+
+    SessionTable(ServerOptions options) {
+        this.options = options;
+        turns = new Semaphore(options.maxSessions(), true);
+    }
+
+    /** Makes a connection the first channel of a new session. To be called on that connection's thread. */
+    synchronized void open(Connection first, Greeting.Welcome welcome, List<X509Certificate> chain, String address)
+            throws SieveException {
+        if (closing) throw stopping();
+        if (sessions.size() >= options.maxSessions() + MAX_WAITING) {
+            throw new SieveException(SieveException.Kind.CONNECTION, "it has too many sessions; try again later");
+        }
+        Link link = new Link(SessionSecret.Role.SERVER, budget, options.timeout());
+        ServerSession session = new ServerSession(options, link, welcome, chain, address);
+        ByteBuffer id = ByteBuffer.wrap(welcome.sessionId());
+        sessions.put(id, session);
+        first.send(welcome);
+        first.join(link, Lane.CONTROL, null);
+        threads.execute(() -> {
+            try {
+                session.run(turns);
+            } finally {
+                sessions.remove(id);
+            }
+        });
+    }
+
+    @Nullable
+    ServerSession find(byte[] id) {
+        return sessions.get(ByteBuffer.wrap(id));
+    }
+
+    void endObjectionable() {
+        for (ServerSession session : sessions.values()) {
+            String objection = options.objection(session.chain());
+            if (objection != null) session.link().cancel(new SieveException(SieveException.Kind.REFUSED, objection));
+        }
+    }
+
+    void close(Duration grace) {
+        synchronized (this) {
+            closing = true;
+            threads.shutdown();
+        }
+        for (ServerSession session : sessions.values()) session.stopWhenIdle(stopping());
+        if (awaitEnd(grace)) return;
+        for (ServerSession session : sessions.values()) session.link().cancel(stopping());
+        awaitEnd(LAST_WAIT);
+    }
+
+    private boolean awaitEnd(Duration limit) {
+        try {
+            return threads.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    private static SieveException stopping() {
+        return new SieveException(
+                SieveException.Kind.CONNECTION, "it is shutting down; run it again to resume when it is back");
+    }
+}
