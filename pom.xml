@@ -21,6 +21,7 @@
     <module>sieve-core</module>
     <module>sieve-client</module>
     <module>sieve-server</module>
+    <module>sim</module>
     <module>sieve-cli</module>
   </modules>
 

@@ -1,0 +1,154 @@
+package dev.sieve.sim;
+
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvParser;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import dev.sieve.SieveException;
+import dev.sieve.sim.TraceLayout.Column;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
+
+/** Turns the rows of a CSV file into a {@link Trace}, or names the line that prevents it. Used once. */
+final class TraceReader {
+    private static final int MAX_ROWS = 1_000_000;
+    private static final int MAX_COLUMNS = 16_384;
+    private static final int MAX_TITLE_LINES = 50;
+
+    /** A comma comes last, because beside any of the others it is a decimal mark. */
+    private static final String SEPARATORS = "\t;|,";
+
+    /** Spreadsheets pad cells with no-break spaces, and guard text with an apostrophe or as ="text". */
+    private static final Pattern PADDING = Pattern.compile("^(?:[\\h'\"]|=\")++|(?<![\\h'\"])[\\h'\"]++$");
+
+    private final InputText input;
+    private final LongStream.Builder nanos = LongStream.builder();
+    private final DoubleStream.Builder megabytesBefore = DoubleStream.builder().add(0);
+    private int line = 1;
+    private int rows;
+    private long first;
+    private long previous;
+    private double bytes;
+
+    TraceReader(InputText input) {
+        this.input = input;
+    }
+
+    Trace read() throws SieveException {
+        List<String> top = input.text().lines().limit(MAX_TITLE_LINES + 1).toList();
+        int headerLine = headerLine(top);
+        char separator = separator(headerLine > 0 ? top.get(headerLine - 1) : firstRow(top));
+        CellParser cells = new CellParser(separator == ';');
+        TraceLayout layout = null;
+        try (CsvParser csv =
+                new CsvFactory().enable(CsvParser.Feature.TRIM_SPACES).createParser(input.text())) {
+            csv.setSchema(CsvSchema.emptySchema().withColumnSeparator(separator));
+            while (csv.nextToken() == JsonToken.START_ARRAY) {
+                List<String> row = row(csv);
+                if (line == headerLine) {
+                    layout = TraceLayout.of(row, input, line);
+                } else if (line > headerLine && !row.isEmpty() && !isRemark(row.get(0))) {
+                    if (layout == null) layout = TraceLayout.headless(row);
+                    add(row, layout, cells);
+                }
+            }
+        } catch (SieveException e) {
+            throw e;
+        } catch (IOException e) {
+            throw input.error(line, "the row is not valid CSV; check its quotation marks");
+        }
+        if (layout == null || previous == first) {
+            throw input.error("a trace needs requests at two or more different times; write rows like 1.5,2048");
+        }
+        return new Trace(
+                nanos.build().toArray(),
+                layout.size() == null ? new double[0] : megabytesBefore.build().toArray());
+    }
+
+    /** Returns the number of the first line that names a time column, or 0 if data comes first. */
+    private static int headerLine(List<String> top) {
+        for (int i = 0; i < top.size(); i++) {
+            String[] cells = top.get(i).split("[" + SEPARATORS + "]", MAX_COLUMNS);
+            if (Arrays.stream(cells).anyMatch(TraceLayout::namesTime)) return i + 1;
+            if (cells[0].matches("[\\d.]+")) break;
+        }
+        return 0;
+    }
+
+    private static String firstRow(List<String> top) {
+        return top.stream()
+                .filter(text -> !text.isBlank() && !isRemark(text))
+                .findFirst()
+                .orElse("");
+    }
+
+    private static char separator(String firstRow) {
+        for (int i = 0; i < SEPARATORS.length(); i++) {
+            char separator = SEPARATORS.charAt(i);
+            if (firstRow.strip().indexOf(separator) >= 0) return separator;
+        }
+        // One column: under a header, a comma can only be a decimal mark.
+        return TraceLayout.namesTime(firstRow) ? '\t' : ',';
+    }
+
+    /** A spreadsheet's #N/A or #### stands for a lost value, so it is no remark. */
+    private static boolean isRemark(String text) {
+        return text.startsWith("sep=") || (text.startsWith("#") && !text.matches("#(#+|N/A|[A-Z/0]+[!?])"));
+    }
+
+    /** Reads a row's cells, without the empty ones at its end. */
+    private List<String> row(CsvParser csv) throws IOException {
+        line = csv.currentLocation().getLineNr();
+        List<String> row = new ArrayList<>();
+        while (csv.nextToken() == JsonToken.VALUE_STRING) {
+            if (row.size() == MAX_COLUMNS)
+                throw input.error(line, "over " + MAX_COLUMNS + " cells; keep time and size");
+            row.add(PADDING.matcher(csv.getText()).replaceAll(""));
+        }
+        while (!row.isEmpty() && row.get(row.size() - 1).isEmpty()) row.remove(row.size() - 1);
+        return row;
+    }
+
+    private void add(List<String> row, TraceLayout layout, CellParser cells) throws SieveException {
+        if (rows == MAX_ROWS) throw input.error(line, "over " + MAX_ROWS + " requests; give a part of the trace");
+        if (row.size() > layout.columns()) {
+            throw input.error(
+                    line,
+                    "the row has " + row.size() + " cells, not " + layout.columns()
+                            + "; name every column in a header, and quote numbers that hold commas");
+        }
+        long time = time(cell(row, layout.time()), layout.time(), cells);
+        if (rows++ == 0) first = time;
+        previous = time;
+        nanos.add(time - first);
+        Column size = layout.size();
+        if (size == null) return;
+        try {
+            bytes += cells.bytes(cell(row, size), size.exponent());
+            megabytesBefore.add(bytes / 1e6);
+        } catch (IllegalArgumentException e) {
+            throw input.error(line, "size " + InputText.quote(cell(row, size)) + " " + e.getMessage());
+        }
+    }
+
+    private long time(String cell, Column column, CellParser cells) throws SieveException {
+        long time;
+        try {
+            time = cells.nanos(cell, column.exponent());
+        } catch (IllegalArgumentException e) {
+            throw input.error(line, "time " + InputText.quote(cell) + " " + e.getMessage());
+        }
+        if (time >= previous) return time;
+        throw input.error(
+                line, "time " + InputText.quote(cell) + " is earlier than the row before; sort the rows by time");
+    }
+
+    private static String cell(List<String> row, Column column) {
+        return column.index() < row.size() ? row.get(column.index()) : "";
+    }
+}
