@@ -1,0 +1,5 @@
+/** The {@code sieve sim} command. */
+@NullMarked
+package dev.sieve.cli.sim;
+
+import org.jspecify.annotations.NullMarked;
