@@ -63,7 +63,11 @@ final class SendLog {
 
     private void add(JsonNode event) throws SieveException {
         if (!event.path("event").isTextual()) throw input.error(line, "the field event is missing; " + ADVICE);
-        if (!event.path("event").asText().equals("summary")) return;
+        String name = event.path("event").asText();
+        if (!name.equals("summary")) {
+            if (!event.has("files") || !event.has(timeField)) return;
+            throw input.error(line, "the event " + InputText.quote(name) + " has a summary's fields; name it summary");
+        }
         double files = number(event, "files", 1e9);
         // Time spent on files that did not arrive would be charged to those that did.
         if (files == 0 || event.path("failed").asDouble() > 0) return;

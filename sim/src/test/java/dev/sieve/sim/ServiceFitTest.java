@@ -55,6 +55,8 @@ class ServiceFitTest {
     @Test
     void aLogThatCannotBeFittedSaysWhy() {
         assertThatThrownBy(() -> fit(FILE_EVENT, true)).hasMessageContaining("no summary");
+        assertThatThrownBy(() -> fit(summary(1, 1, 50).replace("summary", "Summary"), true))
+                .hasMessageContaining("line 1: the event 'Summary'");
         assertThatThrownBy(() -> fit(summary(2, 1, 50) + summary(2, 1, 60), true))
                 .hasMessageContaining("same number of files");
         assertThatThrownBy(() -> fit(FILE_EVENT + "sent 3 files\n", true))
