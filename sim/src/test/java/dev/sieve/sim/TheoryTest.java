@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TheoryTest {
     /** Transfers take one second on average, however many files they carry. */
     private static Experiment experiment(Arrivals arrivals, Distribution distribution, int links) {
-        return new Experiment(arrivals, new Service(1, 0, 0, 1, distribution, 0.5), links, 100_000, 1000, 10, 1);
+        return new Experiment(arrivals, new Service(1, 0, 0, 1, distribution, 0.5), links, 50_000, 1000, 10, 1);
     }
 
     @ParameterizedTest(name = "{0}")

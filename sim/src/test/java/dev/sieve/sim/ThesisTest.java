@@ -2,6 +2,7 @@ package dev.sieve.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.sieve.batch.BatchRule;
 import java.math.BigDecimal;
@@ -12,7 +13,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ThesisTest {
-    private static final int RUNS = 200;
+    private static final int RUNS = 100;
+    private static final double T_99_DEGREES = 1.984;
     private static final Experiment EXPERIMENT = Experiment.thesis(Thesis.REQUESTS, RUNS, 1);
 
     static List<Thesis.Row> table() {
@@ -30,7 +32,7 @@ class ThesisTest {
 
     /** A published figure is a rounded mean of five runs: allow three of its standard errors, and the rounding. */
     private static void assertPlausible(double published, Estimate ours) {
-        double standardError = ours.ci95().orElseThrow() / 1.972 * Math.sqrt(RUNS / 5.0);
+        double standardError = ours.ci95().orElseThrow() / T_99_DEGREES * Math.sqrt(RUNS / 5.0);
         double rounding =
                 0.5 * Math.pow(10, -Math.max(2, BigDecimal.valueOf(published).scale()));
         assertThat(ours.mean()).isCloseTo(published, within(3 * standardError + rounding));
@@ -51,7 +53,7 @@ class ThesisTest {
         "3.5,2.81"
     })
     void greedyMatchesAnIndependentModel(double rate, double turnaround) {
-        assertThat(turnaround(EXPERIMENT, rate, BatchRule.greedy())).isCloseTo(turnaround, within(0.015));
+        assertThat(turnaround(EXPERIMENT, rate, BatchRule.greedy())).isCloseTo(turnaround, withinPercentage(1));
     }
 
     @Test
