@@ -60,12 +60,22 @@ final class Plot {
         chart.setYAxisTitle("mean turnaround (s)");
         style(chart.getStyler(), results);
         List<BatchRule> rules = results.stream().map(Result::rule).distinct().toList();
-        for (int i = 0; i < rules.size(); i++) {
-            Color colour = new Color(COLOURS[i % COLOURS.length]);
-            addSeries(chart, results, rules.get(i), true, colour);
-            addSeries(chart, results, rules.get(i), false, colour);
+        for (BatchRule rule : rules) {
+            Color colour = colour(rule, rules);
+            addSeries(chart, results, rule, true, colour);
+            addSeries(chart, results, rule, false, colour);
         }
         return chart;
+    }
+
+    /** The first rule of each kind has the same colour in every plot. */
+    private static Color colour(BatchRule rule, List<BatchRule> rules) {
+        List<BatchRule.Kind> kinds = List.of(BatchRule.Kind.values());
+        int nth = rules.stream()
+                .filter(other -> other.kind() == rule.kind())
+                .toList()
+                .indexOf(rule);
+        return new Color(COLOURS[(kinds.indexOf(rule.kind()) + nth * kinds.size()) % COLOURS.length]);
     }
 
     private static void style(XYStyler style, List<Result> results) {
