@@ -2,6 +2,7 @@ package dev.sieve.cli;
 
 import dev.sieve.cli.demo.DemoCommand;
 import dev.sieve.cli.output.Terminal;
+import dev.sieve.cli.sim.SimCommand;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -9,7 +10,7 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The table of commands. Only the one that runs is built, since building one takes reflection and so time. */
 final class Commands {
-    static final List<String> NAMES = List.of("demo", "keys", "serve", "send", "get", "ls", "inspect");
+    static final List<String> NAMES = List.of("demo", "keys", "serve", "send", "get", "ls", "inspect", "sim");
 
     private static final List<String> CLIENTS = List.of("send", "get", "ls", "inspect");
 
@@ -29,7 +30,8 @@ final class Commands {
                     case "get" -> new GetCommand(terminal);
                     case "ls" -> new ListCommand(terminal);
                     case "inspect" -> new InspectCommand(terminal);
-                    default -> throw new IllegalArgumentException("there is no command " + name + "; see sieve --help");
+                    case "sim" -> new SimCommand();
+ default -> throw new IllegalArgumentException("there is no command " + name + "; see sieve --help");
                 };
         CommandLine line = new CommandLine(command);
         addHelp(line);

@@ -87,7 +87,10 @@ public record SievedDocument(List<ByteBuffer> secure, List<ByteBuffer> plain, bo
         ByteBuffer document = ByteBuffer.allocate(length);
         for (int i = 0; i < secure.size() + plain.size(); i++) {
             // A segment counts from 0 to its limit, so that having read it changes nothing.
-            document.put((secureFirst == (i % 2 == 0) ? secure : plain).get(i / 2).duplicate().rewind());
+            document.put((secureFirst == (i % 2 == 0) ? secure : plain)
+                    .get(i / 2)
+                    .duplicate()
+                    .rewind());
         }
         return document.array();
     }

@@ -5,13 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.FileResult;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.pipeline.Source;
-import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.RawText;
 import dev.sieve.internal.wire.Protocol;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -104,7 +101,8 @@ public final class FolderSource implements Source {
         for (int i = 0; i < parts.length - 1; i++) {
             path = path.resolve(RawPaths.of(parts[i]));
             Stat stat = Stat.of(path);
-            if (stat.isLink()) throw new FileSystemException(null, null, parts[i] + " is a link, which is not followed");
+            if (stat.isLink())
+                throw new FileSystemException(null, null, parts[i] + " is a link, which is not followed");
             if (i < unnamed || !stat.isFolder()) continue;
             name = Names.join(name, parts[i]);
             if (excludes.matches(name, true)) return false;
@@ -119,7 +117,8 @@ public final class FolderSource implements Source {
 
     private void visit(Path path, String name, Stat stat, Consumer<FileResult> unsent) throws IOException {
         if (!name.isEmpty() && excludes.matches(name, stat.isFolder())) return;
-        if (RawText.encode(name).length > Protocol.MAX_NAME_BYTES || Names.parts(name).length > Protocol.MAX_NAME_DEPTH) {
+        if (RawText.encode(name).length > Protocol.MAX_NAME_BYTES
+                || Names.parts(name).length > Protocol.MAX_NAME_DEPTH) {
             throw new IOException("its name is over " + Protocol.MAX_NAME_BYTES + " bytes long or over "
                     + Protocol.MAX_NAME_DEPTH + " folders deep");
         }

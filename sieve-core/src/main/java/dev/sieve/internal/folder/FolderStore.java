@@ -154,10 +154,12 @@ public final class FolderStore implements Store {
 
     private static boolean isSame(Entry entry, Path target, Stat existing) throws IOException {
         if (entry.kind() == Entry.Kind.LINK) {
-            return existing.isLink() && RawPaths.text(Files.readSymbolicLink(target)).equals(RawPaths.text(RawPaths.of(entry.target())));
+            return existing.isLink()
+                    && RawPaths.text(Files.readSymbolicLink(target)).equals(RawPaths.text(RawPaths.of(entry.target())));
         }
         if (entry.kind() != Entry.Kind.FILE || !existing.isRegular() || existing.size() != entry.size()) return false;
-        if (entry.digest().length == 0) return existing.hasTime(entry.attributes().modified());
+        if (entry.digest().length == 0)
+            return existing.hasTime(entry.attributes().modified());
         try (DiskFile content = new DiskFile(target)) {
             return MessageDigest.isEqual(ContentDigest.of(content), entry.digest());
         } catch (AccessDeniedException | DocumentChangedException cannotTell) {

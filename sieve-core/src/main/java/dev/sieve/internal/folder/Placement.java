@@ -23,7 +23,8 @@ final class Placement {
     private static final int MAX_VERSIONS = 100_000;
 
     /** Two clients that store one name must not both take the same old file for their predecessor. */
-    private static final List<Object> LOCKS = Stream.generate(Object::new).limit(64).toList();
+    private static final List<Object> LOCKS =
+            Stream.generate(Object::new).limit(64).toList();
 
     private Placement() {}
 

@@ -21,7 +21,8 @@ public final class RawPaths {
         if (!BYTE_NAMES || RawText.isAscii(name)) return Path.of(name);
         StringBuilder uri = new StringBuilder("file://");
         for (String part : Names.parts(name)) {
-            if (!part.isEmpty()) uri.append('/').append(HexFormat.of().withPrefix("%").formatHex(RawText.encode(part)));
+            if (!part.isEmpty())
+                uri.append('/').append(HexFormat.of().withPrefix("%").formatHex(RawText.encode(part)));
         }
         Path absolute = Path.of(URI.create(uri.toString()));
         return name.startsWith("/") ? absolute : absolute.subpath(0, absolute.getNameCount());

@@ -15,7 +15,8 @@ final class Rivals {
     Rivals(List<Root> roots) {
         this.roots = roots;
         for (int i = 1; i < roots.size(); i++) {
-            byName.computeIfAbsent(roots.get(i).name(), name -> new ArrayList<>()).add(i);
+            byName.computeIfAbsent(roots.get(i).name(), name -> new ArrayList<>())
+                    .add(i);
         }
     }
 

@@ -27,7 +27,12 @@ import org.jspecify.annotations.Nullable;
  * @param changed when the content or the attributes last changed; unlike {@code modified}, no program can set it
  * @param identity differs when the name has come to mean another file
  */
-record Stat(int mode, long size, Instant modified, Instant changed, @Nullable Object identity) {
+record Stat(
+        int mode,
+        long size,
+        Instant modified,
+        Instant changed,
+        @Nullable Object identity) {
     private static final int TYPE = 0170000;
     private static final int REGULAR = 0100000;
     private static final int FOLDER = 0040000;
@@ -77,7 +82,9 @@ record Stat(int mode, long size, Instant modified, Instant changed, @Nullable Ob
     /** Returns the attribute that creates a file or folder for its owner alone, where there is one. */
     static FileAttribute<?>[] ownerOnly(String permissions) {
         if (!UNIX) return new FileAttribute<?>[0];
-        return new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))};
+        return new FileAttribute<?>[] {
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+        };
     }
 
     /** Makes a file's or a folder's present state durable. */
@@ -114,7 +121,10 @@ record Stat(int mode, long size, Instant modified, Instant changed, @Nullable Ob
 
     /** Says whether nothing shows that the file was written to between the two looks. */
     boolean isSameState(Stat other) {
-        return isSameFile(other) && size == other.size && modified.equals(other.modified) && changed.equals(other.changed);
+        return isSameFile(other)
+                && size == other.size
+                && modified.equals(other.modified)
+                && changed.equals(other.changed);
     }
 
     /** Says whether the time is {@code wanted}, as closely as a file system of any usual precision keeps it. */

@@ -42,7 +42,8 @@ public final class TempFiles {
 
     /** Returns the name under which a later attempt will look for the start of {@code target}. */
     static Path partialFor(Path target) {
-        byte[] digest = ContentDigest.sha256().digest(RawText.encode(RawPaths.text(requireNonNull(target.getFileName()))));
+        byte[] digest =
+                ContentDigest.sha256().digest(RawText.encode(RawPaths.text(requireNonNull(target.getFileName()))));
         return target.resolveSibling(PREFIX + HexFormat.of().formatHex(digest, 0, ID_BYTES) + PARTIAL);
     }
 
@@ -87,7 +88,9 @@ public final class TempFiles {
                 @Override
                 public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                     if (isReserved(String.valueOf(file.getFileName())) && sweep(file, keepPartial, now)) swept[0]++;
-                    return Thread.currentThread().isInterrupted() ? FileVisitResult.TERMINATE : FileVisitResult.CONTINUE;
+                    return Thread.currentThread().isInterrupted()
+                            ? FileVisitResult.TERMINATE
+                            : FileVisitResult.CONTINUE;
                 }
 
                 @Override

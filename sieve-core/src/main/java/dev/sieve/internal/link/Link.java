@@ -40,7 +40,8 @@ public final class Link {
 
     /** The authenticators of a plain channel. */
     public record Macs(FrameMac own, FrameMac peers) {
-        public static Macs of(Role role, SessionSecret secret, byte[] transcript, MacSuite suite, boolean nativeAllowed) {
+        public static Macs of(
+                Role role, SessionSecret secret, byte[] transcript, MacSuite suite, boolean nativeAllowed) {
             return new Macs(
                     secret.frameMac(role, transcript, suite, nativeAllowed),
                     secret.frameMac(role.peer(), transcript, suite, nativeAllowed));
@@ -127,7 +128,9 @@ public final class Link {
         for (Load load : loads) {
             Macs macs = attached(load.lane()).macs();
             ByteBuf bytes = load.bytes();
-            write(load.lane(), macs == null ? bytes : Framing.plain(bytes, macs.own().seal(blocksSent, bytes)));
+            write(
+                    load.lane(),
+                    macs == null ? bytes : Framing.plain(bytes, macs.own().seal(blocksSent, bytes)));
         }
     }
 

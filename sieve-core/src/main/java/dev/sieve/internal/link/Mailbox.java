@@ -155,7 +155,8 @@ final class Mailbox implements FrameAssembler.Sink {
     synchronized void close(SieveException cause) {
         closed = true;
         fail(cause);
-        for (Letter letter = letters.poll(); letter != null; letter = letters.poll()) letter.body().release();
+        for (Letter letter = letters.poll(); letter != null; letter = letters.poll())
+            letter.body().release();
         for (Slot slot : slots) {
             while (slot != null && !slot.frames.isEmpty()) slot.frames.remove().release();
         }
@@ -194,7 +195,9 @@ final class Mailbox implements FrameAssembler.Sink {
         awaitedTicks = 0;
         while (true) {
             // A forged length shows in the header, before we would wait for bytes that never come.
-            int next = slot.frames.isEmpty() ? slot.arrivingBytes : slot.frames.element().readableBytes() - tagBytes;
+            int next = slot.frames.isEmpty()
+                    ? slot.arrivingBytes
+                    : slot.frames.element().readableBytes() - tagBytes;
             if (next != NONE && next != length) {
                 String what = "a frame of the wrong length";
                 throw tagBytes == 0 ? Faults.violation(what) : Faults.forgery(lane, what);

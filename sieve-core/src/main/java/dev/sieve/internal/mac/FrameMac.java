@@ -38,9 +38,15 @@ public final class FrameMac implements AutoCloseable {
     public byte[] seal(long block, ByteBuf payload) {
         int length = payload.readableBytes();
         bytes += length;
-        byte[] nonce = ByteBuffer.allocate(TagFunction.NONCE_BYTES).putInt(0).putLong(frames).array();
+        byte[] nonce = ByteBuffer.allocate(TagFunction.NONCE_BYTES)
+                .putInt(0)
+                .putLong(frames)
+                .array();
         frames = Math.incrementExact(frames);
-        byte[] header = ByteBuffer.allocate(Long.BYTES + Integer.BYTES).putLong(block).putInt(length).array();
+        byte[] header = ByteBuffer.allocate(Long.BYTES + Integer.BYTES)
+                .putLong(block)
+                .putInt(length)
+                .array();
         return function().tag(nonce, header, payload.nioBuffers());
     }
 

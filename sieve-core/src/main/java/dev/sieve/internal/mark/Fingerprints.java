@@ -22,7 +22,8 @@ final class Fingerprints implements Closeable {
 
     void add(int fingerprint) throws IOException {
         if (!page.hasRemaining()) {
-            if (page.capacity() < PAGE_BYTES) page = ByteBuffer.allocate(4 * page.capacity()).put(page.flip());
+            if (page.capacity() < PAGE_BYTES)
+                page = ByteBuffer.allocate(4 * page.capacity()).put(page.flip());
             else spillPage();
         }
         page.putInt(fingerprint);

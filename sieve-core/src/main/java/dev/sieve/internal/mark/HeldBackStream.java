@@ -83,8 +83,9 @@ final class HeldBackStream implements MarkedStream {
             Markup markup = sieve.markup();
             if (!explained && readBytes > 0 && (markup.fault() != null || (ended && !markup.hasTags()))) {
                 explained = true;
-                String where =
-                        document.isStream() ? streamPosition : LineCounter.locate(document, encoding, markup.faultOffset());
+                String where = document.isStream()
+                        ? streamPosition
+                        : LineCounter.locate(document, encoding, markup.faultOffset());
                 notes.accept(marker.explain(markup, where, anyClear));
             }
         }
@@ -127,6 +128,7 @@ final class HeldBackStream implements MarkedStream {
 
     @Override
     public void close() {
-        for (Held each = held.poll(); each != null; each = held.poll()) each.chunk().release();
+        for (Held each = held.poll(); each != null; each = held.poll())
+            each.chunk().release();
     }
 }

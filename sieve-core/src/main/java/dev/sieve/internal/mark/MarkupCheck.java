@@ -49,7 +49,8 @@ final class MarkupCheck {
                 }
                 Stripe stripe = Workers.await(running.remove());
                 markup.append(stripe.markup());
-                while (stripe.fingerprints().hasRemaining()) fingerprints.add(stripe.fingerprints().get());
+                while (stripe.fingerprints().hasRemaining())
+                    fingerprints.add(stripe.fingerprints().get());
             }
         } finally {
             for (Future<Stripe> needless : running) needless.cancel(false);
@@ -68,7 +69,8 @@ final class MarkupCheck {
                 int before = (int) Math.min(Window.MARGIN_BYTES, offset);
                 int limit = before + (int) Math.min(bodyBytes + Window.MARGIN_BYTES, file.size() - offset);
                 file.read(offset - before, buffer.nioBuffer(0, limit));
-                Window window = Window.terminated(buffer, offset, before, Math.min(before + bodyBytes, limit), limit, 0);
+                Window window =
+                        Window.terminated(buffer, offset, before, Math.min(before + bodyBytes, limit), limit, 0);
                 finder.scan(window, markup, (opens, start, end) -> {});
                 fingerprints.put(window.fingerprint());
             }

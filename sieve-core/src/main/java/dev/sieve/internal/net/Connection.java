@@ -1,7 +1,5 @@
 package dev.sieve.internal.net;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sieve.SieveException;
 import dev.sieve.internal.link.Inlet;
 import dev.sieve.internal.link.Link;
@@ -19,7 +17,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.SslHandler;
 import java.io.EOFException;
@@ -49,7 +46,8 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
     private static final int LINGER_SECONDS = 3;
 
     private final Channel channel;
-    private final ByteBuf greeting = Unpooled.wrappedBuffer(new byte[MAX_GREETING_BYTES]).clear();
+    private final ByteBuf greeting =
+            Unpooled.wrappedBuffer(new byte[MAX_GREETING_BYTES]).clear();
     private CompletableFuture<byte[]> awaited = CompletableFuture.completedFuture(new byte[0]);
     private int awaitedBytes;
     private @Nullable Throwable failure;
@@ -87,7 +85,8 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
             }
             return read(Framing.padded(length)).thenCompose(body -> {
                 try {
-                    return CompletableFuture.completedFuture(FrameType.of(header[0]).read(Arrays.copyOf(body, length)));
+                    return CompletableFuture.completedFuture(
+                            FrameType.of(header[0]).read(Arrays.copyOf(body, length)));
                 } catch (SieveException e) {
                     return CompletableFuture.failedFuture(e);
                 }

@@ -41,8 +41,8 @@ public final class Tls implements AutoCloseable {
     }
 
     public static Tls forServer(Credentials credentials, Transport transport) throws SieveException {
-        SslContextBuilder builder =
-                SslContextBuilder.forServer(credentials.key(), credentials.chain()).clientAuth(ClientAuth.REQUIRE);
+        SslContextBuilder builder = SslContextBuilder.forServer(credentials.key(), credentials.chain())
+                .clientAuth(ClientAuth.REQUIRE);
         return new Tls(builder, credentials, transport);
     }
 

@@ -120,7 +120,8 @@ public final class TlsFailures {
 
     private static String allMessages(Throwable failure) {
         StringBuilder text = new StringBuilder();
-        for (Throwable each = failure; each != null; each = each.getCause()) text.append(each.getMessage()).append(' ');
+        for (Throwable each = failure; each != null; each = each.getCause())
+            text.append(each.getMessage()).append(' ');
         return text.toString().toLowerCase(Locale.ROOT);
     }
 

@@ -47,7 +47,8 @@ final class BlockReader implements AutoCloseable {
         if (pieces.length <= 1 || total / pieces.length >= BlockWriter.LONG_PIECE_BYTES) {
             ByteBuffer[] parts = new ByteBuffer[pieces.length];
             for (int i = 0; i < pieces.length; i++) {
-                parts[i] = frameOf(pieces[i]).readSlice(Block.lengthOf(pieces[i])).nioBuffer();
+                parts[i] =
+                        frameOf(pieces[i]).readSlice(Block.lengthOf(pieces[i])).nioBuffer();
             }
             return parts;
         }

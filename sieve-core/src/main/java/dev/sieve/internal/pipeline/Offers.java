@@ -2,7 +2,6 @@ package dev.sieve.internal.pipeline;
 
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
-import dev.sieve.TransferListener;
 import dev.sieve.internal.link.Link;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.wire.Answers;
@@ -57,7 +56,8 @@ final class Offers {
 
     /** Sends one offer if there is room for it, and says whether there was. */
     boolean offerMore() throws SieveException {
-        boolean full = unanswered.size() + wanted.size() > MAX_ENTRIES - Offer.MAX_ENTRIES || nameChars > MAX_NAME_CHARS;
+        boolean full =
+                unanswered.size() + wanted.size() > MAX_ENTRIES - Offer.MAX_ENTRIES || nameChars > MAX_NAME_CHARS;
         if (exhausted || full) return false;
         List<Entry> entries = new ArrayList<>();
         int charsLimit = nameChars + NAME_CHARS_PER_OFFER;

@@ -163,7 +163,8 @@ final class Packer {
         Splitter.FileList list = secure ? feed.secureList : feed.plainList;
         if (list != null) return list;
         MarkedStream stream = feed.file.cursor().stream();
-        long listBytes = stream.expectedBytes(secure) + (secure && plainChannels == 0 ? stream.expectedBytes(false) : 0);
+        long listBytes =
+                stream.expectedBytes(secure) + (secure && plainChannels == 0 ? stream.expectedBytes(false) : 0);
         list = (secure ? secureSplitter : requireNonNull(plainSplitter)).startFile(listBytes);
         if (secure) feed.secureList = list;
         else feed.plainList = list;

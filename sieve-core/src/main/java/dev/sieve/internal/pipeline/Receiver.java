@@ -77,8 +77,11 @@ public final class Receiver {
         for (Entry entry : offer.entries()) {
             Answers.Answer answer = admit(nextId++, entry);
             answers.add(answer);
-            if (answer instanceof Verdict verdict) answerBytes += Math.min(Protocol.MAX_TEXT_BYTES, 3 * verdict.detail().length());
-            if (answer instanceof Answers.Wanted wanted) answerBytes += wanted.digests().size() * Protocol.DIGEST_BYTES;
+            if (answer instanceof Verdict verdict)
+                answerBytes +=
+                        Math.min(Protocol.MAX_TEXT_BYTES, 3 * verdict.detail().length());
+            if (answer instanceof Answers.Wanted wanted)
+                answerBytes += wanted.digests().size() * Protocol.DIGEST_BYTES;
             if (answerBytes > ANSWER_BYTES_PER_MESSAGE) {
                 link.send(new Answers(answers));
                 answers.clear();

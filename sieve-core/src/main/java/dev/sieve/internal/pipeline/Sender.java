@@ -1,18 +1,15 @@
 package dev.sieve.internal.pipeline;
 
-import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
 import dev.sieve.internal.link.Link;
 import dev.sieve.internal.mark.Chunk;
 import dev.sieve.internal.mark.DocumentChangedException;
 import dev.sieve.internal.mark.TagPair;
-import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.wire.Attributes;
 import dev.sieve.internal.wire.Entry;
 import dev.sieve.internal.wire.Message;
 import dev.sieve.internal.wire.Signal;
-import dev.sieve.internal.wire.Verdict;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;

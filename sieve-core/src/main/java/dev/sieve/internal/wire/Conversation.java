@@ -19,17 +19,16 @@ public final class Conversation {
     /** Takes a message's type in the order in which this side sees it. Greetings and signals are not its business. */
     public void step(Role from, FrameType type) throws SieveException {
         boolean fromSender = from == sender;
-        boolean allowed =
-                switch (type) {
-                    case PUT, GET -> state == State.IDLE && from == Role.CLIENT;
-                    case OFFER, BLOCK -> state == State.TRANSFERRING && fromSender;
-                    case REPORT -> state == State.TRANSFERRING && fromSender && from == Role.SERVER;
-                    case ANSWERS -> state == State.TRANSFERRING && !fromSender;
-                    // A late one is about an entry that the sender has given up.
-                    case RESULTS -> state != State.IDLE && !fromSender;
-                    case DONE -> state == (fromSender ? State.TRANSFERRING : State.ENDING);
-                    default -> false;
-                };
+        boolean allowed = switch (type) {
+            case PUT, GET -> state == State.IDLE && from == Role.CLIENT;
+            case OFFER, BLOCK -> state == State.TRANSFERRING && fromSender;
+            case REPORT -> state == State.TRANSFERRING && fromSender && from == Role.SERVER;
+            case ANSWERS -> state == State.TRANSFERRING && !fromSender;
+            // A late one is about an entry that the sender has given up.
+            case RESULTS -> state != State.IDLE && !fromSender;
+            case DONE -> state == (fromSender ? State.TRANSFERRING : State.ENDING);
+            default -> false;
+        };
         if (!allowed) throw Faults.violation(type + " from the " + from + " while " + state);
         switch (type) {
             case PUT, GET -> {

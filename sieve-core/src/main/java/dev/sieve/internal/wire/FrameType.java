@@ -62,25 +62,24 @@ public enum FrameType {
     /** Reads a frame's body, without its padding. */
     public Message read(byte[] body) throws SieveException {
         WireReader in = new WireReader(body);
-        Message message =
-                switch (this) {
-                    case HELLO -> Greeting.Hello.read(in);
-                    case WELCOME -> Greeting.Welcome.read(in);
-                    case JOIN -> Greeting.Join.read(in);
-                    case JOINED -> Signal.Empty.JOINED;
-                    case ABORT -> Signal.Abort.read(in);
-                    case PING -> Signal.Empty.PING;
-                    case CREDIT -> Signal.Credit.read(in);
-                    case PUT -> Request.Put.read(in);
-                    case GET -> Request.Get.read(in);
-                    case OFFER -> Offer.read(in);
-                    case BLOCK -> Block.read(in);
-                    case DATA -> throw Faults.violation("content in place of a message");
-                    case REPORT -> Report.read(in);
-                    case ANSWERS -> Answers.read(in);
-                    case RESULTS -> Results.read(in);
-                    case DONE -> Signal.Empty.DONE;
-                };
+        Message message = switch (this) {
+            case HELLO -> Greeting.Hello.read(in);
+            case WELCOME -> Greeting.Welcome.read(in);
+            case JOIN -> Greeting.Join.read(in);
+            case JOINED -> Signal.Empty.JOINED;
+            case ABORT -> Signal.Abort.read(in);
+            case PING -> Signal.Empty.PING;
+            case CREDIT -> Signal.Credit.read(in);
+            case PUT -> Request.Put.read(in);
+            case GET -> Request.Get.read(in);
+            case OFFER -> Offer.read(in);
+            case BLOCK -> Block.read(in);
+            case DATA -> throw Faults.violation("content in place of a message");
+            case REPORT -> Report.read(in);
+            case ANSWERS -> Answers.read(in);
+            case RESULTS -> Results.read(in);
+            case DONE -> Signal.Empty.DONE;
+        };
         // Later versions may add fields to a hello, which must still reach the choice of a version.
         if (this != HELLO) in.expectEnd();
         return message;

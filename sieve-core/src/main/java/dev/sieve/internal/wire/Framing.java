@@ -46,7 +46,9 @@ public final class Framing {
      * apart, they would make TLS records whose sizes give the body's length away.
      */
     public static ByteBuf begin(FrameType type, int length) {
-        return Buffers.direct(SECURE_HEADER_BYTES + padded(length)).writeByte(type.code()).writeInt(length);
+        return Buffers.direct(SECURE_HEADER_BYTES + padded(length))
+                .writeByte(type.code())
+                .writeInt(length);
     }
 
     public static ByteBuf pad(ByteBuf frame) {

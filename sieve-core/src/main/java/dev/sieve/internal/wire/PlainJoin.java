@@ -30,7 +30,8 @@ public final class PlainJoin {
     }
 
     public static PlainJoin start(byte[] sessionId, int index) {
-        ByteBuffer opening = ByteBuffer.allocate(OPENING_BYTES).put(MAGIC).put(sessionId).put((byte) index);
+        ByteBuffer opening =
+                ByteBuffer.allocate(OPENING_BYTES).put(MAGIC).put(sessionId).put((byte) index);
         return new PlainJoin(opening.put(SessionSecret.randomBytes(NONCE_BYTES)).array());
     }
 
@@ -61,6 +62,9 @@ public final class PlainJoin {
 
     /** Returns what the proofs cover and the channel's keys are salted with. */
     public byte[] transcript(byte[] serverNonce) {
-        return ByteBuffer.allocate(OPENING_BYTES + NONCE_BYTES).put(opening).put(serverNonce).array();
+        return ByteBuffer.allocate(OPENING_BYTES + NONCE_BYTES)
+                .put(opening)
+                .put(serverNonce)
+                .array();
     }
 }
