@@ -21,18 +21,17 @@ final class Commands {
     }
 
     CommandLine build(String name) {
-        Object command =
-                switch (name) {
-                    case "demo" -> new DemoCommand(terminal);
-                    case "keys" -> new KeysCommand(terminal);
-                    case "serve" -> new ServeCommand(terminal);
-                    case "send" -> new SendCommand(terminal);
-                    case "get" -> new GetCommand(terminal);
-                    case "ls" -> new ListCommand(terminal);
-                    case "inspect" -> new InspectCommand(terminal);
-                    case "sim" -> new SimCommand();
- default -> throw new IllegalArgumentException("there is no command " + name + "; see sieve --help");
-                };
+        Object command = switch (name) {
+            case "demo" -> new DemoCommand(terminal);
+            case "keys" -> new KeysCommand(terminal);
+            case "serve" -> new ServeCommand(terminal);
+            case "send" -> new SendCommand(terminal);
+            case "get" -> new GetCommand(terminal);
+            case "ls" -> new ListCommand(terminal);
+            case "inspect" -> new InspectCommand(terminal);
+            case "sim" -> new SimCommand();
+            default -> throw new IllegalArgumentException("there is no command " + name + "; see sieve --help");
+        };
         CommandLine line = new CommandLine(command);
         addHelp(line);
         root().addSubcommand(name, line);
@@ -56,7 +55,8 @@ final class Commands {
     }
 
     boolean isClientFlag(String name) {
-        return CLIENTS.stream().anyMatch(client -> build(client).getCommandSpec().optionsMap().containsKey("--" + name));
+        return CLIENTS.stream()
+                .anyMatch(client -> build(client).getCommandSpec().optionsMap().containsKey("--" + name));
     }
 
     private static CommandSpec root() {

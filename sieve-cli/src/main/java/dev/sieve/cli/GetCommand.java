@@ -74,7 +74,8 @@ final class GetCommand extends ConfiguredCommand {
         List<String> paths = new ArrayList<>();
         for (String source : places.subList(0, places.size() - 1)) {
             Remote remote = place(source);
-            if (!remote.server().equals(first.server())) throw Usage.error("the sources are on two servers; get from each in turn");
+            if (!remote.server().equals(first.server()))
+                throw Usage.error("the sources are on two servers; get from each in turn");
             paths.add(remote.path());
         }
         String local = places.get(places.size() - 1);
@@ -87,13 +88,15 @@ final class GetCommand extends ConfiguredCommand {
         String idle = allowClear ? null : transfer.idleWithoutClear("--allow-clear");
         if (idle != null) terminal.note(idle);
         boolean toOutput = local.equals(STANDARD_OUTPUT);
-        return Transfers.run(builder, new TransferOutput(terminal, transfer.style(), "received", batch.dryRun(), toOutput), job);
+        return Transfers.run(
+                builder, new TransferOutput(terminal, transfer.style(), "received", batch.dryRun(), toOutput), job);
     }
 
     private Transfers.Job job(List<String> paths, @Nullable List<String> listed, String local) throws SieveException {
         boolean one = paths.size() == 1;
         if (local.equals(STANDARD_OUTPUT)) {
-            if (!one || listed != null) throw Usage.error("only one file can go to standard output; name a local folder");
+            if (!one || listed != null)
+                throw Usage.error("only one file can go to standard output; name a local folder");
             return client -> client.get(paths.get(0), Channels.newChannel(terminal.rawOut()));
         }
         Path target = RawPaths.of(local);
@@ -101,6 +104,7 @@ final class GetCommand extends ConfiguredCommand {
             if (!one) throw Usage.error("--files-from takes its names from one folder; give one source");
             return client -> client.getListed(paths.get(0), listed, target);
         }
-        return client -> one && !Names.meansContents(local) ? client.get(paths.get(0), target) : client.get(paths, target);
+        return client ->
+                one && !Names.meansContents(local) ? client.get(paths.get(0), target) : client.get(paths, target);
     }
 }

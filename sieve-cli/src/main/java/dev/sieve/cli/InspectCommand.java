@@ -30,7 +30,8 @@ import picocli.CommandLine.Parameters;
         description = "Show what send would keep secret. It needs no server, and runs the code that send runs.",
         customSynopsis = "sieve inspect [OPTIONS] FILE...",
         footerHeading = "%nExamples:%n",
-        footer = {"  sieve inspect --marked report.txt", "  sieve inspect --marked --clear report.txt | grep -i salary"})
+        footer = {"  sieve inspect --marked report.txt", "  sieve inspect --marked --clear report.txt | grep -i salary"
+        })
 final class InspectCommand extends ConfiguredCommand {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files and folders, or - for standard input.")
     private List<String> files = new ArrayList<>();
@@ -56,13 +57,17 @@ final class InspectCommand extends ConfiguredCommand {
         Marking chosen = marking.marking(false);
         if (chosen == null) terminal.note("without --marked or --public, everything goes over TLS");
         OutputStream out = new BufferedOutputStream(terminal.rawOut());
-        Inspection inspection = new Inspection((chosen == null ? Marking.secureOnly() : chosen).marker(), terminal, out);
+        Inspection inspection =
+                new Inspection((chosen == null ? Marking.secureOnly() : chosen).marker(), terminal, out);
         for (String file : files) {
             try (Source source = sourceOf(file)) {
                 String folder = Names.meansContents(file) ? file : file.substring(0, file.lastIndexOf('/') + 1);
                 for (Source.Item item = source.next(this::report); item != null; item = source.next(this::report)) {
-                    String path = folder + (folder.isEmpty() || folder.endsWith("/") ? "" : "/") + item.entry().name();
-                    if (item.entry().kind() == Entry.Kind.LINK) terminal.note(path + ": a link, which is sent as a link");
+                    String path = folder
+                            + (folder.isEmpty() || folder.endsWith("/") ? "" : "/")
+                            + item.entry().name();
+                    if (item.entry().kind() == Entry.Kind.LINK)
+                        terminal.note(path + ": a link, which is sent as a link");
                     if (item.entry().hasContent()) inspect(inspection, path, item, out);
                 }
             }

@@ -68,14 +68,18 @@ record Inspection(Marker marker, Terminal terminal, OutputStream out) {
         long offset = 0;
         long secureBytes = 0;
         long plainBytes = 0;
-        try (MarkedStream stream = marker.open(document, Protocol.MAX_BLOCK_BYTES, note -> terminal.note(path + ": " + note))) {
+        try (MarkedStream stream =
+                marker.open(document, Protocol.MAX_BLOCK_BYTES, note -> terminal.note(path + ": " + note))) {
             for (Chunk chunk = stream.next(); chunk != null; chunk = stream.next()) {
                 try {
                     offset += chunk.holeBytes();
                     Runs runs = chunk.runs();
                     for (int run = 0; run < runs.count(); run++) {
                         int start = runs.start(run);
-                        visitor.visit(offset + start, chunk.content().nioBuffer(start, runs.end(run) - start), runs.isSecret(run));
+                        visitor.visit(
+                                offset + start,
+                                chunk.content().nioBuffer(start, runs.end(run) - start),
+                                runs.isSecret(run));
                     }
                     offset += chunk.length();
                     secureBytes += runs.bytes(true);

@@ -37,8 +37,12 @@ final class KeysCommand {
             footer = "  sieve keys init keystores --host archive.example.org --host 192.0.2.7")
     void init(
             @Parameters(paramLabel = "DIR", description = DIR) Path dir,
-            @Option(names = "--host", paramLabel = "NAME", description = "A name that clients dial, besides localhost. Repeatable.")
-                    @Nullable List<String> hosts,
+            @Option(
+                            names = "--host",
+                            paramLabel = "NAME",
+                            description = "A name that clients dial, besides localhost. Repeatable.")
+                    @Nullable
+                    List<String> hosts,
             @Mixin PasswordOptions password)
             throws SieveException {
         Authority.create(dir, hosts == null ? List.of() : hosts, password.read(terminal.environment()));
@@ -55,7 +59,8 @@ final class KeysCommand {
             @Parameters(paramLabel = "DIR", description = DIR) Path dir,
             @Parameters(paramLabel = "NAME", description = "Its name in logs, --allow and --per-client.") String name,
             @Option(names = "--host", paramLabel = "NAME", description = "Issue for a server of this name. Repeatable.")
-                    @Nullable List<String> hosts,
+                    @Nullable
+                    List<String> hosts,
             @Mixin PasswordOptions password)
             throws SieveException {
         Authority authority = open(dir, password);

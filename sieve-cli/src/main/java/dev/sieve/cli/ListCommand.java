@@ -57,7 +57,8 @@ final class ListCommand extends ConfiguredCommand {
     public Integer call() throws SieveException {
         Remote remote = place(source);
         TransferOutput output = new TransferOutput(terminal, TransferOutput.Style.QUIET, "listed", false, true);
-        return Transfers.run(connection.builder(remote, terminal.environment()), output, client -> list(client, remote.path()));
+        return Transfers.run(
+                connection.builder(remote, terminal.environment()), output, client -> list(client, remote.path()));
     }
 
     /** Like ls, and unlike rsync, it shows what is in a folder with or without the trailing slash. */
@@ -87,7 +88,12 @@ final class ListCommand extends ConfiguredCommand {
         }
         String name = entry.type() == RemoteEntry.Type.LINK ? entry.name() + " -> " + entry.target() : entry.name();
         return String.format(
-                Locale.ROOT, "%s %13d %3$tF %3$tR %4$s", mode, entry.size(), entry.modified().atZone(ZoneId.systemDefault()), Printable.of(name));
+                Locale.ROOT,
+                "%s %13d %3$tF %3$tR %4$s",
+                mode,
+                entry.size(),
+                entry.modified().atZone(ZoneId.systemDefault()),
+                Printable.of(name));
     }
 
     private static void write(JsonGenerator out, RemoteEntry entry) throws IOException {

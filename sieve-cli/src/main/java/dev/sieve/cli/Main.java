@@ -47,7 +47,8 @@ public final class Main {
                 default -> execute(first, Arrays.copyOfRange(args, 1, args.length));
             };
         } catch (SieveException | RuntimeException e) {
-            SieveException failure = explain(e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e);
+            SieveException failure =
+                    explain(e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e);
             terminal.note(String.valueOf(failure.getMessage()));
             if (terminal.environment().containsKey("SIEVE_DEBUG")) failure.printStackTrace(terminal.errWriter());
             return failure.kind().exitCode();
@@ -61,7 +62,8 @@ public final class Main {
             if (each.isUsageHelpRequested()) return help(each);
         }
         if (line.getCommand() instanceof ConfiguredCommand command) {
-            Defaults found = new Defaults(parsed, terminal.environment(), command.remoteArgument(), commands::isClientFlag);
+            Defaults found =
+                    new Defaults(parsed, terminal.environment(), command.remoteArgument(), commands::isClientFlag);
             defaults = found.arguments();
             if (!defaults.isEmpty()) {
                 List<String> all = new ArrayList<>();

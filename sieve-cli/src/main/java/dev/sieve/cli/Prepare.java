@@ -52,7 +52,8 @@ public final class Prepare {
         Authority.create(folder, List.of(), new char[0]);
         Path file = Files.writeString(folder.resolve("file"), "public $ <$S>secret<$E>\n".repeat(100_000));
         Path small = Files.writeString(folder.resolve("small"), "public <$S>secret<$E>\n");
-        try (SieveServer server = SieveServer.builder(folder.resolve("inbox"), Credentials.load(folder.resolve("server.p12")))
+        try (SieveServer server = SieveServer.builder(
+                        folder.resolve("inbox"), Credentials.load(folder.resolve("server.p12")))
                 .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .allowGet(true)
                 .start()) {
@@ -60,17 +61,28 @@ public final class Prepare {
             Path config = Files.writeString(folder.resolve("config.yaml"), "keys: client.p12\nremotes:\n  r: " + url);
             OutputStream nowhere = OutputStream.nullOutputStream();
             Terminal terminal = new Terminal(
-                    InputStream.nullInputStream(), nowhere, System.err, Map.of("SIEVE_CONFIG", config.toString()), false, false);
+                    InputStream.nullInputStream(),
+                    nowhere,
+                    System.err,
+                    Map.of("SIEVE_CONFIG", config.toString()),
+                    false,
+                    false);
             List<List<String>> commands = List.of(
                     List.of("--version"),
                     List.of("send", file.toString(), "r:"),
                     List.of("send", "--marked", "--json", file.toString(), small.toString(), "r:marked/"),
-                    List.of("get", "--checksum", "--timeout=1m", "r:marked", folder.resolve("back").toString()),
+                    List.of(
+                            "get",
+                            "--checksum",
+                            "--timeout=1m",
+                            "r:marked",
+                            folder.resolve("back").toString()),
                     List.of("send", folder.resolve("back").toString(), "r:"),
                     List.of("ls", "r:"),
                     List.of("inspect", "--marked", small.toString()));
             for (List<String> command : commands) {
-                if (new Main(terminal).run(command.toArray(new String[0])) != 0) throw new IOException(command + " failed");
+                if (new Main(terminal).run(command.toArray(new String[0])) != 0)
+                    throw new IOException(command + " failed");
             }
         }
     }

@@ -85,14 +85,16 @@ final class SendCommand extends ConfiguredCommand {
         if (chosen != null) builder.marking(chosen);
         String idle = chosen != null && chosen.allowsClear() ? null : transfer.idleWithoutClear("--marked or --public");
         if (idle != null) terminal.note(idle);
-        return Transfers.run(builder, new TransferOutput(terminal, transfer.style(), "sent", batch.dryRun(), false), job);
+        return Transfers.run(
+                builder, new TransferOutput(terminal, transfer.style(), "sent", batch.dryRun(), false), job);
     }
 
     private Transfers.Job job(List<String> sources, @Nullable List<String> listed, String path) throws SieveException {
         if (sources.contains("")) throw Usage.error("a source is empty, as an unset variable would be; name a file");
         if (listed == null && sources.contains(STANDARD_INPUT)) {
             if (sources.size() > 1) throw Usage.error("standard input cannot go with other sources; send it alone");
-            if (Names.meansContents(path)) throw Usage.error("standard input needs a file name; end the destination with one");
+            if (Names.meansContents(path))
+                throw Usage.error("standard input needs a file name; end the destination with one");
             return client -> client.send(Channels.newChannel(terminal.in()), path);
         }
         Selection selection = listed == null ? Selection.parse(sources) : listed(sources, listed);

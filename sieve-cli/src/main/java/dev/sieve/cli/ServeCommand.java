@@ -97,7 +97,10 @@ final class ServeCommand extends ConfiguredCommand {
             description = "Serve Prometheus metrics at /metrics there (default host: 127.0.0.1).")
     private @Nullable HostPort metrics;
 
-    @Option(names = "--max-sessions", paramLabel = "N", description = "Sessions at work at once; more wait (default: 256).")
+    @Option(
+            names = "--max-sessions",
+            paramLabel = "N",
+            description = "Sessions at work at once; more wait (default: 256).")
     private @Nullable Integer maxSessions;
 
     @Option(
@@ -163,7 +166,8 @@ final class ServeCommand extends ConfiguredCommand {
         if (chosen != null) builder.marking(chosen);
         Path list = revoked != null ? revoked : keys.revocationList();
         if (list != null) builder.revocationList(list);
-        if (revoked != null && !Files.exists(revoked)) terminal.note(revoked + " does not exist yet, so nobody is revoked");
+        if (revoked != null && !Files.exists(revoked))
+            terminal.note(revoked + " does not exist yet, so nobody is revoked");
         if (advertise != null) builder.advertise(advertise.host(), advertise.port());
         if (maxSessions != null) builder.maxSessions(maxSessions);
         if (timeout != null) builder.timeout(timeout);

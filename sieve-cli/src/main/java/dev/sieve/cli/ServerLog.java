@@ -45,8 +45,10 @@ final class ServerLog implements ServerListener {
     public void onSessionEnd(Client client, @Nullable SieveException failure) {
         Totals totals = sessions.remove(client);
         if (totals != null && !quiet && totals.stored + totals.served > 0) {
-            log(client, "stored " + Units.count(totals.stored, "file") + ", got " + totals.served + "; "
-                    + Units.division(totals.secureBytes, totals.plainBytes));
+            log(
+                    client,
+                    "stored " + Units.count(totals.stored, "file") + ", got " + totals.served + "; "
+                            + Units.division(totals.secureBytes, totals.plainBytes));
         }
         if (failure != null) log(client, "session failed: " + failure.getMessage());
     }

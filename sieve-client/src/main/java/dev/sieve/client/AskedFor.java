@@ -23,7 +23,8 @@ final class AskedFor implements Store {
         this.roots = roots;
         this.excludes = excludes;
         for (String root : roots) {
-            for (String above = Names.parent(root); !above.isEmpty(); above = Names.parent(above)) foldersAbove.add(above);
+            for (String above = Names.parent(root); !above.isEmpty(); above = Names.parent(above))
+                foldersAbove.add(above);
         }
     }
 
@@ -34,7 +35,8 @@ final class AskedFor implements Store {
         boolean excluded = false;
         for (String name = entry.name(); !name.isEmpty(); name = Names.parent(name)) {
             asked |= roots.contains(name);
-            excluded |= excludes.matches(name, folder || name.length() < entry.name().length());
+            excluded |= excludes.matches(
+                    name, folder || name.length() < entry.name().length());
         }
         if (asked && !excluded && (entry.name().isEmpty() || Names.fault(entry.name()) == null)) {
             return store.admit(entry);

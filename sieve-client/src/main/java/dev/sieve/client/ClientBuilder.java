@@ -119,7 +119,9 @@ public final class ClientBuilder {
 
     /** Leaves out the names that match any of these patterns, which are those of rsync's {@code --exclude}. */
     public ClientBuilder excludes(List<String> patterns) {
-        require(String.join("", patterns).length() <= MAX_EXCLUDE_CHARS, "the exclude patterns are over 32768 characters");
+        require(
+                String.join("", patterns).length() <= MAX_EXCLUDE_CHARS,
+                "the exclude patterns are over 32768 characters");
         excludes = Excludes.of(patterns);
         return this;
     }
@@ -161,7 +163,8 @@ public final class ClientBuilder {
         Marker marker = (marking == null ? Marking.secureOnly() : marking).marker();
         String hint = "";
         if (marking == null) hint = "it has <$S> tags, and goes wholly over TLS; --marked would send the rest clear";
-        if (marker == UniformMarker.ALL_PUBLIC) hint = "it has <$S> tags, which --public ignores; did you mean --marked?";
+        if (marker == UniformMarker.ALL_PUBLIC)
+            hint = "it has <$S> tags, which --public ignores; did you mean --marked?";
         return new SieveClient(new ClientOptions(
                 host,
                 port,

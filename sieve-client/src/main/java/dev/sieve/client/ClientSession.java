@@ -52,7 +52,8 @@ final class ClientSession implements ChannelSupply {
         this.options = options;
         this.link = link;
         welcome = greeted.welcome();
-        addresses = welcome.host().isEmpty() ? List.of(greeted.address()) : Dialer.resolve(welcome.host(), welcome.port());
+        addresses =
+                welcome.host().isEmpty() ? List.of(greeted.address()) : Dialer.resolve(welcome.host(), welcome.port());
         plainJoinTime = PLAIN_JOIN_TIME.plusNanos(3 * (System.nanoTime() - startNanos));
     }
 
@@ -61,7 +62,8 @@ final class ClientSession implements ChannelSupply {
         Link link = new Link(Role.CLIENT, BUDGET, options.timeout());
         try {
             List<InetSocketAddress> addresses = Dialer.resolve(options.host(), options.port());
-            Greeted greeted = await(dialer.dial(addresses, true, options.timeout(), first -> hello(first, link, options)), options);
+            Greeted greeted = await(
+                    dialer.dial(addresses, true, options.timeout(), first -> hello(first, link, options)), options);
             ClientSession session = new ClientSession(dialer, options, link, greeted, start);
             session.joinOthers();
             session.connectNanos = System.nanoTime() - start;
@@ -78,7 +80,8 @@ final class ClientSession implements ChannelSupply {
         if (options.wantsClear() && options.sending().marker().allowsClear()) features |= Greeting.CLEAR;
         connection.send(new Greeting.Hello(Protocol.VERSION, Protocol.VERSION, features));
         return connection.readMessage().thenApply(reply -> {
-            if (!(reply instanceof Greeting.Welcome welcome) || welcome.version() != Protocol.VERSION) throw refusal(reply);
+            if (!(reply instanceof Greeting.Welcome welcome) || welcome.version() != Protocol.VERSION)
+                throw refusal(reply);
             connection.join(link, Lane.CONTROL, null);
             return new Greeted(welcome, (InetSocketAddress) connection.channel().remoteAddress());
         });
@@ -90,7 +93,8 @@ final class ClientSession implements ChannelSupply {
             Greeting.Join join = new Greeting.Join(welcome.sessionId(), index);
             joins.add(dialer.dial(addresses, true, options.timeout(), connection -> joinSecure(connection, join)));
         }
-        boolean told = options.plainChannels() > 0 && (options.sending().marker().allowsClear() || offersClear());
+        boolean told =
+                options.plainChannels() > 0 && (options.sending().marker().allowsClear() || offersClear());
         if (told) startPlain();
         for (CompletableFuture<Boolean> join : joins) await(join, options);
         if (told) plainChannels();
@@ -127,7 +131,9 @@ final class ClientSession implements ChannelSupply {
                 }
                 boolean nativeAllowed = options.transport().nativeAllowed();
                 return connection.join(
-                        link, join.lane(), Link.Macs.of(Role.CLIENT, secret, transcript, welcome.suite(), nativeAllowed));
+                        link,
+                        join.lane(),
+                        Link.Macs.of(Role.CLIENT, secret, transcript, welcome.suite(), nativeAllowed));
             });
         });
     }
@@ -149,8 +155,10 @@ final class ClientSession implements ChannelSupply {
                 plainChannels++;
             } catch (IOException e) {
                 link.checkAlive();
-                String cause = TlsFailures.shortCause(e instanceof SieveException && e.getCause() != null ? e.getCause() : e);
-                String outcome = plainChannels == 0 ? "everything goes over TLS" : "only " + plainChannels + " are used";
+                String cause =
+                        TlsFailures.shortCause(e instanceof SieveException && e.getCause() != null ? e.getCause() : e);
+                String outcome =
+                        plainChannels == 0 ? "everything goes over TLS" : "only " + plainChannels + " are used";
                 options.listener().onNote("a plain channel is blocked (" + cause + "), so " + outcome);
                 break;
             }

@@ -42,7 +42,8 @@ final class Dialer implements AutoCloseable {
     static List<InetSocketAddress> resolve(String host, int port) throws SieveException {
         try {
             List<InetSocketAddress> addresses = new ArrayList<>();
-            for (InetAddress address : InetAddress.getAllByName(host)) addresses.add(new InetSocketAddress(address, port));
+            for (InetAddress address : InetAddress.getAllByName(host))
+                addresses.add(new InetSocketAddress(address, port));
             return addresses;
         } catch (UnknownHostException e) {
             throw new SieveException(
@@ -63,7 +64,8 @@ final class Dialer implements AutoCloseable {
         AtomicReference<Connection> made = new AtomicReference<>();
         options.transport()
                 .client(group)
-                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Math.min(Integer.MAX_VALUE, limit.toMillis() / addresses.size()))
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int)
+                        Math.min(Integer.MAX_VALUE, limit.toMillis() / addresses.size()))
                 .handler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
@@ -85,7 +87,10 @@ final class Dialer implements AutoCloseable {
     }
 
     private <T> CompletableFuture<T> greet(
-            Connection connection, boolean secure, Duration limit, Function<Connection, CompletableFuture<T>> greeting) {
+            Connection connection,
+            boolean secure,
+            Duration limit,
+            Function<Connection, CompletableFuture<T>> greeting) {
         open.add(connection);
         connection.onClose(() -> open.remove(connection));
         connection.limitGreeting(limit);

@@ -38,16 +38,29 @@ final class Download {
         List<String> names = listed.isEmpty() ? paths : listed;
         for (int from = 0, to; from < names.size(); from = to) {
             int chars = 0;
-            for (to = from; to < names.size() && to - from < Request.Get.MAX_NAMES && chars < NAME_CHARS_PER_REQUEST; to++) {
+            for (to = from;
+                    to < names.size() && to - from < Request.Get.MAX_NAMES && chars < NAME_CHARS_PER_REQUEST;
+                    to++) {
                 chars += SieveClient.checked(names.get(to)).length();
             }
             List<String> some = names.subList(from, to);
-            request(session, listed.isEmpty() ? some : paths, listed.isEmpty() ? List.of() : some, store, tally, withContent);
+            request(
+                    session,
+                    listed.isEmpty() ? some : paths,
+                    listed.isEmpty() ? List.of() : some,
+                    store,
+                    tally,
+                    withContent);
         }
     }
 
     private void request(
-            ClientSession session, List<String> somePaths, List<String> someListed, Store store, Tally tally, boolean withContent)
+            ClientSession session,
+            List<String> somePaths,
+            List<String> someListed,
+            Store store,
+            Tally tally,
+            boolean withContent)
             throws SieveException {
         SendOptions sending = options.sending();
         Link link = session.link();

@@ -1,8 +1,6 @@
 package dev.sieve.client;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.folder.RawPaths;
 import dev.sieve.internal.folder.Root;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -143,14 +143,14 @@ public final class SieveClient implements AutoCloseable {
     }
 
     private static RemoteEntry describe(Entry entry) {
-        RemoteEntry.Type type =
-                switch (entry.kind()) {
-                    case FILE, STREAM -> RemoteEntry.Type.FILE;
-                    case FOLDER -> RemoteEntry.Type.FOLDER;
-                    case LINK -> RemoteEntry.Type.LINK;
-                };
+        RemoteEntry.Type type = switch (entry.kind()) {
+            case FILE, STREAM -> RemoteEntry.Type.FILE;
+            case FOLDER -> RemoteEntry.Type.FOLDER;
+            case LINK -> RemoteEntry.Type.LINK;
+        };
         Attributes attributes = entry.attributes();
-        return new RemoteEntry(entry.name(), type, entry.size(), attributes.mode(), attributes.modified(), entry.target());
+        return new RemoteEntry(
+                entry.name(), type, entry.size(), attributes.mode(), attributes.modified(), entry.target());
     }
 
     static String checked(String remotePath) throws SieveException {

@@ -88,8 +88,12 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
     private void greet(Connection connection, boolean secure) {
         String address = Addresses.format(connection.channel().remoteAddress());
         CompletableFuture<?> greeted = secure
-                ? connection.readMessage().thenCompose(message -> attempt(() -> greetSecure(connection, message, address)))
-                : connection.read(PlainJoin.OPENING_BYTES).thenCompose(opening -> attempt(() -> greetPlain(connection, opening)));
+                ? connection
+                        .readMessage()
+                        .thenCompose(message -> attempt(() -> greetSecure(connection, message, address)))
+                : connection
+                        .read(PlainJoin.OPENING_BYTES)
+                        .thenCompose(opening -> attempt(() -> greetPlain(connection, opening)));
         greeted.whenComplete((ignored, failure) -> {
             if (failure == null) {
                 forget(connection);
@@ -128,7 +132,8 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
                     + hello.lowestVersion() + " to " + hello.highestVersion() + "; upgrade the older of the two");
         }
         if (options.requireSecure() && (hello.features() & Greeting.CLEAR) != 0) {
-            throw refusal("this server requires everything to be encrypted (--require-secure); send with --secure-only");
+            throw refusal(
+                    "this server requires everything to be encrypted (--require-secure); send with --secure-only");
         }
         int features = options.transport().fastAes() ? hello.features() & Greeting.FAST_AES : 0;
         if (!options.requireSecure()) {
@@ -151,19 +156,25 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
         byte[] nonce = SessionSecret.randomBytes(PlainJoin.NONCE_BYTES);
         byte[] transcript = join.transcript(nonce);
         connection.send(nonce);
-        return connection.read(SessionSecret.PROOF_BYTES).thenCompose(proof -> attempt(() -> {
-            SessionSecret secret = session.welcome().secret();
-            if (!MessageDigest.isEqual(proof, secret.proof(Role.CLIENT, transcript))) {
-                throw refusal("a plain channel gave a wrong proof");
-            }
-            String objection = options.objection(session.chain());
-            if (objection != null) throw refusal(objection);
-            Link.Macs macs = Link.Macs.of(
-                    Role.SERVER, secret, transcript, session.welcome().suite(), options.transport().nativeAllowed());
-            if (!connection.join(session.link(), join.lane(), macs)) throw joinedTwice();
-            connection.send(secret.proof(Role.SERVER, transcript));
-            return CompletableFuture.completedFuture(true);
-        }));
+        return connection
+                .read(SessionSecret.PROOF_BYTES)
+                .thenCompose(proof -> attempt(() -> {
+                    SessionSecret secret = session.welcome().secret();
+                    if (!MessageDigest.isEqual(proof, secret.proof(Role.CLIENT, transcript))) {
+                        throw refusal("a plain channel gave a wrong proof");
+                    }
+                    String objection = options.objection(session.chain());
+                    if (objection != null) throw refusal(objection);
+                    Link.Macs macs = Link.Macs.of(
+                            Role.SERVER,
+                            secret,
+                            transcript,
+                            session.welcome().suite(),
+                            options.transport().nativeAllowed());
+                    if (!connection.join(session.link(), join.lane(), macs)) throw joinedTwice();
+                    connection.send(secret.proof(Role.SERVER, transcript));
+                    return CompletableFuture.completedFuture(true);
+                }));
     }
 
     private static CompletableFuture<Boolean> attempt(Callable<CompletableFuture<Boolean>> step) {

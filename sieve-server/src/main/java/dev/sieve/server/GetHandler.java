@@ -39,7 +39,8 @@ record GetHandler(ServerOptions options, ServerListener.Client client, Link link
     }
 
     private List<Root> roots() throws SieveException {
-        if (!request.listed().isEmpty() && request.paths().size() != 1) throw Faults.violation("a list of no one folder");
+        if (!request.listed().isEmpty() && request.paths().size() != 1)
+            throw Faults.violation("a list of no one folder");
         List<Root> roots = new ArrayList<>();
         Path home = options.homeOf(client);
         for (String path : request.paths()) {

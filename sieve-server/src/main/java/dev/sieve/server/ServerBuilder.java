@@ -44,7 +44,8 @@ public final class ServerBuilder {
     private boolean requireSecure;
     private boolean allowGet;
     private boolean perClient;
-    private int maxSessions = (int) Math.min(MAX_DEFAULT_SESSIONS, Runtime.getRuntime().maxMemory() / BYTES_PER_SESSION);
+    private int maxSessions =
+            (int) Math.min(MAX_DEFAULT_SESSIONS, Runtime.getRuntime().maxMemory() / BYTES_PER_SESSION);
     private Duration timeout = Duration.ofMinutes(1);
     private Duration grace = Duration.ofSeconds(5);
     private Duration keepPartial = Duration.ofDays(7);

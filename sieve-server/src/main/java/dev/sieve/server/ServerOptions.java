@@ -55,7 +55,8 @@ record ServerOptions(
         Instant notAfter = chain.get(0).getNotAfter().toInstant();
         Instant now = Instant.now();
         if (now.isAfter(notAfter)) {
-            return "the certificate of " + name + " expired on " + notAfter + ", and the time here is " + now + "; renew it";
+            return "the certificate of " + name + " expired on " + notAfter + ", and the time here is " + now
+                    + "; renew it";
         }
         return revoked == null ? null : revoked.objection(chain).orElse(null);
     }

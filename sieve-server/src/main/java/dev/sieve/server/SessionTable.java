@@ -32,7 +32,8 @@ final class SessionTable {
     private final WindowBudget budget = WindowBudget.forThisProcess();
     private final Semaphore turns;
     private final Map<ByteBuffer, ServerSession> sessions = new ConcurrentHashMap<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(new DefaultThreadFactory("sieve-session", true));
+    private final ExecutorService threads =
+            Executors.newCachedThreadPool(new DefaultThreadFactory("sieve-session", true));
     private boolean closing;
 
     SessionTable(ServerOptions options) {

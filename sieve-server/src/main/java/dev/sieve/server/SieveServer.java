@@ -83,7 +83,8 @@ public final class SieveServer implements AutoCloseable {
 
     /** Returns where it listens, with the port that it was given if it asked for any. */
     public InetSocketAddress address() {
-        return new InetSocketAddress(options.listen().getAddress(), ((InetSocketAddress) socket.localAddress()).getPort());
+        return new InetSocketAddress(
+                options.listen().getAddress(), ((InetSocketAddress) socket.localAddress()).getPort());
     }
 
     /** Waits until another thread has closed the server. */

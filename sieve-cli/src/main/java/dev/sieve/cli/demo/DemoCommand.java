@@ -64,16 +64,22 @@ public final class DemoCommand implements Callable<Integer> {
                             .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                             .start();
                     Wiretap tap = new Wiretap(server.address());
-                    SieveClient client = SieveClient.builder("localhost", tap.port(), Credentials.load(keys.resolve("client.p12")))
+                    SieveClient client = SieveClient.builder(
+                                    "localhost", tap.port(), Credentials.load(keys.resolve("client.p12")))
                             .marking(Marking.tags())
                             .build()) {
                 TransferReport report = client.send(original, "");
-                terminal.result("Sent " + DOCUMENT + " with --marked, through a wiretap, to a server with throwaway keys.\n");
+                terminal.result(
+                        "Sent " + DOCUMENT + " with --marked, through a wiretap, to a server with throwaway keys.\n");
                 showSideBySide(document, tap);
-                terminal.result("\n" + Units.size(report.bytes()) + ": " + Units.division(report.secureBytes(), report.plainBytes()));
+                terminal.result("\n" + Units.size(report.bytes()) + ": "
+                        + Units.division(report.secureBytes(), report.plainBytes()));
                 boolean exact = report.failed() == 0 && Files.mismatch(original, inbox.resolve(DOCUMENT)) < 0;
                 boolean hidden = showLeaks(document, tap);
-                terminal.result(exact ? "The copy is verified: identical to the original, byte for byte." : "THE COPY DIFFERS.");
+                terminal.result(
+                        exact
+                                ? "The copy is verified: identical to the original, byte for byte."
+                                : "THE COPY DIFFERS.");
                 return exact && hidden ? 0 : 1;
             }
         }
@@ -119,13 +125,16 @@ public final class DemoCommand implements Callable<Integer> {
     private boolean showLeaks(byte[] document, Wiretap tap) {
         StringBuilder wire = new StringBuilder();
         for (Wiretap.Recording each : tap.recordings()) {
-            wire.append(each.toServer().toString(ISO_8859_1)).append(each.toClient().toString(ISO_8859_1));
+            wire.append(each.toServer().toString(ISO_8859_1))
+                    .append(each.toClient().toString(ISO_8859_1));
         }
         List<ByteBuffer> secrets = SievedDocument.sieve(document).secure();
         int leaked = 0;
         for (ByteBuffer tagged : secrets) {
             CharBuffer secret = ISO_8859_1.decode(tagged);
-            if (wire.indexOf(secret.subSequence(TAG_CHARS, secret.length() - TAG_CHARS).toString()) >= 0) leaked++;
+            if (wire.indexOf(secret.subSequence(TAG_CHARS, secret.length() - TAG_CHARS)
+                            .toString())
+                    >= 0) leaked++;
         }
         boolean named = wire.indexOf(DOCUMENT) >= 0;
         terminal.result("The recording holds " + leaked + " of the " + secrets.size() + " secrets, and "

@@ -57,7 +57,9 @@ final class Wiretap implements AutoCloseable {
         try (from;
                 to) {
             to.setTcpNoDelay(true);
-            for (int length = from.getInputStream().read(buffer); length >= 0; length = from.getInputStream().read(buffer)) {
+            for (int length = from.getInputStream().read(buffer);
+                    length >= 0;
+                    length = from.getInputStream().read(buffer)) {
                 record.write(buffer, 0, length);
                 to.getOutputStream().write(buffer, 0, length);
             }

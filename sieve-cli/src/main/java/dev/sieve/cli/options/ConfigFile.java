@@ -32,7 +32,8 @@ public record ConfigFile(Section client, Section serve, Map<String, Section> rem
         String fromEnvironment = environment.getOrDefault("SIEVE_CONFIG", "");
         if (!fromEnvironment.isEmpty()) return ConfigReader.read(Path.of(fromEnvironment));
         String configHome = environment.getOrDefault("XDG_CONFIG_HOME", "");
-        Path folder = (configHome.isEmpty() ? home(environment).resolve(".config") : Path.of(configHome)).resolve("sieve");
+        Path folder =
+                (configHome.isEmpty() ? home(environment).resolve(".config") : Path.of(configHome)).resolve("sieve");
         for (String name : List.of("config.yaml", "config.yml")) {
             if (Files.exists(folder.resolve(name))) return ConfigReader.read(folder.resolve(name));
         }

@@ -1,6 +1,5 @@
 package dev.sieve.cli.options;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -15,7 +14,6 @@ import java.io.InputStream;
 import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,9 +52,13 @@ final class ConfigReader {
             throw e;
         } catch (JsonProcessingException e) {
             // The parser's message goes on to quote the file.
-            List<String> problems = e.getOriginalMessage().lines().filter(line -> !line.startsWith(" ")).toList();
+            List<String> problems = e.getOriginalMessage()
+                    .lines()
+                    .filter(line -> !line.startsWith(" "))
+                    .toList();
             int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
-            throw Usage.error(file + ", near line " + line + ": not valid YAML (" + String.join(", ", problems) + "); mend it");
+            throw Usage.error(
+                    file + ", near line " + line + ": not valid YAML (" + String.join(", ", problems) + "); mend it");
         } catch (IOException e) {
             throw Usage.error("cannot read the config file " + file + ": " + Causes.of(e) + "; check the name");
         }
@@ -68,7 +70,11 @@ final class ConfigReader {
             bytes = in.readNBytes(MAX_BYTES + 1);
         }
         if (bytes.length > MAX_BYTES) throw Usage.error(file + " is over 1 MiB; is it really a config file?");
-        try { String text = TextFiles.charsetOf(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        try {
+            String text = TextFiles.charsetOf(bytes)
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
             if (text.indexOf('\0') < 0) return text.startsWith("\ufeff") ? text.substring(1) : text;
         } catch (CharacterCodingException e) {
             // Guessing the encoding could name another file or folder than was meant.
@@ -88,7 +94,8 @@ final class ConfigReader {
             else if (top && key.equals("serve")) serve = section(false);
             else settings.put(key, new ConfigFile.Setting(values(key), origin));
         }
-        return new ConfigFile.Section(settings, requireNonNull(file.toAbsolutePath().getParent()));
+        return new ConfigFile.Section(
+                settings, requireNonNull(file.toAbsolutePath().getParent()));
     }
 
     private void readRemotes() throws IOException {
@@ -124,7 +131,9 @@ final class ConfigReader {
     private String scalar(String key) throws IOException {
         if (yaml.isCurrentAlias()) throw fault("a value that starts with * needs quotes");
         JsonToken token = yaml.currentToken();
-        if (token.isScalarValue() && token != JsonToken.VALUE_NULL && !yaml.getText().isEmpty()) return yaml.getText();
+        if (token.isScalarValue()
+                && token != JsonToken.VALUE_NULL
+                && !yaml.getText().isEmpty()) return yaml.getText();
         throw fault(key + " needs a value, or a list of values");
     }
 

@@ -32,7 +32,10 @@ public final class ConnectionOptions {
             description = "Try again this often, with back-off, when the connection fails (default: 0).")
     private int retries;
 
-    @Option(names = "--exclude", paramLabel = "PATTERN", description = "Leave out what matches, as in rsync. Repeatable.")
+    @Option(
+            names = "--exclude",
+            paramLabel = "PATTERN",
+            description = "Leave out what matches, as in rsync. Repeatable.")
     private List<String> excludes = new ArrayList<>();
 
     public ClientBuilder builder(Remote remote, Map<String, String> environment) throws SieveException {

@@ -19,7 +19,9 @@ import picocli.CommandLine.ParseResult;
 public final class Defaults {
     /** The flags of a group mean something only together, so the first place that names any of them decides all. */
     private static final List<Set<String>> GROUPS = List.of(
-            Set.of("secure-only", "marked", "public"), Set.of("keys", "cert", "key", "ca"), Set.of("json", "quiet", "verbose"));
+            Set.of("secure-only", "marked", "public"),
+            Set.of("keys", "cert", "key", "ca"),
+            Set.of("json", "quiet", "verbose"));
 
     /** They modify a way of marking, and would contradict a stronger place that chose another. */
     private static final Set<String> WITH_TAGS = Set.of("tags", "single-pass", "strip-tags");
@@ -49,7 +51,8 @@ public final class Defaults {
         this.environment = environment;
         config = ConfigFile.load(parsed.matchedOptionValue("--config", null), environment);
         Set<String> given = new HashSet<>();
-        for (OptionSpec option : parsed.matchedOptions()) given.add(option.longestName().substring(2));
+        for (OptionSpec option : parsed.matchedOptions())
+            given.add(option.longestName().substring(2));
         decide(given);
         apply(fromEnvironment(), name -> false);
         if (command.name().equals("serve")) {
@@ -87,7 +90,8 @@ public final class Defaults {
             ConfigFile.Setting setting = entry.getValue();
             OptionSpec option = command.optionsMap().get("--" + name);
             if (option == null && !forOtherCommands.test(name)) {
-                throw Usage.error(setting.origin() + ": there is no setting " + name + "; use the name of a flag from --help");
+                throw Usage.error(
+                        setting.origin() + ": there is no setting " + name + "; use the name of a flag from --help");
             }
             if (option == null || decided.contains(name)) continue;
             for (String value : name.equals("tags") ? List.of(String.join(",", setting.values())) : setting.values()) {

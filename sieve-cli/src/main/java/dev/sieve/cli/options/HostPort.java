@@ -34,7 +34,8 @@ public record HostPort(String host, int port) {
         if (colon < 0) return new HostPort(host, NO_PORT);
         String port = text.substring(colon + 1);
         if (!isNumber(port) || Integer.parseInt(port) > MAX_PORT) {
-            throw Usage.error("'" + text + "' has no port from 0 to 65535; write HOST:PORT, or [ADDRESS]:PORT for IPv6");
+            throw Usage.error(
+                    "'" + text + "' has no port from 0 to 65535; write HOST:PORT, or [ADDRESS]:PORT for IPv6");
         }
         return new HostPort(host, Integer.parseInt(port));
     }
@@ -43,8 +44,10 @@ public record HostPort(String host, int port) {
     public InetSocketAddress resolve(String defaultHost, int defaultPort) throws SieveException {
         String name = host.isEmpty() ? defaultHost : host;
         int number = port == NO_PORT ? defaultPort : port;
-        InetSocketAddress address = name.isEmpty() ? new InetSocketAddress(number) : new InetSocketAddress(name, number);
-        if (address.isUnresolved()) throw Usage.error("cannot find the host " + name + "; give an address of this machine");
+        InetSocketAddress address =
+                name.isEmpty() ? new InetSocketAddress(number) : new InetSocketAddress(name, number);
+        if (address.isUnresolved())
+            throw Usage.error("cannot find the host " + name + "; give an address of this machine");
         return address;
     }
 

@@ -31,7 +31,8 @@ public final class KeyOptions {
         char[] secret = password.read(environment);
         try {
             boolean anyPem = certificate != null || key != null || authorities != null;
-            if (keystore != null && anyPem) throw Usage.error("--keys excludes --cert, --key and --ca; give one or the other");
+            if (keystore != null && anyPem)
+                throw Usage.error("--keys excludes --cert, --key and --ca; give one or the other");
             if (keystore != null) return Credentials.load(keystore, secret);
             if (!anyPem) throw Usage.error("no keys; give --keys FILE, which sieve keys init DIR makes");
             if (certificate == null || key == null || authorities == null) {

@@ -41,7 +41,8 @@ public final class MarkingOptions {
 
     private static Marking parse(String pair) throws SieveException {
         String[] parts = pair.split(",", -1);
-        if (parts.length != 2) throw Usage.error("--tags takes two tags with one comma between them, such as '[[s]],[[e]]'");
+        if (parts.length != 2)
+            throw Usage.error("--tags takes two tags with one comma between them, such as '[[s]],[[e]]'");
         try {
             return Marking.tags(parts[0].strip(), parts[1].strip());
         } catch (IllegalArgumentException e) {

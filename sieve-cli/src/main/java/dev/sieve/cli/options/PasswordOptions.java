@@ -26,7 +26,8 @@ public final class PasswordOptions {
 
     /** Returns the password, empty if there is none. The caller wipes it. */
     public char[] read(Map<String, String> environment) throws SieveException {
-        if (file == null) return environment.getOrDefault("SIEVE_KEYSTORE_PASSWORD", "").toCharArray();
+        if (file == null)
+            return environment.getOrDefault("SIEVE_KEYSTORE_PASSWORD", "").toCharArray();
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(MAX_BYTES + 1);

@@ -8,7 +8,8 @@ public final class StoreOptions {
     @Option(
             names = "--on-exists",
             paramLabel = "RULE",
-            description = "When a name holds another file: replace (the default), keep, or version (old one to NAME.~N~).")
+            description =
+                    "When a name holds another file: replace (the default), keep, or version (old one to NAME.~N~).")
     private OnExists onExists = OnExists.REPLACE;
 
     @Option(names = "--unsafe-links", description = "Also store links that point out of the folder.")

@@ -40,7 +40,8 @@ public final class TransferOptions {
     @Option(
             names = "--bwlimit",
             paramLabel = "RATE",
-            description = "At most this much a second over all channels, such as 10M. A bare number is KiB, as in rsync.")
+            description =
+                    "At most this much a second over all channels, such as 10M. A bare number is KiB, as in rsync.")
     private @Nullable String rate;
 
     @Option(names = "--json", description = "Print JSON Lines: an event for each file, then a summary.")
@@ -59,7 +60,10 @@ public final class TransferOptions {
     public ClientBuilder applyTo(ClientBuilder builder) throws SieveException {
         if (plainChannels != null) builder.plainChannels(plainChannels);
         if (rate != null) builder.bytesPerSecond(bytesPerSecond(rate));
-        return builder.secureChannels(secureChannels).split(split).checksum(checksum).compress(compress);
+        return builder.secureChannels(secureChannels)
+                .split(split)
+                .checksum(checksum)
+                .compress(compress);
     }
 
     public TransferOutput.Style style() {
@@ -77,7 +81,8 @@ public final class TransferOptions {
     private static long bytesPerSecond(String rate) throws SieveException {
         Matcher parts = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?) ?(?:([kmg])i?b?|(b))?(?:/s)?")
                 .matcher(rate.strip().toLowerCase(Locale.ROOT));
-        if (!parts.matches()) throw Usage.error("--bwlimit: '" + rate + "' is not a rate; give one such as 500K or 10M");
+        if (!parts.matches())
+            throw Usage.error("--bwlimit: '" + rate + "' is not a rate; give one such as 500K or 10M");
         int power = parts.group(3) != null ? 0 : 1 + (parts.group(2) == null ? 0 : "kmg".indexOf(parts.group(2)));
         return (long) Math.ceil(Math.scalb(Double.parseDouble(parts.group(1)), 10 * power));
     }

@@ -1,7 +1,5 @@
 package dev.sieve.cli.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sieve.internal.text.Printable;
 import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;

@@ -49,7 +49,8 @@ final class ProgressBar {
         if (doneBytes >= knownBytes) return Units.size(doneBytes) + "  " + rate; // As for a stream, which has no size.
         int cells = (int) ((double) BAR_CELLS * doneBytes / knownBytes);
         long secondsLeft = (long) Math.ceil((knownBytes - doneBytes) / Math.max(1, bytesPerSecond));
-        return "[" + "#".repeat(cells) + "-".repeat(BAR_CELLS - cells) + "] " + Units.share(doneBytes, knownBytes) + " of "
-                + Units.size(knownBytes) + "  " + rate + "  " + Units.time(Duration.ofSeconds(secondsLeft)) + " left";
+        return "[" + "#".repeat(cells) + "-".repeat(BAR_CELLS - cells) + "] " + Units.share(doneBytes, knownBytes)
+                + " of " + Units.size(knownBytes) + "  " + rate + "  " + Units.time(Duration.ofSeconds(secondsLeft))
+                + " left";
     }
 }

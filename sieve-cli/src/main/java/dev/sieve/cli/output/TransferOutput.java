@@ -51,7 +51,8 @@ public final class TransferOutput implements TransferListener {
         }
         if (style == Style.JSON) {
             print(JsonLines.line(json -> writeFile(json, file)));
-        } else if (file.status() == FileResult.Status.SENT && (style == Style.VERBOSE || (dryRun && style == Style.TEXT))) {
+        } else if (file.status() == FileResult.Status.SENT
+                && (style == Style.VERBOSE || (dryRun && style == Style.TEXT))) {
             print(Printable.of(file.path()));
         }
     }
@@ -71,7 +72,8 @@ public final class TransferOutput implements TransferListener {
     public int finish(TransferReport report) {
         eraseBar();
         if (style == Style.JSON) print(JsonLines.line(json -> writeSummary(json, report)));
-        else if (style != Style.QUIET && (report.failed() == 0 || report.files() + report.skipped() > 0)) print(summary(report));
+        else if (style != Style.QUIET && (report.failed() == 0 || report.files() + report.skipped() > 0))
+            print(summary(report));
         return exitCode(report);
     }
 
@@ -92,8 +94,10 @@ public final class TransferOutput implements TransferListener {
         if (outcomes.getOrDefault(FileResult.Outcome.NO_SPACE, 0L) > 0) return SieveException.Kind.STORAGE.exitCode();
         // When every file failed for the same reason, that reason is the news.
         long all = report.files() + report.skipped() + report.failed();
-        if (outcomes.getOrDefault(FileResult.Outcome.UNSTORABLE, 0L) == all) return SieveException.Kind.STORAGE.exitCode();
-        if (outcomes.getOrDefault(FileResult.Outcome.FORBIDDEN, 0L) == all) return SieveException.Kind.REFUSED.exitCode();
+        if (outcomes.getOrDefault(FileResult.Outcome.UNSTORABLE, 0L) == all)
+            return SieveException.Kind.STORAGE.exitCode();
+        if (outcomes.getOrDefault(FileResult.Outcome.FORBIDDEN, 0L) == all)
+            return SieveException.Kind.REFUSED.exitCode();
         return EXIT_SOME_FAILED;
     }
 

@@ -25,7 +25,7 @@ final class IncomingFile implements Store.Incoming {
     private static final long FLUSH_EVERY_BYTES = 64 << 20;
 
     private final FolderStore store;
-    private final Entry entry;
+
     private final Path target;
     private final boolean resumable;
 
@@ -36,7 +36,7 @@ final class IncomingFile implements Store.Incoming {
 
     IncomingFile(FolderStore store, Entry entry, Path target) {
         this.store = store;
-        this.entry = entry;
+
         this.target = target;
         resumable = entry.size() > RESUMABLE_BYTES;
     }

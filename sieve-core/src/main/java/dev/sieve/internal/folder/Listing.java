@@ -21,6 +21,7 @@ final class Listing implements Closeable {
     private final Iterator<Path> unread;
     private Iterator<Path> batch = Collections.emptyIterator();
 
+    @SuppressWarnings("StreamResourceLeak") // It is closed with this listing.
     Listing(Path folder, String name) throws IOException {
         this.name = name;
         stream = Files.newDirectoryStream(folder);
