@@ -1,7 +1,7 @@
 package dev.sieve.internal.mark;
 
 import io.netty.buffer.ByteBuf;
-import java.util.zip.CRC32C;
+import java.util.zip.CRC32;
 
 /**
  * A stretch of a document, the body, with some text on either side of it so that a tag can be seen across the edge.
@@ -31,7 +31,8 @@ record Window(ByteBuf buffer, long offset, int from, int to, int limit, long hol
 
     /** Returns a checksum of all the text. It notices accidents; whoever can write a marked file is trusted anyway. */
     int fingerprint() {
-        CRC32C crc = new CRC32C();
+        // Unlike CRC32C, this one runs on the CPU's instructions before the JIT has compiled its caller.
+        CRC32 crc = new CRC32();
         crc.update(buffer.nioBuffer(0, limit));
         return (int) crc.getValue();
     }

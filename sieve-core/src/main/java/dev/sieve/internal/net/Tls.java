@@ -35,14 +35,14 @@ public final class Tls implements AutoCloseable {
 
     public static Tls forClient(Credentials credentials, Transport transport) throws SieveException {
         SslContextBuilder builder = SslContextBuilder.forClient()
-                .keyManager(credentials.key(), credentials.chain())
+                .keyManager(new OwnKey(credentials))
                 .endpointIdentificationAlgorithm("HTTPS");
         return new Tls(builder, credentials, transport);
     }
 
     public static Tls forServer(Credentials credentials, Transport transport) throws SieveException {
-        SslContextBuilder builder = SslContextBuilder.forServer(credentials.key(), credentials.chain())
-                .clientAuth(ClientAuth.REQUIRE);
+        SslContextBuilder builder =
+                SslContextBuilder.forServer(new OwnKey(credentials)).clientAuth(ClientAuth.REQUIRE);
         return new Tls(builder, credentials, transport);
     }
 
