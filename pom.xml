@@ -28,6 +28,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- What the tests of all modules share: the leak check, JUnit's settings and a hosts file. -->
+    <shared.tests>${maven.multiModuleProjectDirectory}/src/test</shared.tests>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.flags>
   </properties>
 
@@ -105,12 +107,26 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <executions>
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <compileSourceRoots>
+                  <root>${project.build.testSourceDirectory}</root>
+                  <root>${shared.tests}/java</root>
+                </compileSourceRoots>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx1g -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.targetRecords=0</argLine>
+            <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.targetRecords=0 "-Djdk.net.hosts.file=${shared.tests}/resources/hosts"</argLine>
+            <additionalClasspathElements>
+              <element>${shared.tests}/resources</element>
+            </additionalClasspathElements>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
             </environmentVariables>
