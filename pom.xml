@@ -23,6 +23,7 @@
     <module>sieve-server</module>
     <module>sim</module>
     <module>sieve-cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

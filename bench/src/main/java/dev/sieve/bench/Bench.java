@@ -1,0 +1,40 @@
+package dev.sieve.bench;
+
+import dev.sieve.internal.text.Causes;
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The command behind {@code bench/run}. */
+@Command(
+        name = "bench/run",
+        description = "Measures Sieve. See bench/README.md for the method.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        subcommands = {
+            JmhCommand.class,
+        })
+public final class Bench {
+    private Bench() {}
+
+    public static void main(String[] args) {
+        System.exit(commandLine().execute(args));
+    }
+
+    /** Returns the command, on which a failure to measure is one line and exit code 1. */
+    public static CommandLine commandLine() {
+        return new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (!(failure instanceof IOException)) throw failure;
+                    command.getErr().println("bench: " + Causes.of(failure));
+                    return 1;
+                });
+    }
+
+    /** Returns the top folder of the checkout. */
+    public static Path root() {
+        return Path.of(System.getProperty("bench.root", "")).toAbsolutePath();
+    }
+}

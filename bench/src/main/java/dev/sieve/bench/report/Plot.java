@@ -1,0 +1,169 @@
+package dev.sieve.bench.report;
+
+import java.awt.Color;
+import java.awt.Font;
+import java.awt.Graphics2D;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import org.knowm.xchart.BitmapEncoder;
+import org.knowm.xchart.CategoryChart;
+import org.knowm.xchart.XYChart;
+import org.knowm.xchart.XYSeries;
+import org.knowm.xchart.style.AxesChartStyler;
+import org.knowm.xchart.style.Styler;
+import org.knowm.xchart.style.lines.SeriesLines;
+import org.knowm.xchart.style.markers.SeriesMarkers;
+
+/** One labelled panel of lines or bars, with error bars. */
+public final class Plot {
+    /** From Okabe and Ito's palette, which colour-blind readers can tell apart. */
+    private static final Color[] COLOURS = IntStream.of(0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0)
+            .mapToObj(Color::new)
+            .toArray(Color[]::new);
+
+    private static final int WIDTH = 760;
+    private static final int HEIGHT = 460;
+    private static final int LEGEND_CHARS_IN_A_ROW = 70;
+
+    private record Point(Object x, double y, double error) {}
+
+    private final String title;
+    private final String across;
+    private final String up;
+    private final Map<String, List<Point>> series = new LinkedHashMap<>();
+
+    /** Takes the title, and the labels of the horizontal and the vertical axis. */
+    public Plot(String title, String across, String up) {
+        this.title = title;
+        this.across = across;
+        this.up = up;
+    }
+
+    /** Adds a point to a line. An error of NaN draws no error bar. */
+    public Plot point(String line, double x, double y, double error) {
+        return add(line, new Point(x, y, error));
+    }
+
+    /** Adds a bar to a group. A plot holds bars or lines, not both. */
+    public Plot bar(String kind, String group, double y, double error) {
+        return add(kind, new Point(group, y, error));
+    }
+
+    private Plot add(String name, Point point) {
+        series.computeIfAbsent(name, absent -> new ArrayList<>()).add(point);
+        return this;
+    }
+
+    /** Writes those panels that hold anything as one PNG, in rows of {@code columns}. */
+    public static void write(Path file, int columns, List<Plot> panels) throws IOException {
+        List<Plot> drawn =
+                panels.stream().filter(plot -> !plot.series.isEmpty()).toList();
+        if (drawn.isEmpty()) return;
+        int rows = (drawn.size() + columns - 1) / columns;
+        BufferedImage image =
+                new BufferedImage(WIDTH * Math.min(columns, drawn.size()), HEIGHT * rows, BufferedImage.TYPE_INT_RGB);
+        Graphics2D canvas = image.createGraphics();
+        canvas.fillRect(0, 0, image.getWidth(), image.getHeight());
+        for (int i = 0; i < drawn.size(); i++) {
+            canvas.drawImage(drawn.get(i).draw(), WIDTH * (i % columns), HEIGHT * (i / columns), null);
+        }
+        canvas.dispose();
+        ImageIO.write(image, "png", file.toFile());
+    }
+
+    /** Says whether Java finds a font. Without one it fails in several ways, some of them errors. */
+    public static boolean canDraw() {
+        try {
+            return new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB)
+                            .createGraphics()
+                            .getFontMetrics()
+                            .stringWidth("0")
+                    > 0;
+        } catch (RuntimeException | InternalError | LinkageError e) {
+            return false;
+        }
+    }
+
+    private BufferedImage draw() {
+        return points().anyMatch(point -> point.x() instanceof String) ? bars() : lines();
+    }
+
+    private BufferedImage lines() {
+        XYChart chart = new XYChart(WIDTH, HEIGHT);
+        chart.setTitle(title);
+        chart.setXAxisTitle(across);
+        chart.setYAxisTitle(up);
+        style(chart.getStyler());
+        chart.getStyler().setErrorBarsColorSeriesColor(true);
+        series.forEach((name, points) -> {
+            XYSeries line = chart.addSeries(
+                    name,
+                    points.stream().map(Point::x).toList(),
+                    points.stream().map(Point::y).toList(),
+                    points.stream().map(point -> orZero(point.error())).toList());
+            line.setMarker(SeriesMarkers.CIRCLE);
+            if (name.startsWith("published"))
+                line.setMarker(SeriesMarkers.DIAMOND).setLineStyle(SeriesLines.DASH_DASH);
+        });
+        return BitmapEncoder.getBufferedImage(chart);
+    }
+
+    private BufferedImage bars() {
+        CategoryChart chart = new CategoryChart(WIDTH, HEIGHT);
+        chart.setTitle(title);
+        chart.setXAxisTitle(across);
+        chart.setYAxisTitle(up);
+        style(chart.getStyler());
+        chart.getStyler().setPlotGridVerticalLinesVisible(false);
+        List<Object> groups = points().map(Point::x).distinct().toList();
+        if (groups.toString().length() > 80) chart.getStyler().setXAxisLabelRotation(30);
+        series.forEach((name, points) -> {
+            List<Point> all = groups.stream()
+                    .map(group -> points.stream()
+                            .filter(point -> point.x().equals(group))
+                            .findFirst()
+                            .orElse(new Point(group, 0, 0)))
+                    .toList();
+            chart.addSeries(
+                    name,
+                    groups,
+                    all.stream().map(Point::y).toList(),
+                    all.stream().map(point -> orZero(point.error())).toList());
+        });
+        return BitmapEncoder.getBufferedImage(chart);
+    }
+
+    private void style(AxesChartStyler style) {
+        if (points().allMatch(point -> point.y() >= orZero(point.error()))) style.setYAxisMin(0.0);
+        style.setYAxisDecimalPattern("#,##0.###");
+        style.setLocale(Locale.ROOT);
+        style.setSeriesColors(COLOURS);
+        style.setChartBackgroundColor(Color.WHITE);
+        style.setPlotGridLinesColor(new Color(0xdddddd));
+        style.setLegendVisible(!series.keySet().equals(Set.of(up)));
+        style.setLegendPosition(Styler.LegendPosition.OutsideS);
+        boolean fits = series.keySet().toString().length() + 4 * series.size() <= LEGEND_CHARS_IN_A_ROW + 20;
+        style.setLegendLayout(fits ? Styler.LegendLayout.Horizontal : Styler.LegendLayout.Vertical);
+        style.setLegendBorderColor(Color.WHITE);
+        style.setLegendFont(new Font(Font.SANS_SERIF, Font.PLAIN, 12));
+        style.setChartPadding(14);
+    }
+
+    private Stream<Point> points() {
+        return series.values().stream().flatMap(List::stream);
+    }
+
+    private static double orZero(double error) {
+        return Double.isFinite(error) ? error : 0;
+    }
+}
