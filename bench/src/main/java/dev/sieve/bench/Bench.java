@@ -1,5 +1,7 @@
 package dev.sieve.bench;
 
+import dev.sieve.bench.peers.MemoryCommand;
+import dev.sieve.bench.peers.PeersCommand;
 import dev.sieve.internal.text.Causes;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,6 +15,8 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         subcommands = {
+            PeersCommand.class,
+            MemoryCommand.class,
             JmhCommand.class,
         })
 public final class Bench {

@@ -33,7 +33,7 @@ public final class Plot {
 
     private static final int WIDTH = 760;
     private static final int HEIGHT = 460;
-    private static final int LEGEND_CHARS_IN_A_ROW = 70;
+    private static final int LEGEND_CHARS_IN_A_ROW = 90;
 
     private record Point(Object x, double y, double error) {}
 
@@ -41,6 +41,7 @@ public final class Plot {
     private final String across;
     private final String up;
     private final Map<String, List<Point>> series = new LinkedHashMap<>();
+    private final List<RangeBars.Bar> ranges = new ArrayList<>();
 
     /** Takes the title, and the labels of the horizontal and the vertical axis. */
     public Plot(String title, String across, String up) {
@@ -59,6 +60,23 @@ public final class Plot {
         return add(kind, new Point(group, y, error));
     }
 
+    /** Adds a horizontal bar that shows a sample's median and extremes. Bars of one kind have one colour. */
+    public Plot range(String kind, String label, Sample sample) {
+        add(kind, new Point(label, sample.median(), 0));
+        ranges.add(new RangeBars.Bar(label, colour(kind), sample));
+        return this;
+    }
+
+    /** A line named "A (B)" is dashed, in the colour of the line "A". */
+    private Color colour(String name) {
+        List<String> stems = series.keySet().stream().map(Plot::stem).distinct().toList();
+        return COLOURS[stems.indexOf(stem(name)) % COLOURS.length];
+    }
+
+    private static String stem(String name) {
+        return name.replaceFirst(" \\(.*\\)$", "");
+    }
+
     private Plot add(String name, Point point) {
         series.computeIfAbsent(name, absent -> new ArrayList<>()).add(point);
         return this;
@@ -69,6 +87,10 @@ public final class Plot {
         List<Plot> drawn =
                 panels.stream().filter(plot -> !plot.series.isEmpty()).toList();
         if (drawn.isEmpty()) return;
+        if (!canDraw()) {
+            System.err.println(file.getFileName() + " is left out: Java finds no fonts; install fontconfig and a font");
+            return;
+        }
         int rows = (drawn.size() + columns - 1) / columns;
         BufferedImage image =
                 new BufferedImage(WIDTH * Math.min(columns, drawn.size()), HEIGHT * rows, BufferedImage.TYPE_INT_RGB);
@@ -95,6 +117,7 @@ public final class Plot {
     }
 
     private BufferedImage draw() {
+        if (!ranges.isEmpty()) return RangeBars.draw(title, up, ranges, WIDTH, HEIGHT);
         return points().anyMatch(point -> point.x() instanceof String) ? bars() : lines();
     }
 
@@ -111,9 +134,9 @@ public final class Plot {
                     points.stream().map(Point::x).toList(),
                     points.stream().map(Point::y).toList(),
                     points.stream().map(point -> orZero(point.error())).toList());
-            line.setMarker(SeriesMarkers.CIRCLE);
-            if (name.startsWith("published"))
-                line.setMarker(SeriesMarkers.DIAMOND).setLineStyle(SeriesLines.DASH_DASH);
+            boolean solid = name.equals(stem(name));
+            line.setMarker(solid ? SeriesMarkers.CIRCLE : SeriesMarkers.DIAMOND).setMarkerColor(colour(name));
+            line.setLineStyle(solid ? SeriesLines.SOLID : SeriesLines.DASH_DASH).setLineColor(colour(name));
         });
         return BitmapEncoder.getBufferedImage(chart);
     }
@@ -151,8 +174,9 @@ public final class Plot {
         style.setChartBackgroundColor(Color.WHITE);
         style.setPlotGridLinesColor(new Color(0xdddddd));
         style.setLegendVisible(!series.keySet().equals(Set.of(up)));
-        style.setLegendPosition(Styler.LegendPosition.OutsideS);
-        boolean fits = series.keySet().toString().length() + 4 * series.size() <= LEGEND_CHARS_IN_A_ROW + 20;
+
+        boolean fits = series.keySet().toString().length() + 4 * series.size() <= LEGEND_CHARS_IN_A_ROW;
+        style.setLegendPosition(fits ? Styler.LegendPosition.OutsideS : Styler.LegendPosition.OutsideE);
         style.setLegendLayout(fits ? Styler.LegendLayout.Horizontal : Styler.LegendLayout.Vertical);
         style.setLegendBorderColor(Color.WHITE);
         style.setLegendFont(new Font(Font.SANS_SERIF, Font.PLAIN, 12));

@@ -1,0 +1,92 @@
+package dev.sieve.bench.peers;
+
+import dev.sieve.bench.Cleanup;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A server of ours that listens on loopback. */
+final class Daemon implements Closeable {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final long POLL_NANOS = 5_000_000;
+
+    private final ProcessBuilder program;
+    private final Path log;
+    private final Process process;
+    private final int port;
+
+    /** Starts it, and waits until it listens. */
+    Daemon(ProcessBuilder program, int port, Path log) throws IOException {
+        this.program = program;
+        this.port = port;
+        this.log = log;
+        process = Programs.start(program, log);
+        Cleanup.register(this);
+        try {
+            await(this::listens, "does not listen");
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    int port() {
+        return port;
+    }
+
+    /** Waits until the processes that it forked for a client are gone, and returns the CPU time of all so far. */
+    double settledCpuSeconds() throws IOException {
+        await(() -> process.children().findAny().isEmpty(), "keeps a child");
+        return ProcessTree.cpuSeconds(process);
+    }
+
+    /** Returns the peak since it started, with that of the processes that it has now. */
+    long peakKibibytes() {
+        return ProcessTree.peakKibibytes(Stream.concat(Stream.of(process.toHandle()), process.descendants()));
+    }
+
+    /** Asks the kernel, since a trial connection would count as a client. */
+    private boolean listens() {
+        Pattern listening = Pattern.compile(String.format(":%04X 0+:0000 0A ", port));
+        try {
+            for (Path table : List.of(Path.of("/proc/net/tcp"), Path.of("/proc/net/tcp6"))) {
+                if (Files.exists(table)
+                        && listening.matcher(Files.readString(table)).find()) return true;
+            }
+            return false;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void await(BooleanSupplier condition, String otherwise) throws IOException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (process.isAlive() && !condition.getAsBoolean()) {
+            if (System.nanoTime() > deadline) throw Programs.failure(program, otherwise, log);
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+        if (!process.isAlive()) throw Programs.failure(program, "ended", log);
+    }
+
+    @Override
+    public void close() {
+        Cleanup.forget(this);
+        ProcessTree.stop(process);
+    }
+}
