@@ -10,9 +10,9 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The table of commands. Only the one that runs is built, since building one takes reflection and so time. */
 final class Commands {
-    static final List<String> NAMES = List.of("demo", "keys", "serve", "send", "get", "ls", "inspect", "sim");
+    static final List<String> NAMES = List.of("demo", "keys", "serve", "send", "get", "ls", "watch", "inspect", "sim");
 
-    private static final List<String> CLIENTS = List.of("send", "get", "ls", "inspect");
+    private static final List<String> CLIENTS = List.of("send", "get", "ls", "watch", "inspect");
 
     private final Terminal terminal;
 
@@ -28,6 +28,7 @@ final class Commands {
             case "send" -> new SendCommand(terminal);
             case "get" -> new GetCommand(terminal);
             case "ls" -> new ListCommand(terminal);
+            case "watch" -> new WatchCommand(terminal);
             case "inspect" -> new InspectCommand(terminal);
             case "sim" -> new SimCommand();
             default -> throw new IllegalArgumentException("there is no command " + name + "; see sieve --help");

@@ -10,10 +10,16 @@ import java.util.List;
 public final class Selection {
     private final List<Root> roots;
     private final boolean listed;
+    private final boolean byContent;
 
     private Selection(List<Root> roots, boolean listed) {
+        this(roots, listed, false);
+    }
+
+    private Selection(List<Root> roots, boolean listed, boolean byContent) {
         this.roots = List.copyOf(roots);
         this.listed = listed;
+        this.byContent = byContent;
     }
 
     /** Files and whole folders, each under its own name. */
@@ -44,6 +50,15 @@ public final class Selection {
         List<Root> roots = new ArrayList<>();
         for (String name : names) roots.add(Root.contentsOf(folder).listed(name));
         return new Selection(roots, true);
+    }
+
+    /** Returns the same files, to be compared with the server's by content whatever the client's setting. */
+    public Selection byContent() {
+        return new Selection(roots, listed, true);
+    }
+
+    boolean isByContent() {
+        return byContent;
     }
 
     List<Root> roots() {

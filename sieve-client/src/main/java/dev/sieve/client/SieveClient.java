@@ -6,6 +6,7 @@ import dev.sieve.TransferReport;
 import dev.sieve.internal.folder.FolderSource;
 import dev.sieve.internal.folder.StreamSource;
 import dev.sieve.internal.folder.StreamStore;
+import dev.sieve.internal.pipeline.SendOptions;
 import dev.sieve.internal.pipeline.Sender;
 import dev.sieve.internal.pipeline.Source;
 import dev.sieve.internal.pipeline.Store;
@@ -66,7 +67,8 @@ public final class SieveClient implements AutoCloseable {
         Supplier<Source> walks = () -> new FolderSource(sources.roots(), options.excludes(), true);
         List<FileResult> unsent = new ArrayList<>();
         try (Source walk = walks.get()) {
-            if (walk.next(unsent::add) != null) return put(remotePath, sources.isSingle(), true, walks);
+            SendOptions sending = sources.isByContent() ? options.sending().byContent() : options.sending();
+            if (walk.next(unsent::add) != null) return put(remotePath, sources.isSingle(), true, sending, walks);
         }
         // With nothing to offer, a mistyped name is the news, whatever the state of the server.
         Tally tally = new Tally(options.listener(), false);
@@ -76,16 +78,17 @@ public final class SieveClient implements AutoCloseable {
 
     /** Sends a stream, which is read once and not closed, as the file {@code remoteName}. */
     public TransferReport send(ReadableByteChannel stream, String remoteName) throws SieveException {
-        return put(remoteName, true, false, () -> new StreamSource(stream));
+        return put(remoteName, true, false, options.sending(), () -> new StreamSource(stream));
     }
 
-    private TransferReport put(String path, boolean single, boolean repeatable, Supplier<Source> sources)
+    private TransferReport put(
+            String path, boolean single, boolean repeatable, SendOptions sending, Supplier<Source> sources)
             throws SieveException {
         Request.Put request = new Request.Put(checked(path), single, options.dryRun());
         return sessions.run(repeatable, (session, tally) -> {
             try (Source source = sources.get()) {
                 session.link().send(request);
-                new Sender(session.link(), session, source, options.sending(), tally, tally.meter()).run();
+                new Sender(session.link(), session, source, sending, tally, tally.meter()).run();
             }
         });
     }
@@ -130,6 +133,26 @@ public final class SieveClient implements AutoCloseable {
             return new Store.Settled(Verdict.UNCHANGED);
         };
         return sessions.run(false, (session, tally) -> download.run(session, lister, tally, false));
+    }
+
+    /** Opens a session now, unless one is open, so that a refusal shows before there is anything to send. */
+    public void connect() throws SieveException {
+        sessions.run(true, (session, tally) -> {});
+    }
+
+    /** Returns the server as {@code HOST:PORT}. */
+    public String server() {
+        return options.server();
+    }
+
+    /** Says whether the exclude patterns leave out this name, whatever they say of its parents. */
+    public boolean excludes(String name, boolean folder) {
+        return options.excludes().matches(name, folder);
+    }
+
+    /** Says whether sources are deleted once they have arrived. */
+    public boolean removesSourceFiles() {
+        return options.sending().removeSource();
     }
 
     /** Ends the session, if there is one. The next request opens new connections. */

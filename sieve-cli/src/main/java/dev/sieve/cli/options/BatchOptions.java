@@ -46,6 +46,15 @@ public final class BatchOptions {
         return rules(List.of(kind)).get(0);
     }
 
+    /** Returns what would surprise someone who runs this rule for real, or null. */
+    public @Nullable String adviceOn(BatchRule rule) {
+        if (rule.kind() != Kind.SIZE) {
+            return timeout == null ? null : "--batch-timeout does nothing without --batch size";
+        }
+        if (timeout != null || rule.maxFiles() == 1) return null;
+        return "fewer than " + rule.maxFiles() + " files will wait for more, however long; --batch-timeout limits that";
+    }
+
     /** Returns a rule for each distinct kind. A bad value is refused even if no rule uses it. */
     public List<BatchRule> rules(List<Kind> kinds) throws SieveException {
         try {

@@ -35,7 +35,7 @@ public final class TempFiles {
 
     private TempFiles() {}
 
-    static boolean isReserved(String name) {
+    public static boolean isReserved(String name) {
         return name.length() == PREFIX.length() + 2 * ID_BYTES + PARTIAL.length()
                 && name.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
     }

@@ -24,6 +24,11 @@ public record SendOptions(
     private static final int MIN_BLOCK_BYTES = 1024;
     private static final int BLOCKS_PER_SECOND = 10;
 
+    /** Returns these options with files compared by content. */
+    public SendOptions byContent() {
+        return new SendOptions(marker, split, true, compress, removeSource, bytesPerSecond, tagHint);
+    }
+
     /** Under a low limit, full blocks would come as rare bursts. */
     int blockBytes() {
         if (bytesPerSecond == 0) return Protocol.MAX_BLOCK_BYTES;

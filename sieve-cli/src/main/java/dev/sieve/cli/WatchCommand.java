@@ -1,0 +1,147 @@
+package dev.sieve.cli;
+
+import dev.sieve.SieveException;
+import dev.sieve.batch.BatchRule;
+import dev.sieve.cli.options.BatchOptions;
+import dev.sieve.cli.options.ConnectionOptions;
+import dev.sieve.cli.options.DurationConverter;
+import dev.sieve.cli.options.MarkingOptions;
+import dev.sieve.cli.options.Remote;
+import dev.sieve.cli.options.TransferOptions;
+import dev.sieve.cli.options.Usage;
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.cli.output.TransferOutput;
+import dev.sieve.cli.output.WatchOutput;
+import dev.sieve.client.ClientBuilder;
+import dev.sieve.client.watch.Watcher;
+import dev.sieve.client.watch.WatcherBuilder;
+import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.mark.Marking;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "watch",
+        description = "Send what is in a folder and what arrives there, until stopped. "
+                + "It reconnects for as long as it takes, whatever --retries says.",
+        customSynopsis = "sieve watch [OPTIONS] DIR DEST",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sieve watch outbox sieve://archive.example.org:7483/inbox/ --keys client.p12",
+            "  sieve watch scans archive: --settle 30s --remove-source-files",
+            "  sieve watch logs archive:logs --batch size --batch-size 100 --batch-timeout 1m"
+        })
+final class WatchCommand extends ConfiguredCommand {
+    @Parameters(
+            index = "0",
+            paramLabel = "DIR",
+            description = "The folder whose contents are sent, with its subfolders.")
+    private String folder = "";
+
+    @Parameters(index = "1", paramLabel = "DEST", description = "A folder: HOST:PATH or sieve://HOST:PORT/PATH.")
+    private String destination = "";
+
+    @Option(
+            names = "--settle",
+            paramLabel = "T",
+            converter = DurationConverter.class,
+            description = "Wait until a file has not changed for this long (default: 2s).")
+    private @Nullable Duration settle;
+
+    @Option(
+            names = "--settle-limit",
+            paramLabel = "T",
+            converter = DurationConverter.class,
+            description = "Send a file as it stands once it has kept changing for this long, as a log does.")
+    private @Nullable Duration settleLimit;
+
+    @Option(
+            names = "--rescan",
+            paramLabel = "T",
+            converter = DurationConverter.class,
+            description = "Look this often for changes that gave no event (default: 1m).")
+    private @Nullable Duration rescan;
+
+    @Option(
+            names = "--state",
+            paramLabel = "FILE",
+            description = "Remember deliveries across restarts, for a receiver that moves files away.")
+    private @Nullable Path state;
+
+    @Option(names = "--include-temporary", description = "Also send names such as *.tmp, *.part and *~.")
+    private boolean includeTemporary;
+
+    @Option(names = "--remove-source-files", description = "Delete each file once it is durably stored, if unchanged.")
+    private boolean removeSourceFiles;
+
+    @Option(
+            names = "--batch",
+            paramLabel = "RULE",
+            converter = BatchOptions.KindConverter.class,
+            description = "When waiting files leave: none, size or greedy (the default).")
+    private BatchRule.Kind kind = BatchRule.Kind.GREEDY;
+
+    @Mixin
+    private BatchOptions batch = new BatchOptions();
+
+    @Mixin
+    private MarkingOptions marking = new MarkingOptions();
+
+    @Option(names = "--strip-tags", description = "With --marked: deliver the text without its tags.")
+    private boolean stripTags;
+
+    @Mixin
+    private TransferOptions transfer = new TransferOptions();
+
+    @Mixin
+    private ConnectionOptions connection = new ConnectionOptions();
+
+    WatchCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    String remoteArgument() {
+        return destination;
+    }
+
+    @Override
+    public Integer call() throws SieveException {
+        if (folder.isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
+        BatchRule rule = batch.rule(kind);
+        WatchOutput output = new WatchOutput(terminal, transfer.style());
+        try (Watcher watcher = builder().rule(rule).listener(output).build();
+                Interruption onSignal = new Interruption(watcher::close)) {
+            String advice = batch.adviceOn(rule);
+            if (advice != null) terminal.note(advice);
+            if (transfer.style() != TransferOutput.Style.QUIET)
+                terminal.note("watching " + folder + "; batches: " + rule);
+            watcher.run();
+            return 0;
+        } catch (SieveException e) {
+            output.fail(e);
+            throw e;
+        }
+    }
+
+    private WatcherBuilder builder() throws SieveException {
+        Remote remote = place(destination);
+        Marking chosen = marking.marking(stripTags);
+        ClientBuilder client = transfer.applyTo(connection.builder(remote, terminal.environment()))
+                .removeSourceFiles(removeSourceFiles);
+        if (chosen != null) client.marking(chosen);
+        String idle = chosen != null && chosen.allowsClear() ? null : transfer.idleWithoutClear("--marked or --public");
+        if (idle != null) terminal.note(idle);
+        WatcherBuilder builder = Watcher.builder(client, RawPaths.of(folder), remote.path());
+        if (settle != null) builder.settle(settle);
+        if (settleLimit != null) builder.settleLimit(settleLimit);
+        if (rescan != null) builder.rescan(rescan);
+        if (state != null) builder.stateFile(state);
+        return builder.includeTemporary(includeTemporary);
+    }
+}

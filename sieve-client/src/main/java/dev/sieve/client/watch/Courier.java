@@ -1,0 +1,91 @@
+package dev.sieve.client.watch;
+
+import dev.sieve.FileResult;
+import dev.sieve.SieveException;
+import dev.sieve.TransferListener;
+import dev.sieve.TransferReport;
+import dev.sieve.client.Selection;
+import dev.sieve.client.SieveClient;
+import dev.sieve.client.watch.Pending.Comparison;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Sends batches, and hands each file's outcome to the backlog as soon as it is known. For one thread. */
+final class Courier implements TransferListener {
+
+    private final Notes notes;
+    private final WatchListener listener;
+    private final Map<String, Pending> underWay = new LinkedHashMap<>();
+    private Consumer<FileResult> outcomes = result -> {};
+    private boolean byContent;
+    private boolean hasNews;
+
+    Courier(Notes notes, WatchListener listener) {
+        this.notes = notes;
+        this.listener = listener;
+    }
+
+    /** Sends with a client whose listener this is. */
+    TransferReport send(SieveClient client, Path folder, Backlog backlog, List<Pending> batch, String remoteFolder)
+            throws SieveException {
+        for (Pending file : batch) underWay.put(file.name, file);
+        byContent =
+                client.removesSourceFiles() || batch.stream().anyMatch(file -> file.comparison == Comparison.CONTENT);
+        hasNews = false;
+        outcomes = result -> settle(result, backlog);
+        try {
+            // In order of name, each folder is offered once.
+            Selection files =
+                    Selection.listed(folder, underWay.keySet().stream().sorted().toList());
+            TransferReport report = client.send(byContent ? files.byContent() : files, remoteFolder);
+            // A file that has just become a folder gets no verdict.
+            for (Pending file : underWay.values()) backlog.failed(file, "");
+            if (hasNews) listener.onBatch(report);
+            return report;
+        } catch (SieveException e) {
+            backlog.returned(List.copyOf(underWay.values()));
+            throw e;
+        } finally {
+            underWay.clear();
+        }
+    }
+
+    @Override
+    public void onFile(FileResult result) {
+        outcomes.accept(result);
+    }
+
+    private void settle(FileResult result, Backlog backlog) {
+        Pending file = underWay.remove(result.path());
+        if (file == null) { // One of the batch's folders.
+            if (result.status() == FileResult.Status.FAILED) notes.accept(result.path() + ": " + result.detail());
+        } else if (result.status() == FileResult.Status.FAILED) {
+            if (backlog.failed(file, result.detail())) tell(result);
+        } else if (result.outcome() == FileResult.Outcome.UNCHANGED
+                && !byContent
+                && file.comparison == Comparison.CONFIRMED) {
+            backlog.doubted(file);
+        } else {
+            backlog.delivered(file);
+            tell(result);
+        }
+    }
+
+    private void tell(FileResult result) {
+        hasNews = true;
+        listener.onFile(result);
+    }
+
+    @Override
+    public void onNote(String note) {
+        notes.accept(note);
+    }
+
+    @Override
+    public void onProgress(long doneBytes, long knownBytes) {
+        listener.onProgress(doneBytes, knownBytes);
+    }
+}

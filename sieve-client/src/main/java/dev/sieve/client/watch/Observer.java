@@ -1,0 +1,167 @@
+package dev.sieve.client.watch;
+
+import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.text.Causes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the backlog of files, from events and from walks. It has a thread of its own, so a transfer delays nothing. */
+final class Observer implements FolderEvents.Sink, Walk.Finds, AutoCloseable {
+    private static final long FOLLOW_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long FULL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final int ENTRIES_A_STEP = 256;
+
+    /** These report only the changes that this machine makes. */
+    private static final Pattern SHARED =
+            Pattern.compile("nfs.*|cifs|smb.*|9p|virtiofs|vboxsf|ceph|lustre|fuse(\\..*)?");
+
+    private final Tree tree;
+    private final Backlog backlog;
+    private final Deliveries deliveries;
+    private final FolderEvents events;
+    private final Rescans rescans;
+    private final Notes notes;
+    private final LongSupplier clock;
+    private @Nullable Walk walk;
+    private boolean wholeScan;
+    private boolean firstScan = true;
+    private boolean missing;
+    private boolean shared;
+    private long workNanos;
+    private long followedNanos;
+
+    Observer(
+            Tree tree,
+            Backlog backlog,
+            Deliveries deliveries,
+            FolderEvents events,
+            Rescans rescans,
+            Notes notes,
+            LongSupplier clock) {
+        this.tree = tree;
+        this.backlog = backlog;
+        this.deliveries = deliveries;
+        this.events = events;
+        this.rescans = rescans;
+        this.notes = notes;
+        this.clock = clock;
+        shared = isShared();
+    }
+
+    /** Returns how long to wait for events before the next step. */
+    long idleNanos() {
+        if (missing) return FOLLOW_NANOS;
+        if (!backlog.hasRoom()) return FULL_NANOS;
+        return walk != null ? 0 : Math.min(FOLLOW_NANOS, rescans.nanosUntilDue(hasGaps()));
+    }
+
+    /** Hears the events that come within a time, and walks a little. */
+    void step(long waitNanos) throws InterruptedException {
+        events.poll(waitNanos, this);
+        long start = clock.getAsLong();
+        if (start - followedNanos >= FOLLOW_NANOS) follow();
+        for (int entries = 0; entries < ENTRIES_A_STEP && !missing && backlog.hasRoom(); entries++) {
+            if (walk == null) {
+                String folder = rescans.next(hasGaps());
+                if (folder == null) break;
+                wholeScan = folder.isEmpty();
+                if (wholeScan && follow()) return;
+                workNanos = 0;
+                walk = new Walk(tree, folder, this);
+            }
+            if (!walk.step()) {
+                endWalk(workNanos + clock.getAsLong() - start);
+                return;
+            }
+        }
+        workNanos += clock.getAsLong() - start;
+    }
+
+    private void endWalk(long tookNanos) {
+        walk = null;
+        if (!wholeScan) return;
+        firstScan = false;
+        events.endScan();
+        deliveries.endScan();
+        rescans.wholeScanEnded(tookNanos);
+    }
+
+    /** Says whether the folder has gone, come back or been replaced, which ends the walk that is under way. */
+    private boolean follow() {
+        followedNanos = clock.getAsLong();
+        try {
+            if (!tree.follow() && !missing) return false;
+            notes.repeatable(tree.shown("") + (missing ? " is back" : " is another folder now") + "; watching it");
+            missing = false;
+            shared = isShared();
+            rescans.want("");
+        } catch (IOException e) {
+            if (!missing) notes.repeatable("cannot watch " + tree.shown("") + ": " + Causes.of(e) + "; waiting for it");
+            missing = true;
+        }
+        stopWalk();
+        return true;
+    }
+
+    private boolean hasGaps() {
+        return shared || events.hasGaps();
+    }
+
+    private boolean isShared() {
+        try {
+            return SHARED.matcher(Files.getFileStore(tree.path("")).type()).matches();
+        } catch (IOException noMountTable) {
+            return false;
+        }
+    }
+
+    @Override
+    public void touched(String name, boolean created) {
+        try {
+            Look look = tree.look(name);
+            if (!tree.counts(name, look)) return;
+            if (look.kind() == Look.Kind.FILE) {
+                if (!backlog.saw(name, look, false)) rescans.want(Names.parent(name));
+            } else if (created) {
+                rescans.want(name);
+            }
+        } catch (IOException e) {
+            // Most likely it has gone again. If not, the next rescan says what is wrong.
+        }
+    }
+
+    @Override
+    public void missed(String folder) {
+        rescans.want(folder);
+    }
+
+    @Override
+    public void folder(String name) {
+        events.watch(name, tree.path(name));
+    }
+
+    @Override
+    public void file(String name, Look look) {
+        if (!backlog.saw(name, look, firstScan)) rescans.want(Names.parent(name));
+    }
+
+    @Override
+    public void unreadable(String name, IOException cause) {
+        notes.accept("cannot read " + tree.shown(name) + ": " + Causes.of(cause) + "; each rescan tries again");
+    }
+
+    private void stopWalk() {
+        if (walk != null) walk.close();
+        walk = null;
+    }
+
+    @Override
+    public void close() {
+        stopWalk();
+        events.close();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.sieve.client.watch;
+
+import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.internal.folder.TempFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** The watched folder, and which names in it count. Names are relative, with {@code /}, and keep every byte. */
+final class Tree implements Backlog.Disk {
+    /** What a path leads to. It changes when the folder is replaced, mounted over or, if a link, pointed elsewhere. */
+    record Top(Path realPath, @Nullable Object identity) {}
+
+    private final Path given;
+    private final BiPredicate<String, Boolean> excluded;
+    private final boolean includeTemporary;
+    private volatile Top top;
+
+    Tree(Path given, BiPredicate<String, Boolean> excluded, boolean includeTemporary) throws IOException {
+        this.given = given.toAbsolutePath();
+        this.excluded = excluded;
+        this.includeTemporary = includeTemporary;
+        top = find(this.given);
+    }
+
+    /** Follows the given path anew, and says whether it leads to another folder than before. */
+    boolean follow() throws IOException {
+        Top before = top;
+        top = find(given);
+        return !top.equals(before);
+    }
+
+    Path path(String name) {
+        return top.realPath().resolve(RawPaths.of(name));
+    }
+
+    String shown(String name) {
+        return name.isEmpty() ? RawPaths.text(given) : name;
+    }
+
+    boolean counts(String name, Look look) {
+        boolean folder = look.kind() == Look.Kind.FOLDER;
+        String last = Names.last(name);
+        if (look.kind() == Look.Kind.OTHER || TempFiles.isReserved(last)) return false;
+        return (includeTemporary || !TemporaryNames.matches(last, folder)) && !excluded.test(name, folder);
+    }
+
+    /** Looks at a name, which is missing if a folder on the way to it has since become a link. */
+    Look look(String name) throws IOException {
+        Path parent = path(Names.parent(name));
+        if (!parent.toRealPath().equals(parent)) throw new NoSuchFileException(name);
+        return Look.at(path(name));
+    }
+
+    @Override
+    public @Nullable Look file(String name) {
+        try {
+            Look look = look(name);
+            return look.kind() == Look.Kind.FILE ? look : null;
+        } catch (IOException e) {
+            return null; // If it is still there, the next rescan finds it or says why not.
+        }
+    }
+
+    private static Top find(Path given) throws IOException {
+        Path real = given.toRealPath();
+        BasicFileAttributes attributes = Files.readAttributes(real, BasicFileAttributes.class);
+        if (!attributes.isDirectory()) throw new NotDirectoryException(null);
+        return new Top(real, attributes.fileKey());
+    }
+}
