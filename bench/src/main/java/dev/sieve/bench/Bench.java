@@ -2,6 +2,7 @@ package dev.sieve.bench;
 
 import dev.sieve.bench.peers.MemoryCommand;
 import dev.sieve.bench.peers.PeersCommand;
+import dev.sieve.bench.thesis.ThesisCommand;
 import dev.sieve.internal.text.Causes;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import picocli.CommandLine.Command;
         subcommands = {
             PeersCommand.class,
             MemoryCommand.class,
+            ThesisCommand.class,
             JmhCommand.class,
         })
 public final class Bench {

@@ -68,7 +68,11 @@ record Copy(
                 clear.find() ? Long.parseLong(clear.group(1)) : 0);
     }
 
-    static double megabytes(double kibibytes) {
-        return kibibytes * 1024 / Texts.MEGABYTE;
+    double clientMegabytes() {
+        return clientKibibytes * 1024.0 / Texts.MEGABYTE;
+    }
+
+    double serverMegabytes() {
+        return serverKibibytes * 1024.0 / Texts.MEGABYTE;
     }
 }

@@ -37,11 +37,7 @@ public final class MemoryCommand implements Callable<Integer> {
                 Path source = site.file(Workload.NAME);
                 long bytes = Workload.LARGE.generate(source, megabytes, 0);
                 Copy copy = Copy.measure(site, Tool.SIEVE_MARKED_128M, source, true);
-                table.row(
-                        megabytes,
-                        100.0 * copy.clearBytes() / bytes,
-                        Copy.megabytes(copy.clientKibibytes()),
-                        Copy.megabytes(copy.serverKibibytes()));
+                table.row(megabytes, 100.0 * copy.clearBytes() / bytes, copy.clientMegabytes(), copy.serverMegabytes());
             }
         }
         table.note("Each size had a new server, and each copy was verified. " + Machine.describe() + ".");

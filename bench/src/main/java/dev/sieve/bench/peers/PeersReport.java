@@ -109,8 +109,8 @@ final class PeersReport {
                 megabytes(part) / seconds.median(),
                 Sample.of(part.timed(tool), Copy::clientCpuSeconds).median() / gigabytes,
                 Sample.of(part.timed(tool), Copy::serverCpuSeconds).median() / gigabytes,
-                Copy.megabytes(Sample.of(all, Copy::clientKibibytes).max()),
-                Copy.megabytes(Sample.of(all, Copy::serverKibibytes).max()),
+                Sample.of(all, Copy::clientMegabytes).max(),
+                Sample.of(all, Copy::serverMegabytes).max(),
                 tool.service().isSieve()
                         ? 100 * Sample.of(all, Copy::clearBytes).max() / part.bytes()
                         : Double.NaN,

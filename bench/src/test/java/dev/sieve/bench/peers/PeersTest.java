@@ -1,0 +1,106 @@
+package dev.sieve.bench.peers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sieve.bench.Bench;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Runs every tool once on tiny files, against its real server. */
+class PeersTest {
+    @TempDir
+    Path folder;
+
+    private Path launcher;
+
+    /** The checkout's launcher might start a build inside this one. */
+    @BeforeEach
+    void writeLauncher() throws IOException {
+        assumeTrue(Files.exists(Path.of("/proc/net/tcp")), "needs Linux");
+        assumeTrue(Programs.find("time").isPresent(), "needs GNU time");
+        launcher = Files.writeString(folder.resolve("sieve"), """
+                #!/bin/sh
+                exec '%s/bin/java' -XX:TieredStopAtLevel=1 -XX:+UseSerialGC $JAVA_OPTS -cp '%s' %s "$@"
+                """.formatted(
+                        System.getProperty("java.home"),
+                        System.getProperty("java.class.path"),
+                        dev.sieve.cli.Main.class.getName()));
+        Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwx------"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "SIEVE.*")
+    void anotherProgramMakesAnExactCopy(Tool tool) throws IOException {
+        assumeTrue(tool.missing().isEmpty(), "needs " + tool.missing());
+        try (Site site = new Site(folder, launcher)) {
+            Path source = folder.resolve(Workload.NAME);
+            (Workload.SMALL.tools().contains(tool) ? Workload.SMALL : Workload.ONE).generate(source, 1, 3);
+            Copy copy = Copy.measure(site, tool, source, true);
+            assertThat(site.inbox().resolve(Workload.NAME)).exists();
+            assertThat(List.of(copy.clientKibibytes(), copy.serverKibibytes())).allMatch(peak -> peak > 100);
+        }
+    }
+
+    @Test
+    void aWrongOrMissingCopyFailsTheRun() throws IOException {
+        try (Site site = new Site(folder, launcher)) {
+            Path source = Files.writeString(folder.resolve(Workload.NAME), "right");
+            assertThatThrownBy(() -> site.verify(source)).hasMessageContaining("ended with 2");
+            Files.writeString(site.inbox().resolve(Workload.NAME), "wrong");
+            assertThatThrownBy(() -> site.verify(source)).hasMessageContaining("ended with 1");
+        }
+    }
+
+    @Test
+    void theCommandReportsAPart() throws IOException {
+        run("peers", "--workloads=dense", "--tools=sieve-marked", "--targets=disk", "--rounds=1");
+        JsonNode rows = rows("peers/times.json");
+        assertThat(rows.findValuesAsText("tool")).containsExactly("sieve-marked");
+        assertThat(rows.get(0).get("rounds").asInt()).isEqualTo(1);
+        assertThat(rows.get(0).get("client CPU s/GB").asDouble()).isPositive();
+        assertThat(rows.get(0).get("server CPU s/GB").asDouble()).isPositive();
+        assertThat(folder.resolve("peers/times.md")).content().contains("sieve-marked negotiated TLS_");
+    }
+
+    @Test
+    void withoutAesInstructionsTlsChoosesChaCha() throws IOException {
+        assumeTrue(System.getProperty("os.arch").equals("amd64"), "the instructions can be hidden only on x86");
+        try (Site site = new Site(folder, launcher)) {
+            assertThat(site.cipherSuite(Tool.SIEVE_SECURE_NOAES)).isEqualTo("TLS_CHACHA20_POLY1305_SHA256");
+        }
+    }
+
+    @Test
+    void memoryIsReportedForBothEnds() throws IOException {
+        run("memory");
+        JsonNode row = rows("memory/memory.json").get(0);
+        assertThat(row.get("clear %").asDouble()).isEqualTo(90);
+        assertThat(row.get("client peak MB").asDouble()).isGreaterThan(10);
+        assertThat(row.get("server peak MB").asDouble()).isGreaterThan(10);
+    }
+
+    private void run(String... words) {
+        List<String> arguments = new ArrayList<>(List.of(words));
+        arguments.addAll(List.of("--megabytes=2", "--sieve=" + launcher, "--out=" + folder));
+        arguments.addAll(List.of("--disk=" + folder, "--tmpfs=" + folder));
+        assertThat(Bench.commandLine().execute(arguments.toArray(String[]::new)))
+                .isZero();
+    }
+
+    private JsonNode rows(String file) throws IOException {
+        return new ObjectMapper().readTree(folder.resolve(file).toFile()).get("rows");
+    }
+}
