@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** A session from the side that dials: its first channel, and the others that join it. */
@@ -33,6 +34,9 @@ final class ClientSession implements ChannelSupply {
     /** A firewall that drops plain channels costs this long, and a few times what the first channel took. */
     private static final Duration PLAIN_JOIN_TIME = Duration.ofSeconds(3);
 
+    /** Plain joins share their threads with the TLS handshakes, and a busy CPU must not pass for a firewall. */
+    private static final Duration HANDSHAKE_TIME = Duration.ofMillis(200);
+
     private final Dialer dialer;
     private final ClientOptions options;
     private final Link link;
@@ -40,6 +44,7 @@ final class ClientSession implements ChannelSupply {
     private final List<InetSocketAddress> addresses;
     private final Duration plainJoinTime;
 
+    private final List<Connection> joined = new CopyOnWriteArrayList<>();
     private @Nullable List<CompletableFuture<Boolean>> plainJoins;
     private int plainChannels = -1;
     private long connectNanos;
@@ -54,22 +59,26 @@ final class ClientSession implements ChannelSupply {
         welcome = greeted.welcome();
         addresses =
                 welcome.host().isEmpty() ? List.of(greeted.address()) : Dialer.resolve(welcome.host(), welcome.port());
-        plainJoinTime = PLAIN_JOIN_TIME.plusNanos(3 * (System.nanoTime() - startNanos));
+        plainJoinTime = PLAIN_JOIN_TIME
+                .plusNanos(3 * (System.nanoTime() - startNanos))
+                .plus(HANDSHAKE_TIME.multipliedBy(options.secureChannels() - 1));
     }
 
     static ClientSession open(Dialer dialer, ClientOptions options) throws SieveException {
         long start = System.nanoTime();
         Link link = new Link(Role.CLIENT, BUDGET, options.timeout());
+        Greeted greeted = null;
         try {
             List<InetSocketAddress> addresses = Dialer.resolve(options.host(), options.port());
-            Greeted greeted = await(
+            greeted = await(
                     dialer.dial(addresses, true, options.timeout(), first -> hello(first, link, options)), options);
             ClientSession session = new ClientSession(dialer, options, link, greeted, start);
             session.joinOthers();
             session.connectNanos = System.nanoTime() - start;
             return session;
-        } catch (SieveException e) {
+        } catch (SieveException | RuntimeException e) {
             link.close(null);
+            if (greeted != null) greeted.welcome().secret().close();
             throw e;
         }
     }
@@ -104,6 +113,7 @@ final class ClientSession implements ChannelSupply {
         connection.send(join);
         return connection.readMessage().thenApply(reply -> {
             if (reply != Signal.Empty.JOINED) throw refusal(reply);
+            joined.add(connection);
             return connection.join(link, Lane.of(true, join.index()), null);
         });
     }
@@ -130,6 +140,7 @@ final class ClientSession implements ChannelSupply {
                     throw new CompletionException(new IOException("its other end is not our server"));
                 }
                 boolean nativeAllowed = options.transport().nativeAllowed();
+                joined.add(connection);
                 return connection.join(
                         link,
                         join.lane(),
@@ -165,6 +176,12 @@ final class ClientSession implements ChannelSupply {
         }
         connectNanos += System.nanoTime() - start;
         return plainChannels;
+    }
+
+    /** Only the first channel carries pings, so a proxy may close the others while the session is idle. */
+    boolean isWhole() {
+        return link.isAlive()
+                && joined.stream().allMatch(connection -> connection.channel().isOpen());
     }
 
     int joinedPlainChannels() {

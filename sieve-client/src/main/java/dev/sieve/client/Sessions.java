@@ -70,7 +70,7 @@ final class Sessions implements AutoCloseable {
 
     private ClientSession connect(Dialer ready) throws SieveException {
         ClientSession current = session;
-        if (current != null && current.link().isAlive()) return current;
+        if (current != null && current.isWhole()) return current;
         end(null);
         current = ClientSession.open(ready, options);
         session = current;
