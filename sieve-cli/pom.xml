@@ -45,6 +45,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../examples</directory>
+        <includes>
+          <include>discharge-summary.txt</include>
+        </includes>
+        <targetPath>dev/sieve/cli/demo</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <!-- One unsigned jar: class-data sharing skips signed classes, and verifying them slows start-up. -->
       <plugin>
