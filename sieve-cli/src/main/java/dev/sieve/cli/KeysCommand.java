@@ -2,12 +2,14 @@ package dev.sieve.cli;
 
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.PasswordOptions;
+import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.keys.Authority;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,10 @@ import picocli.CommandLine.Parameters;
         footer = "  sieve keys init keystores --host archive.example.org")
 final class KeysCommand {
     private static final String DIR = "The folder of the keys.";
+
+    private interface Opener {
+        Authority open(char[] password) throws SieveException;
+    }
 
     private final Terminal terminal;
 
@@ -45,7 +51,7 @@ final class KeysCommand {
                     List<String> hosts,
             @Mixin PasswordOptions password)
             throws SieveException {
-        Authority.create(dir, hosts == null ? List.of() : hosts, password.read(terminal.environment()));
+        unlock(dir, password, secret -> Authority.create(dir, hosts == null ? List.of() : hosts, secret));
         print(dir.resolve("server.p12") + "  goes to the server");
         print(dir.resolve("client.p12") + "  goes to the client");
         print(dir.resolve("ca.p12") + "      issues and revokes; keep it somewhere safe");
@@ -103,7 +109,17 @@ final class KeysCommand {
     }
 
     private Authority open(Path dir, PasswordOptions password) throws SieveException {
-        return Authority.open(dir, password.read(terminal.environment()));
+        return unlock(dir, password, secret -> Authority.open(dir, secret));
+    }
+
+    private Authority unlock(Path dir, PasswordOptions password, Opener opener) throws SieveException {
+        if (dir.toString().isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
+        char[] secret = password.read(terminal.environment());
+        try {
+            return opener.open(secret);
+        } finally {
+            Arrays.fill(secret, '\0');
+        }
     }
 
     private void print(String line) {

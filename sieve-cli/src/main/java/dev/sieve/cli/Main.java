@@ -24,6 +24,7 @@ public final class Main {
     private final Terminal terminal;
     private final Commands commands;
     private List<Defaults.Argument> defaults = List.of();
+    private String running = "sieve";
 
     Main(Terminal terminal) {
         this.terminal = terminal;
@@ -46,7 +47,7 @@ public final class Main {
                 case "-V", "--version", "version" -> version();
                 default -> execute(first, Arrays.copyOfRange(args, 1, args.length));
             };
-        } catch (SieveException | RuntimeException e) {
+        } catch (SieveException | RuntimeException | OutOfMemoryError e) {
             SieveException failure =
                     explain(e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e);
             terminal.note(String.valueOf(failure.getMessage()));
@@ -57,6 +58,7 @@ public final class Main {
 
     private int execute(String name, String[] args) throws SieveException {
         CommandLine line = commands.build(name);
+        running = line.getCommandSpec().qualifiedName();
         ParseResult parsed = line.parseArgs(args);
         for (CommandLine each : parsed.asCommandLineList()) {
             if (each.isUsageHelpRequested()) return help(each);
@@ -94,15 +96,23 @@ public final class Main {
     }
 
     private SieveException explain(Throwable failure) {
+        if (failure instanceof OutOfMemoryError) {
+            String message = "out of memory (" + failure.getMessage() + "); allow more, as with JAVA_OPTS=-Xmx1g";
+            return new SieveException(SieveException.Kind.OTHER, message, failure);
+        }
         if (failure instanceof IllegalArgumentException refusal && refusal.getMessage() != null) {
-            return new SieveException(SieveException.Kind.USAGE, refusal.getMessage(), refusal);
+            return new SieveException(SieveException.Kind.USAGE, withNextStep(refusal.getMessage(), running), refusal);
         }
         if (!(failure instanceof ParameterException wrong)) return Faults.of(failure);
         String message = Causes.of(wrong).replaceAll(" \\(case-insensitive\\)", "");
         for (Defaults.Argument argument : defaults) {
             if (message.contains("'" + argument.option() + "'")) return Usage.error(argument.origin() + ": " + message);
         }
-        String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
-        return Usage.error(message.contains("; ") ? message : message + "; see " + command + " --help");
+        return Usage.error(
+                withNextStep(message, wrong.getCommandLine().getCommandSpec().qualifiedName()));
+    }
+
+    private static String withNextStep(String message, String command) {
+        return message.contains("; ") ? message : message + "; see " + command + " --help";
     }
 }

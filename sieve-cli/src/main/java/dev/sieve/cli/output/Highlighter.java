@@ -72,11 +72,17 @@ public final class Highlighter {
             // A return alone could hide a line behind the next, so it is shown unless a line feed follows.
             boolean lineEnd = c == '\r' && (at + 1 == decoded.length() || decoded.charAt(at + 1) == '\n');
             if (c != '\n' && c != '\t' && !lineEnd) continue;
-            out.append(Printable.of(decoded.substring(start, at)));
+            out.append(inert(decoded.substring(start, at)));
             if (!lineEnd) out.append(c);
             start = at + 1;
         }
-        out.append(Printable.of(decoded.substring(start)));
+        out.append(inert(decoded.substring(start)));
         if (!decoded.isEmpty()) atLineStart = decoded.endsWith("\n");
+    }
+
+    /** Brackets in the text itself would make public text look secret. */
+    private String inert(String piece) {
+        String printable = Printable.of(piece);
+        return colour ? printable : printable.replace(edge(true), "\\u27e6").replace(edge(false), "\\u27e7");
     }
 }

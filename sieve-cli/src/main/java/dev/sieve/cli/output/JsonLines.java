@@ -15,7 +15,7 @@ import java.io.UncheckedIOException;
 public final class JsonLines {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET, StreamWriteFeature.AUTO_CLOSE_CONTENT)
             .build();
 
     /** Writes an object's fields. */
@@ -25,13 +25,14 @@ public final class JsonLines {
 
     private JsonLines() {}
 
-    /** Streams an object of any length. */
+    /** Streams an object of any length. One that breaks off is left unclosed, so that nobody takes it for whole. */
     public static void write(OutputStream out, Fields fields) throws IOException {
         try (JsonGenerator json = JSON.createGenerator(out)) {
             json.writeStartObject();
             fields.write(json);
             json.writeEndObject();
-            json.writeRaw('\n');
+        } finally {
+            out.write('\n');
         }
     }
 
