@@ -21,6 +21,7 @@ public final class SieveProcess implements AutoCloseable {
         List<String> command = new ArrayList<>(prefix);
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m"));
+        command.add("-Dslf4j.internal.verbosity=ERROR"); // ArchUnit brings SLF4J, which the product lacks.
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
         for (Object argument : arguments) command.add(String.valueOf(argument));
         ProcessBuilder builder =

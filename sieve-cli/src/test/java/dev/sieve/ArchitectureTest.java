@@ -1,0 +1,147 @@
+package dev.sieve;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The directions in which modules and packages may depend on each other. */
+class ArchitectureTest {
+    private static final Set<String> ABOVE_CORE = Set.of("policy", "vault", "client", "server", "sim", "cli");
+    private static final String[] SOCKETS = {
+        "java.net..", "javax.net..", "io.netty.channel..", "io.netty.handler..", "io.netty.bootstrap.."
+    };
+
+    private static JavaClasses product;
+
+    @BeforeAll
+    static void read() {
+        ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+        product = new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests())
+                .importPackages("dev.sieve");
+    }
+
+    @AfterAll
+    static void forget() {
+        product = null; // Every later leak check would have to trace it.
+    }
+
+    @Test
+    void modulesUseOnlyTheCoreAndTheCommandUsesThemAll() {
+        Set<String> uses = new TreeSet<>();
+        for (JavaClass origin : product) {
+            for (Dependency dependency : origin.getDirectDependenciesFromSelf()) {
+                JavaClass target = dependency.getTargetClass().getBaseComponentType();
+                if (target.getName().startsWith("dev.sieve.")
+                        && !moduleOf(origin).equals(moduleOf(target))) {
+                    uses.add(moduleOf(origin) + " > " + moduleOf(target));
+                }
+            }
+        }
+        assertThat(uses)
+                .contains("client > core", "server > core", "sim > core", "cli > client", "cli > server")
+                .allMatch(use -> use.startsWith("cli > ") || use.endsWith(" > core"));
+    }
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().assignedFrom(new SliceAssignment() {
+                    @Override
+                    public SliceIdentifier getIdentifierOf(JavaClass type) {
+                        return type.getName().startsWith("dev.sieve.")
+                                ? SliceIdentifier.of(type.getPackageName())
+                                : SliceIdentifier.ignore();
+                    }
+
+                    @Override
+                    public String getDescription() {
+                        return "packages";
+                    }
+                })
+                .should()
+                .beFreeOfCycles()
+                .check(product);
+    }
+
+    @Test
+    void protocolLogicTouchesNoSocketAndNoFile() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "..internal.wire",
+                        "..internal.split",
+                        "..internal.link",
+                        "..internal.pipeline",
+                        "..internal.mark",
+                        "dev.sieve.batch")
+                // It spills to a temporary file, which is what bounds its memory.
+                .and()
+                .doNotHaveSimpleName("Fingerprints")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(SOCKETS)
+                .orShould()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "java\\.nio\\.file\\.Files|java\\.nio\\.channels\\..*(File|Socket)Channel|java\\.io\\.(File.*|RandomAccessFile)")
+                .check(product);
+    }
+
+    @Test
+    void theWireFormatAndTheRulesHaveNoThreads() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("..internal.wire", "..internal.split", "dev.sieve.batch")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("java\\.lang\\.Thread|java\\.util\\.concurrent\\.(?!TimeUnit).*")
+                .check(product);
+    }
+
+    @Test
+    void onlyTheTransportAndTheTwoEndsKnowOfNettysChannels() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..internal.net", "dev.sieve.client", "dev.sieve.server..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.netty.channel..", "io.netty.bootstrap..")
+                .check(product);
+    }
+
+    @Test
+    void librariesNeitherPrintNorExit() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.sieve.cli..")
+                .should()
+                .accessField(System.class, "out")
+                .orShould()
+                .accessField(System.class, "err")
+                .orShould()
+                .callMethod(System.class, "exit", int.class)
+                .orShould()
+                .dependOnClassesThat()
+                .resideInAPackage("picocli..")
+                .check(product);
+    }
+
+    private static String moduleOf(JavaClass type) {
+        String top = type.getName().split("\\.", -1)[2];
+        return ABOVE_CORE.contains(top) ? top : "core";
+    }
+}

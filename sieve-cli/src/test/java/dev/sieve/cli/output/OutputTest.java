@@ -1,0 +1,77 @@
+package dev.sieve.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+
+class OutputTest {
+    private static final String ERASE = "\r\033[K";
+    private static final long MIB = 1 << 20;
+
+    private final ByteArrayOutputStream written = new ByteArrayOutputStream();
+    private final AtomicLong nanos = new AtomicLong();
+    private final ProgressBar bar = new ProgressBar(terminal(Map.of()), nanos::get);
+
+    @Test
+    void theBarShowsTheRateAndTheTimeLeft() {
+        assertThat(drawn(0, 0, 100 * MIB)).isEmpty();
+        assertThat(drawn(100, MIB, 100 * MIB)).isEmpty();
+        assertThat(drawn(1000, 25 * MIB, 100 * MIB))
+                .isEqualTo(ERASE + "[######------------------] 25% of 100.0 MiB  25.0 MiB/s  3.0 s left");
+    }
+
+    @Test
+    void aResumedPartDoesNotCountAsSpeed() {
+        drawn(0, 90 * MIB, 100 * MIB);
+
+        assertThat(drawn(1000, 91 * MIB, 100 * MIB)).endsWith("1.0 MiB/s  9.0 s left");
+    }
+
+    @Test
+    void aStreamHasNoTimeLeft() {
+        drawn(0, 0, 0);
+
+        assertThat(drawn(2000, 4 * MIB, 0)).isEqualTo(ERASE + "4.0 MiB  2.0 MiB/s");
+    }
+
+    @Test
+    void aShareIsNeverRoundedToNoneOrAll() {
+        assertThat(Units.division(1, MIB)).isEqualTo("1 B encrypted (1%), 1.0 MiB clear (99%)");
+    }
+
+    @Test
+    void noColorIsHonoured() {
+        assertThat(terminal(Map.of()).hasColour()).isTrue();
+        assertThat(terminal(Map.of("NO_COLOR", "1")).hasColour()).isFalse();
+    }
+
+    @Test
+    void aJsonLineThatBreaksOffCannotPassForAWholeOne() {
+        assertThatThrownBy(() -> JsonLines.write(written, json -> {
+                    json.writeArrayFieldStart("secure");
+                    throw new IOException("unreadable");
+                }))
+                .hasMessage("unreadable");
+
+        assertThat(written.toString(UTF_8)).isEqualTo("{\"secure\":[\n");
+    }
+
+    private String drawn(long atMillis, long doneBytes, long knownBytes) {
+        written.reset();
+        nanos.set(TimeUnit.MILLISECONDS.toNanos(atMillis));
+        bar.update(doneBytes, knownBytes);
+        return written.toString(UTF_8);
+    }
+
+    private Terminal terminal(Map<String, String> environment) {
+        return new Terminal(InputStream.nullInputStream(), written, written, environment, true, true);
+    }
+}
