@@ -112,7 +112,11 @@ class KeysCommandTest {
         assertFails(Sends.send(rig, port, file), 2, "needs a password");
         Finished wrong = Sends.send(rig, port, file, "--password-file", rig.write("password", "battery staple"));
         assertFails(wrong, 2, "wrong password");
-        assertThat(wrong.err()).doesNotContain("battery");
+        assertThat(wrong.err()).doesNotContain("battery", "white space");
+        assertFails(
+                Sends.send(rig, port, file, "--password-file", rig.write("password", "correct horse \n")),
+                2,
+                "ends with white space");
         assertFails(Sends.send(rig, port, file, "--password-file", rig.write("password", "\n")), 2, "empty");
         assertFails(Sends.send(rig, port, file, "--password-file", rig.root().resolve("absent")), 2, "absent");
     }

@@ -43,6 +43,13 @@ final class KeystoreReader {
         return true;
     }
 
+    /** A space may be part of a password, so none is trimmed; but nobody sees one at the end of a line. */
+    static String wrongPassword(Path file, char[] password) {
+        boolean spaced = password.length > 0
+                && (Character.isWhitespace(password[0]) || Character.isWhitespace(password[password.length - 1]));
+        return "wrong password for " + file + (spaced ? " (the one given starts or ends with white space)" : "");
+    }
+
     private static Credentials unpack(KeyStore store, Path file, char[] password)
             throws GeneralSecurityException, SieveException {
         List<String> keys = new ArrayList<>();
@@ -92,6 +99,6 @@ final class KeystoreReader {
         String nextStep = isPrintableAscii(password)
                 ? "check --password-file or SIEVE_KEYSTORE_PASSWORD, and give neither if it has none"
                 : "use a password of printable ASCII characters";
-        return "wrong password for " + file + "; " + nextStep;
+        return wrongPassword(file, password) + "; " + nextStep;
     }
 }

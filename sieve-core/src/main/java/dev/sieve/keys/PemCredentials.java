@@ -115,7 +115,9 @@ final class PemCredentials {
             var decryptor = new JcePKCSPBEInputDecryptorProviderBuilder().setProvider(new BouncyCastleProvider());
             return ((PKCS8EncryptedPrivateKeyInfo) key).decryptPrivateKeyInfo(decryptor.build(password));
         } catch (IOException | PKCSException | RuntimeException e) {
-            throw usage("wrong password for " + file + "; check --password-file or SIEVE_KEYSTORE_PASSWORD", e);
+            throw usage(
+                    KeystoreReader.wrongPassword(file, password) + "; check --password-file or SIEVE_KEYSTORE_PASSWORD",
+                    e);
         }
     }
 
