@@ -33,7 +33,7 @@ public record FileResult(String path, Outcome outcome, long size, long secureByt
         NO_SPACE(Status.FAILED),
         /** Its name leads out of the receiver's folder, or is reserved. */
         FORBIDDEN(Status.FAILED),
-        /** The session ended while it was arriving. Only a server's listener hears of this. */
+        /** The session ended, or the sender gave up, while it was on its way. Only a server's listener hears of this. */
         INTERRUPTED(Status.FAILED);
 
         private final Status status;

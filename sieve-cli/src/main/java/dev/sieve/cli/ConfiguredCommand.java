@@ -3,7 +3,7 @@ package dev.sieve.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
-import dev.sieve.cli.options.ConfigFile;
+import dev.sieve.cli.options.Defaults;
 import dev.sieve.cli.options.Remote;
 import dev.sieve.cli.output.Terminal;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ abstract class ConfiguredCommand implements Callable<Integer> {
     @SuppressWarnings("UnusedVariable") // Defaults reads it from the parse.
     private @Nullable Path configPath;
 
-    private @Nullable ConfigFile config;
+    private @Nullable Defaults defaults;
 
     ConfiguredCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -36,11 +36,11 @@ abstract class ConfiguredCommand implements Callable<Integer> {
         return "";
     }
 
-    final void configure(ConfigFile file) {
-        config = file;
+    final void configure(Defaults found) {
+        defaults = found;
     }
 
     final Remote place(String argument) throws SieveException {
-        return requireNonNull(config).place(argument);
+        return requireNonNull(defaults).place(argument);
     }
 }

@@ -102,7 +102,7 @@ final class GetCommand extends ConfiguredCommand {
         Path target = RawPaths.of(local);
         if (listed != null) {
             if (!one) throw Usage.error("--files-from takes its names from one folder; give one source");
-            return client -> client.getListed(paths.get(0), listed, target);
+            return client -> client.getListed(paths.get(0), listed, batch.recursive(), target);
         }
         return client ->
                 one && !Names.meansContents(local) ? client.get(paths.get(0), target) : client.get(paths, target);

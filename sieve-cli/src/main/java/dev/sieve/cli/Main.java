@@ -74,7 +74,7 @@ public final class Main {
                 line = commands.build(name);
                 parsed = line.parseArgs(all.toArray(new String[0]));
             }
-            line.<ConfiguredCommand>getCommand().configure(found.config());
+            line.<ConfiguredCommand>getCommand().configure(found);
         }
         try {
             return new CommandLine.RunLast().execute(parsed);

@@ -101,10 +101,10 @@ final class SendCommand extends ConfiguredCommand {
         return client -> client.send(selection, path);
     }
 
-    private static Selection listed(List<String> sources, List<String> names) throws SieveException {
+    private Selection listed(List<String> sources, List<String> names) throws SieveException {
         if (sources.size() > 1) throw Usage.error("--files-from takes its names from one folder; give one source");
         try {
-            return Selection.listed(RawPaths.of(sources.isEmpty() ? "." : sources.get(0)), names);
+            return Selection.listed(RawPaths.of(sources.isEmpty() ? "." : sources.get(0)), names, batch.recursive());
         } catch (SieveException e) {
             throw Usage.error("--files-from: " + e.getMessage());
         }

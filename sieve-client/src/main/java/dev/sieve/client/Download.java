@@ -29,11 +29,6 @@ final class Download {
         this.recursive = recursive;
     }
 
-    /** Returns where on this side the entries will lie, relative to the destination. */
-    Set<String> topNames() throws SieveException {
-        return rootNames(paths, listed);
-    }
-
     void run(ClientSession session, Store store, Tally tally, boolean withContent) throws SieveException {
         List<String> names = listed.isEmpty() ? paths : listed;
         for (int from = 0, to; from < names.size(); from = to) {

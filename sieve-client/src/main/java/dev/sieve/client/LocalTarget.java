@@ -1,6 +1,5 @@
 package dev.sieve.client;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
@@ -10,14 +9,12 @@ import dev.sieve.internal.folder.RawPaths;
 import dev.sieve.internal.folder.TempFiles;
 import dev.sieve.internal.pipeline.Store;
 import dev.sieve.internal.text.Causes;
-import dev.sieve.internal.wire.Protocol;
 import dev.sieve.internal.wire.Request;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Set;
 
 /** Where a get stores. Unlike a peer's names, the operator's own path may lead anywhere, through links too. */
 final class LocalTarget {
@@ -43,21 +40,13 @@ final class LocalTarget {
     }
 
     Store store(FolderStore.Rules rules) throws SieveException {
-        return new FolderStore(root, placement, rules);
+        return new FolderStore(root, placement, rules).sweeping(KEEP_PARTIAL);
     }
 
-    /** Clears away what earlier gets of these names abandoned. */
-    void sweep(Set<String> topNames) {
+    /** Clears away what earlier gets abandoned in the destination itself. The store sweeps the folders within. */
+    void sweep() {
         if (placement.dryRun()) return;
         Path folder = root.resolve(RawPaths.of(placement.path()));
-        Instant now = Instant.now();
-        TempFiles.sweep(Files.isDirectory(folder) ? folder : root, 1, KEEP_PARTIAL, now);
-        for (String name : topNames) {
-            Path top = folder.resolve(RawPaths.of(name));
-            // The contents of a folder may land in a huge tree, such as a home, that is not ours to walk.
-            if (!name.isEmpty() && Files.isDirectory(top, NOFOLLOW_LINKS)) {
-                TempFiles.sweep(top, Protocol.MAX_NAME_DEPTH, KEEP_PARTIAL, now);
-            }
-        }
+        TempFiles.sweep(Files.isDirectory(folder) ? folder : root, 1, KEEP_PARTIAL, Instant.now());
     }
 }

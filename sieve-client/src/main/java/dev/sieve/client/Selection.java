@@ -10,15 +10,17 @@ import java.util.List;
 public final class Selection {
     private final List<Root> roots;
     private final boolean listed;
+    private final boolean recursive;
     private final boolean byContent;
 
-    private Selection(List<Root> roots, boolean listed) {
-        this(roots, listed, false);
+    private Selection(List<Root> roots) {
+        this(roots, false, true, false);
     }
 
-    private Selection(List<Root> roots, boolean listed, boolean byContent) {
+    private Selection(List<Root> roots, boolean listed, boolean recursive, boolean byContent) {
         this.roots = List.copyOf(roots);
         this.listed = listed;
+        this.recursive = recursive;
         this.byContent = byContent;
     }
 
@@ -26,35 +28,37 @@ public final class Selection {
     public static Selection of(List<Path> paths) {
         List<Root> roots = new ArrayList<>();
         for (Path path : paths) roots.add(Root.of(path));
-        return new Selection(roots, false);
+        return new Selection(roots);
     }
 
     /** What is in a folder, as rsync takes a source with a trailing slash. */
     public static Selection contentsOf(Path folder) {
-        return new Selection(List.of(Root.contentsOf(folder)), false);
+        return new Selection(List.of(Root.contentsOf(folder)));
     }
 
     /** Paths as a person types them: one that ends in a slash stands for the folder's contents. */
     public static Selection parse(List<String> paths) {
         List<Root> roots = new ArrayList<>();
         for (String path : paths) roots.add(Root.parse(path));
-        return new Selection(roots, false);
+        return new Selection(roots);
     }
 
     /**
      * Names within a folder, which arrive with the folders that they name, as with rsync's {@code --files-from}.
      *
+     * @param recursive whether a listed folder brings all that is in it; otherwise it brings nothing or, if its name
+     *     ends in a slash, one level
      * @throws SieveException if a name leads out of the folder
      */
-    public static Selection listed(Path folder, List<String> names) throws SieveException {
+    public static Selection listed(Path folder, List<String> names, boolean recursive) throws SieveException {
         List<Root> roots = new ArrayList<>();
         for (String name : names) roots.add(Root.contentsOf(folder).listed(name));
-        return new Selection(roots, true);
+        return new Selection(roots, true, recursive, false);
     }
 
     /** Returns the same files, to be compared with the server's by content whatever the client's setting. */
     public Selection byContent() {
-        return new Selection(roots, listed, true);
+        return new Selection(roots, listed, recursive, true);
     }
 
     boolean isByContent() {
@@ -63,6 +67,10 @@ public final class Selection {
 
     List<Root> roots() {
         return roots;
+    }
+
+    boolean isRecursive() {
+        return recursive;
     }
 
     boolean isSingle() {

@@ -64,7 +64,7 @@ public final class SieveClient implements AutoCloseable {
 
     /** Sends a batch into a folder. A lone file takes {@code remotePath} as its name, unless that is a folder. */
     public TransferReport send(Selection sources, String remotePath) throws SieveException {
-        Supplier<Source> walks = () -> new FolderSource(sources.roots(), options.excludes(), true);
+        Supplier<Source> walks = () -> new FolderSource(sources.roots(), options.excludes(), sources.isRecursive());
         List<FileResult> unsent = new ArrayList<>();
         try (Source walk = walks.get()) {
             SendOptions sending = sources.isByContent() ? options.sending().byContent() : options.sending();
@@ -103,17 +103,18 @@ public final class SieveClient implements AutoCloseable {
         return get(new Download(options, remotePaths, List.of(), true), folder, false);
     }
 
-    /** Gets names from within a remote folder, with the folders that they name, as with {@code --files-from}. */
-    public TransferReport getListed(String remoteFolder, List<String> names, Path folder) throws SieveException {
+    /** Gets names from within a remote folder, as {@link Selection#listed} takes them from a local one. */
+    public TransferReport getListed(String remoteFolder, List<String> names, boolean recursive, Path folder)
+            throws SieveException {
         List<String> paths = names.isEmpty() ? List.of() : List.of(checked(remoteFolder));
-        return get(new Download(options, paths, names, true), folder, false);
+        return get(new Download(options, paths, names, recursive), folder, false);
     }
 
     private TransferReport get(Download download, Path local, boolean single) throws SieveException {
         LocalTarget target = new LocalTarget(local, single, options.dryRun());
         TransferReport report = sessions.run(
                 true, (session, tally) -> download.run(session, target.store(options.storing()), tally, true));
-        target.sweep(download.topNames());
+        target.sweep();
         return report;
     }
 

@@ -28,11 +28,20 @@ public final class BatchSelection {
     private boolean dryRun;
 
     @Option(
-            names = {"-a", "-r", "--recursive"},
+            names = {"-r", "--recursive"},
+            description = "With --files-from: also take all that is in a listed folder.")
+    private boolean recursive;
+
+    @Option(
+            names = {"-a", "--archive"},
             hidden = true,
             description = "Accepted from habit: folders, links, modes and times always go.")
     @SuppressWarnings("UnusedVariable")
     private boolean habit;
+
+    public boolean recursive() {
+        return recursive;
+    }
 
     public boolean dryRun() {
         return dryRun;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param client those at the top, for the commands that dial
  * @param remotes by name; each has a {@code url}
  */
-public record ConfigFile(Section client, Section serve, Map<String, Section> remotes) {
+record ConfigFile(Section client, Section serve, Map<String, Section> remotes) {
     /** One setting, and where it was made. */
     record Setting(List<String> values, String origin) {}
 
@@ -45,7 +45,7 @@ public record ConfigFile(Section client, Section serve, Map<String, Section> rem
     }
 
     /** Reads a remote place, which may start with the name of a remote. */
-    public Remote place(String text) throws SieveException {
+    Remote place(String text) throws SieveException {
         String name = Remote.nameIn(text);
         Section remote = name == null ? null : remotes.get(name);
         if (name == null || remote == null) return Remote.parse(text);

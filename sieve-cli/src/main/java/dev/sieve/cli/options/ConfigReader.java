@@ -30,6 +30,7 @@ final class ConfigReader {
     static final String URL = "url";
 
     private static final int MAX_BYTES = 1 << 20;
+    private static final String STAR = "a value that starts with * needs quotes; write \"*.tmp\", say";
 
     private final Path file;
     private final YAMLParser yaml;
@@ -57,8 +58,9 @@ final class ConfigReader {
                     .filter(line -> !line.startsWith(" "))
                     .toList();
             int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
-            throw Usage.error(
-                    file + ", near line " + line + ": not valid YAML (" + String.join(", ", problems) + "); mend it");
+            String problem = String.join(", ", problems);
+            if (problem.contains("alias")) throw Usage.error(file + ", line " + line + ": " + STAR);
+            throw Usage.error(file + ", near line " + line + ": not valid YAML (" + problem + "); mend it");
         } catch (IOException e) {
             throw Usage.error("cannot read the config file " + file + ": " + Causes.of(e) + "; check the name");
         }
@@ -129,7 +131,7 @@ final class ConfigReader {
     }
 
     private String scalar(String key) throws IOException {
-        if (yaml.isCurrentAlias()) throw fault("a value that starts with * needs quotes");
+        if (yaml.isCurrentAlias()) throw fault(STAR);
         JsonToken token = yaml.currentToken();
         if (token.isScalarValue()
                 && token != JsonToken.VALUE_NULL

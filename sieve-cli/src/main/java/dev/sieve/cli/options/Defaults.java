@@ -38,6 +38,7 @@ public final class Defaults {
     private final Set<String> decided = new HashSet<>(NEVER);
     private final List<Argument> arguments = new ArrayList<>();
     private final ConfigFile config;
+    private final boolean portGiven;
 
     /**
      * Works out the defaults of a parsed command.
@@ -53,8 +54,10 @@ public final class Defaults {
         Set<String> given = new HashSet<>();
         for (OptionSpec option : parsed.matchedOptions())
             given.add(option.longestName().substring(2));
-        decide(given);
+        decide(given, parsed.matchedOptionValue("--marked", false));
         apply(fromEnvironment(), name -> false);
+        if (!environment.getOrDefault(PasswordOptions.VARIABLE, "").isEmpty()) decided.add("password-file");
+        portGiven = decided.contains("port");
         if (command.name().equals("serve")) {
             apply(config.serve(), name -> false);
             return;
@@ -69,8 +72,12 @@ public final class Defaults {
         return arguments;
     }
 
-    public ConfigFile config() {
-        return config;
+    /** Reads a remote place. The port in a named remote's url yields to a flag or a variable, like all in the file. */
+    public Remote place(String text) throws SieveException {
+        Remote place = config.place(text);
+        String name = Remote.nameIn(text);
+        if (!portGiven || name == null || !config.remotes().containsKey(name)) return place;
+        return new Remote(new HostPort(place.server().host(), HostPort.NO_PORT), place.path());
     }
 
     private ConfigFile.Section fromEnvironment() {
@@ -94,20 +101,27 @@ public final class Defaults {
                         setting.origin() + ": there is no setting " + name + "; use the name of a flag from --help");
             }
             if (option == null || decided.contains(name)) continue;
-            for (String value : name.equals("tags") ? List.of(String.join(",", setting.values())) : setting.values()) {
+            List<String> values = name.equals("tags") ? List.of(String.join(",", setting.values())) : setting.values();
+            if (values.size() != 1 && !option.isMultiValue()) {
+                throw Usage.error(setting.origin() + ": " + name + " takes one value, not a list; keep one");
+            }
+            for (String value : values) {
                 String text = "--" + name + "=" + spell(option, value, section.base(), setting.origin());
                 arguments.add(new Argument("--" + name, text, setting.origin()));
             }
         }
-        decide(section.settings().keySet());
+        decide(
+                section.settings().keySet(),
+                arguments.stream().anyMatch(each -> each.text().equals("--marked=true")));
     }
 
-    private void decide(Set<String> names) {
+    private void decide(Set<String> names, boolean marked) {
         decided.addAll(names);
         for (Set<String> group : GROUPS) {
             if (!Collections.disjoint(group, names)) decided.addAll(group);
         }
-        if (!Collections.disjoint(GROUPS.get(0), names) && !names.contains("marked")) decided.addAll(WITH_TAGS);
+        if (!Collections.disjoint(GROUPS.get(0), names) && !marked) decided.addAll(WITH_TAGS);
+        if (names.contains("tags")) decided.addAll(GROUPS.get(0));
     }
 
     private String spell(OptionSpec option, String value, Path base, String origin) throws SieveException {

@@ -16,6 +16,8 @@ import picocli.CommandLine.Option;
 
 /** Where a keystore's password comes from. It is never an argument, which every user of the machine could read. */
 public final class PasswordOptions {
+    static final String VARIABLE = "SIEVE_KEYSTORE_PASSWORD";
+
     private static final int MAX_BYTES = 4096;
 
     @Option(
@@ -26,8 +28,7 @@ public final class PasswordOptions {
 
     /** Returns the password, empty if there is none. The caller wipes it. */
     public char[] read(Map<String, String> environment) throws SieveException {
-        if (file == null)
-            return environment.getOrDefault("SIEVE_KEYSTORE_PASSWORD", "").toCharArray();
+        if (file == null) return environment.getOrDefault(VARIABLE, "").toCharArray();
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(MAX_BYTES + 1);

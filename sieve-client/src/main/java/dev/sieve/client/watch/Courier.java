@@ -39,7 +39,7 @@ final class Courier implements TransferListener {
         try {
             // In order of name, each folder is offered once.
             Selection files =
-                    Selection.listed(folder, underWay.keySet().stream().sorted().toList());
+                    Selection.listed(folder, underWay.keySet().stream().sorted().toList(), false);
             TransferReport report = client.send(byContent ? files.byContent() : files, remoteFolder);
             // A file that has just become a folder gets no verdict.
             for (Pending file : underWay.values()) backlog.failed(file, "");

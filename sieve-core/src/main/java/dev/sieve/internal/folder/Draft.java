@@ -131,7 +131,7 @@ final class Draft {
             flush();
             moveToScratch();
         }
-        Files.setLastModifiedTime(path, FileTime.from(attributes.modified()));
+        Stat.setModified(path, attributes.modified());
         Stat.setPermissions(path, attributes.mode());
         channel.force(true);
         close();

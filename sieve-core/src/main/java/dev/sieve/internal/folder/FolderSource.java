@@ -34,7 +34,7 @@ public final class FolderSource implements Source {
         this.roots = roots;
         this.excludes = excludes;
         this.recursive = recursive;
-        rivals = new Rivals(roots);
+        rivals = new Rivals(roots, recursive);
     }
 
     @Override
@@ -64,7 +64,7 @@ public final class FolderSource implements Source {
         if (TempFiles.isReserved(last)) return;
         String name = Names.join(listing.name(), last);
         try {
-            visit(path, name, Stat.of(path), unsent);
+            visit(path, name, Stat.of(path), recursive, unsent);
         } catch (IOException e) {
             if (!excludes.matches(name, false)) unsent.accept(Source.unreadable(name, e));
         }
@@ -89,7 +89,7 @@ public final class FolderSource implements Source {
 
     private void enter(Path path, Root root, Stat stat, Consumer<FileResult> unsent) throws IOException {
         if (root.name().isEmpty() && !stat.isFolder()) throw new NotDirectoryException(null);
-        visit(path, root.name(), stat, unsent);
+        visit(path, root.name(), stat, recursive || root.opened(), unsent);
     }
 
     /** Checks that the way to a root holds no link, offers the folders in its name, and says if none is excluded. */
@@ -115,7 +115,8 @@ public final class FolderSource implements Source {
         return true;
     }
 
-    private void visit(Path path, String name, Stat stat, Consumer<FileResult> unsent) throws IOException {
+    private void visit(Path path, String name, Stat stat, boolean enter, Consumer<FileResult> unsent)
+            throws IOException {
         if (!name.isEmpty() && excludes.matches(name, stat.isFolder())) return;
         if (RawText.encode(name).length > Protocol.MAX_NAME_BYTES
                 || Names.parts(name).length > Protocol.MAX_NAME_DEPTH) {
@@ -123,7 +124,7 @@ public final class FolderSource implements Source {
                     + Protocol.MAX_NAME_DEPTH + " folders deep");
         }
         if (stat.isFolder()) {
-            if (recursive || name.isEmpty()) listings.push(new Listing(path, name));
+            if (enter) listings.push(new Listing(path, name));
         } else if (!stat.isRegular() && !stat.isLink()) {
             unsent.accept(FileResult.unsent(name, FileResult.Outcome.PASSED_OVER, "a device, pipe or socket"));
             return;

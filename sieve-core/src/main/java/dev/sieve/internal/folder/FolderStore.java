@@ -20,10 +20,10 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributeView;
-import java.nio.file.attribute.FileTime;
 import java.security.MessageDigest;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /** Stores one request's entries under a root, and nothing outside it. */
 public final class FolderStore implements Store {
@@ -48,6 +48,7 @@ public final class FolderStore implements Store {
     private final Syncs syncs = new Syncs();
     private final Semaphore resumeSlots = new Semaphore(MAX_WAITING_RESUMES);
 
+    private @Nullable Duration keepPartial;
     private boolean started;
     private boolean renaming;
 
@@ -71,6 +72,12 @@ public final class FolderStore implements Store {
             throw new SieveException(
                     SieveException.Kind.STORAGE, "cannot make the folder " + name + ": " + Causes.of(e), e);
         }
+    }
+
+    /** Makes it sweep each folder that it receives, for a receiver that has no folder of its own to watch over. */
+    public FolderStore sweeping(Duration keepPartial) {
+        this.keepPartial = keepPartial;
+        return this;
     }
 
     /** Returns the name, relative to the root, under which an entry is stored. */
@@ -123,7 +130,7 @@ public final class FolderStore implements Store {
     private Admission admitFolder(Entry entry, String name) throws IOException {
         // The root's own mode and time are not a peer's to set.
         if (dryRun || name.isEmpty()) return new Settled(Verdict.UNCHANGED);
-        return new IncomingFolder(folders, folders.make(name, true), entry.attributes());
+        return new IncomingFolder(folders, folders.make(name, true), entry.attributes(), keepPartial);
     }
 
     private Admission admitLeaf(Entry entry, String name) throws IOException {
@@ -142,6 +149,9 @@ public final class FolderStore implements Store {
         Stat existing = Stat.ifExists(target);
         if (existing != null) {
             if (existing.isFolder()) throw new IOException("a folder has that name; move it, or rename the file");
+            if (!existing.isRegular() && !existing.isLink()) {
+                throw new IOException("a device, pipe or socket has that name; choose another");
+            }
             if (isSame(entry, target, existing)) {
                 if (!dryRun) refresh(entry, target, existing);
                 return new Settled(Verdict.UNCHANGED);
@@ -170,15 +180,15 @@ public final class FolderStore implements Store {
     private void refresh(Entry entry, Path target, Stat existing) throws IOException {
         Attributes attributes = rules.onExists() == OnExists.KEEP ? existing.attributes() : entry.attributes();
         if (existing.isRegular() && existing.attributes().mode() != attributes.mode()) {
-            Stat.setPermissions(target, attributes.mode());
+            // Another client may have put a link there since we looked.
+            Stat.setPermissions(target, attributes.mode(), NOFOLLOW_LINKS);
         }
         if (entry.digest().length == 0 && !existing.isLink()) return;
         // The sender may now delete its source, so this copy must be durable. And if the two are one file, setting
         // the time shows the sender a change, and it keeps it.
-        Files.getFileAttributeView(target, BasicFileAttributeView.class, NOFOLLOW_LINKS)
-                .setTimes(FileTime.from(attributes.modified()), null, null);
-        if (existing.isRegular()) Stat.force(target);
-        Stat.force(requireNonNull(target.getParent()));
+        Stat.setModified(target, attributes.modified());
+        if (existing.isRegular()) folders.vouchedFor(target);
+        folders.changed(requireNonNull(target.getParent()));
     }
 
     Verdict publish(Path finished, Path target) throws IOException {

@@ -7,11 +7,14 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,7 @@ final class Folders {
 
     private final Path root;
     private final Set<Path> unsynced = new HashSet<>();
+    private final Map<Path, Integer> offers = new HashMap<>();
     private String lastName = "";
     private Path lastPath;
 
@@ -76,10 +80,31 @@ final class Folders {
         while (each != null && unsynced.add(each) && !each.equals(root)) each = each.getParent();
     }
 
+    /** Notes a file that was there already, and must be as durable as one that has just arrived. */
+    void vouchedFor(Path file) {
+        unsynced.add(file);
+    }
+
+    /** Notes that a folder was offered. A list of names, or several sources, may offer it again before it ends. */
+    void open(Path folder) {
+        offers.merge(folder, 1, Integer::sum);
+    }
+
+    /** Says whether that was the last offer of the folder to end. */
+    boolean end(Path folder) {
+        return offers.computeIfPresent(folder, (same, count) -> count == 1 ? null : count - 1) == null;
+    }
+
     void sync(Syncs syncs) throws IOException {
         List<Future<?>> waits = new ArrayList<>();
-        for (Path folder : unsynced) waits.add(syncs.soon(() -> Stat.force(folder)));
+        for (Path path : unsynced) waits.add(syncs.soon(() -> Stat.force(path)));
         unsynced.clear();
-        for (Future<?> wait : waits) Workers.await(wait);
+        for (Future<?> wait : waits) {
+            try {
+                Workers.await(wait);
+            } catch (NoSuchFileException taken) {
+                // Whatever works through the folder, such as a hook, has moved it on.
+            }
+        }
     }
 }

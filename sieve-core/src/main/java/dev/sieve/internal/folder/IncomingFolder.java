@@ -5,9 +5,10 @@ import dev.sieve.internal.wire.Attributes;
 import dev.sieve.internal.wire.Verdict;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** A folder, which exists from its offer on and gets its mode and time once all that is in it has arrived. */
 final class IncomingFolder implements Store.Incoming {
@@ -19,14 +20,18 @@ final class IncomingFolder implements Store.Incoming {
 
     private final Folders folders;
     private final Path path;
+    private final @Nullable Duration keepPartial;
     private Attributes attributes;
 
-    IncomingFolder(Folders folders, Path path, Attributes attributes) throws IOException {
+    IncomingFolder(Folders folders, Path path, Attributes attributes, @Nullable Duration keepPartial)
+            throws IOException {
         this.folders = folders;
+        this.keepPartial = keepPartial;
         this.path = path;
         this.attributes = attributes;
         int permissions = Stat.of(path).permissions();
         if ((permissions & OWNER_ALL) != OWNER_ALL) Stat.setPermissions(path, permissions | OWNER_ALL);
+        folders.open(path);
     }
 
     @Override
@@ -36,12 +41,14 @@ final class IncomingFolder implements Store.Incoming {
 
     @Override
     public Verdict publish() throws IOException {
+        if (!folders.end(path)) return Verdict.STORED;
+        if (keepPartial != null) TempFiles.sweep(path, 1, keepPartial, Instant.now());
         Stat stat = Stat.of(path);
         int permissions = (stat.permissions() & SPECIAL_BITS) | attributes.mode() | OWNER_LIST;
         if (stat.permissions() == permissions && stat.hasTime(attributes.modified())) return Verdict.STORED;
         Stat.setPermissions(path, permissions);
         try {
-            Files.setLastModifiedTime(path, FileTime.from(attributes.modified()));
+            Stat.setModified(path, attributes.modified());
         } catch (FileSystemException notOurs) {
             // A folder that is shared with other users keeps its own time.
         }

@@ -1,7 +1,5 @@
 package dev.sieve.internal.folder;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-
 import dev.sieve.internal.pipeline.Store;
 import dev.sieve.internal.wire.Attributes;
 import dev.sieve.internal.wire.Entry;
@@ -9,8 +7,6 @@ import dev.sieve.internal.wire.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributeView;
-import java.nio.file.attribute.FileTime;
 
 /** A symbolic link, stored as the text that it is. */
 record IncomingLink(FolderStore store, Entry entry, Path target) implements Store.Incoming {
@@ -22,8 +18,7 @@ record IncomingLink(FolderStore store, Entry entry, Path target) implements Stor
         Path scratch = TempFiles.claimScratch(target);
         try {
             Files.createSymbolicLink(scratch, RawPaths.of(entry.target()));
-            Files.getFileAttributeView(scratch, BasicFileAttributeView.class, NOFOLLOW_LINKS)
-                    .setTimes(FileTime.from(entry.attributes().modified()), null, null);
+            Stat.setModified(scratch, entry.attributes().modified());
             return store.publish(scratch, target);
         } catch (IOException e) {
             TempFiles.deleteQuietly(scratch);

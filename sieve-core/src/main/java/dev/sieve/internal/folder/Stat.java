@@ -9,13 +9,16 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -69,10 +72,17 @@ record Stat(
         return new Stat(mode, file.size(), modified, modified, file.creationTime());
     }
 
-    static void setPermissions(Path path, int permissions) throws IOException {
+    static void setModified(Path path, Instant time) throws IOException {
+        // The JDK turns a time before 1970 into 1970 if it has a fraction.
+        Instant settable = time.isBefore(Instant.EPOCH) ? time.truncatedTo(ChronoUnit.SECONDS) : time;
+        Files.getFileAttributeView(path, BasicFileAttributeView.class, NOFOLLOW_LINKS)
+                .setTimes(FileTime.from(settable), null, null);
+    }
+
+    static void setPermissions(Path path, int permissions, LinkOption... options) throws IOException {
         if (!UNIX) return;
         try {
-            Files.setAttribute(path, "unix:mode", permissions);
+            Files.setAttribute(path, "unix:mode", permissions, options);
         } catch (FileSystemException refused) {
             // FAT and some network shares have no modes, and another user's folder keeps its own.
             if (refused instanceof NoSuchFileException) throw refused;
@@ -90,7 +100,7 @@ record Stat(
     /** Makes a file's or a folder's present state durable. */
     static void force(Path path) throws IOException {
         if (!UNIX) return; // Windows cannot open a folder, and journals its entries itself.
-        try (FileChannel channel = FileChannel.open(path)) {
+        try (FileChannel channel = FileChannel.open(path, NOFOLLOW_LINKS)) {
             channel.force(true);
         }
     }

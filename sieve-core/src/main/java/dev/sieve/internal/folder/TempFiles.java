@@ -1,14 +1,18 @@
 package dev.sieve.internal.folder;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.internal.pipeline.ContentDigest;
 import dev.sieve.internal.text.RawText;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,6 +20,7 @@ import java.util.HexFormat;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
 
 /**
  * The names of unfinished files, and which of them this process is using. Each lies in the folder of its final name,
@@ -27,6 +32,9 @@ public final class TempFiles {
     private static final String SCRATCH = ".temp";
     private static final int ID_BYTES = 16;
 
+    /** In either case, as some file systems take it. The sweep deletes what matches, so nothing else may. */
+    private static final Pattern RESERVED = Pattern.compile("(?i)\\.sieve-[0-9a-f]{32}\\.(part|temp)");
+
     /** A scratch file can never be resumed, so it is kept only as long as another process might be using it. */
     private static final Duration SCRATCH_AGE = Duration.ofHours(1);
 
@@ -36,8 +44,7 @@ public final class TempFiles {
     private TempFiles() {}
 
     public static boolean isReserved(String name) {
-        return name.length() == PREFIX.length() + 2 * ID_BYTES + PARTIAL.length()
-                && name.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
+        return name.startsWith(".") && RESERVED.matcher(name).matches();
     }
 
     /** Returns the name under which a later attempt will look for the start of {@code target}. */
@@ -62,7 +69,7 @@ public final class TempFiles {
     }
 
     static void release(Path path) {
-        if (SUPERSEDED.remove(path)) deleteQuietly(path);
+        if (SUPERSEDED.remove(path)) deletePartial(path);
         CLAIMED.remove(path);
     }
 
@@ -70,6 +77,24 @@ public final class TempFiles {
     static void supersede(Path partial) {
         SUPERSEDED.add(partial);
         if (claim(partial)) release(partial);
+    }
+
+    /** Says whether it deleted a claimed partial file, which it does not while another process writes to it. */
+    private static boolean deletePartial(Path path) {
+        try (FileChannel channel =
+                FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE, NOFOLLOW_LINKS)) {
+            return !isLocked(channel) && Files.deleteIfExists(path);
+        } catch (IOException | OverlappingFileLockException goneOrTaken) {
+            return false;
+        }
+    }
+
+    private static boolean isLocked(FileChannel channel) {
+        try {
+            return channel.tryLock() == null;
+        } catch (IOException noLocksHere) {
+            return false;
+        }
     }
 
     static void deleteQuietly(Path path) {
@@ -111,7 +136,8 @@ public final class TempFiles {
             Stat stat = Stat.of(file);
             // A scratch file gets its source's time just before it is published, so that says nothing of its age.
             Instant touched = partial ? stat.modified() : stat.changed();
-            return touched.plus(partial ? keepPartial : SCRATCH_AGE).isBefore(now) && Files.deleteIfExists(file);
+            if (!touched.plus(partial ? keepPartial : SCRATCH_AGE).isBefore(now)) return false;
+            return partial ? deletePartial(file) : Files.deleteIfExists(file);
         } catch (IOException e) {
             return false;
         } finally {

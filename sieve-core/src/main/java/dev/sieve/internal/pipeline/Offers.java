@@ -3,6 +3,7 @@ package dev.sieve.internal.pipeline;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.internal.link.Link;
+import dev.sieve.internal.mac.SessionSecret;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.wire.Answers;
 import dev.sieve.internal.wire.Entry;
@@ -103,13 +104,27 @@ final class Offers {
             ready.add(entry);
             progress.expect(entry.entry);
         } else {
-            settle(entry, (Verdict) answer);
+            Verdict verdict = (Verdict) answer;
+            // Only a dry run calls a file stored without asking for it, and a server's log must not say that it left.
+            boolean pretended =
+                    verdict.outcome() == FileResult.Outcome.STORED && link.role() == SessionSecret.Role.SERVER;
+            settle(entry, pretended ? new Verdict(FileResult.Outcome.PASSED_OVER, "a dry run") : verdict);
         }
     }
 
     void giveUp(Outgoing entry, IOException cause) {
         forget(entry);
-        remarks.onUnsent(Source.unreadable(entry.entry.name(), cause));
+        FileResult why = Source.unreadable(entry.entry.name(), cause);
+        remarks.onUnsent(
+                new FileResult(why.path(), why.outcome(), 0, entry.secureBytes, entry.plainBytes, why.detail()));
+    }
+
+    /** Reports the content that has left and will get no verdict, so that hanging up hides no get from the log. */
+    void interrupt() {
+        for (Outgoing entry : wanted.values()) {
+            if (entry.attempts > 0)
+                entry.report(new Verdict(FileResult.Outcome.INTERRUPTED, Receiver.SESSION_ENDED), remarks);
+        }
     }
 
     private void forget(Outgoing entry) {

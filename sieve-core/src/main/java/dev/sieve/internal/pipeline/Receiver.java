@@ -29,6 +29,8 @@ public final class Receiver {
     /** An answer with digests takes up to 32 KiB, and one with a detail 1 KiB. */
     private static final int ANSWER_BYTES_PER_MESSAGE = Protocol.MAX_MESSAGE_BYTES / 2;
 
+    static final String SESSION_ENDED = "the session ended";
+
     private final Link link;
     private final Store store;
     private final TransferListener listener;
@@ -66,8 +68,8 @@ public final class Receiver {
             resumable = e.kind() != SieveException.Kind.INTEGRITY;
             throw e;
         } finally {
-            for (Arriving entry : ended) interrupt(entry, resumable);
-            for (Arriving entry : arriving.values()) interrupt(entry, resumable);
+            for (Arriving entry : ended) interrupt(entry, resumable, SESSION_ENDED);
+            for (Arriving entry : arriving.values()) interrupt(entry, resumable, SESSION_ENDED);
         }
     }
 
@@ -83,12 +85,22 @@ public final class Receiver {
             if (answer instanceof Answers.Wanted wanted)
                 answerBytes += wanted.digests().size() * Protocol.DIGEST_BYTES;
             if (answerBytes > ANSWER_BYTES_PER_MESSAGE) {
-                link.send(new Answers(answers));
+                send(answers);
                 answers.clear();
                 answerBytes = 0;
             }
         }
-        if (!answers.isEmpty()) link.send(new Answers(answers));
+        if (!answers.isEmpty()) send(answers);
+    }
+
+    /** The sender may delete a source on hearing that we have it, so that must be durable first. */
+    private void send(List<Answers.Answer> answers) throws SieveException {
+        try {
+            store.sync();
+        } catch (IOException e) {
+            throw new SieveException(SieveException.Kind.STORAGE, explain(e).detail(), e);
+        }
+        link.send(new Answers(answers));
     }
 
     private Answers.Answer admit(long id, Entry entry) throws SieveException {
@@ -144,7 +156,7 @@ public final class Receiver {
             if (step instanceof Block.Begin begin) entry.begin(begin);
             else if (step instanceof Block.Content pieces) entry.write(pieces, content);
             else if (step instanceof Block.End end) entry.end(end);
-            else if (!entry.failed) entry.incoming.abandon(false);
+            else interrupt(entry, false, "the sender gave it up");
         } catch (IOException e) {
             fail(entry, e);
         }
@@ -201,11 +213,11 @@ public final class Receiver {
         else listener.onFile(FileResult.unsent(report.name(), verdict.outcome(), verdict.detail()));
     }
 
-    private void interrupt(Arriving entry, boolean resumable) {
+    private void interrupt(Arriving entry, boolean resumable, String reason) {
         if (entry.failed) return;
         entry.incoming.abandon(resumable || !entry.hasBegun());
         if (entry.hasBegun() && entry.entry.hasContent()) {
-            entry.report(new Verdict(FileResult.Outcome.INTERRUPTED, "the session ended"), listener);
+            entry.report(new Verdict(FileResult.Outcome.INTERRUPTED, reason), listener);
         }
     }
 }

@@ -13,6 +13,7 @@ import dev.sieve.internal.wire.Signal;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.TimeUnit;
 
 /** Sends a batch: reads what the receiver wants, a chunk at a time, and never waits for the fate of a single file. */
 public final class Sender {
@@ -20,6 +21,9 @@ public final class Sender {
 
     /** How much content is searched for tags that the operator may have forgotten to ask for. */
     private static final int HINT_BYTES = 4 << 20;
+
+    /** On a slow line a full commit is minutes away, and a cut would lose every small file since the last. */
+    private static final long COMMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final Link link;
     private final SendOptions options;
@@ -34,6 +38,8 @@ public final class Sender {
     private final Deque<Outgoing> openFolders = new ArrayDeque<>();
 
     private int hintBytesLeft;
+    private boolean anyEnded;
+    private long firstEndNanos;
 
     public Sender(
             Link link,
@@ -57,6 +63,7 @@ public final class Sender {
             while (true) {
                 hearReplies();
                 remarks.check();
+                commitIfDue();
                 if (offers.offerMore() || startNext() || readNext()) continue;
                 packer.commit();
                 if (offers.allSettled()) break;
@@ -68,9 +75,16 @@ public final class Sender {
             hearReplies(); // Acknowledgements that came before the failure still count.
             throw e;
         } finally {
+            offers.interrupt();
             packer.discard();
             for (Packer.Feed feed : reading) feed.file().close();
         }
+    }
+
+    private void commitIfDue() throws SieveException {
+        if (!anyEnded || System.nanoTime() - firstEndNanos < COMMIT_NANOS) return;
+        anyEnded = false;
+        packer.commit();
     }
 
     private void hearReplies() throws SieveException {
@@ -134,6 +148,8 @@ public final class Sender {
         }
         if (chunk == null) {
             file.close();
+            if (!anyEnded) firstEndNanos = System.nanoTime();
+            anyEnded = true;
             packer.end(file, attributes);
             return true;
         }

@@ -21,11 +21,9 @@ class Tracked {
         this.entry = entry;
     }
 
-    /** Starts its content, or starts it again. */
+    /** Starts its content, or starts it again. What an earlier start sent has travelled all the same. */
     final void restartAt(long keptBytes) {
         position = keptBytes;
-        secureBytes = 0;
-        plainBytes = 0;
     }
 
     final void count(boolean secure, int length) {
