@@ -51,6 +51,14 @@ public final class SieveProcess implements AutoCloseable {
         return Integer.parseInt(line.substring(line.lastIndexOf(':') + 1));
     }
 
+    public String outputSoFar() throws IOException {
+        return Files.readString(out);
+    }
+
+    public String errorsSoFar() throws IOException {
+        return Files.readString(err);
+    }
+
     public Finished finish() throws Exception {
         return new Finished(process.waitFor(), Files.readAllBytes(out), Files.readString(err));
     }
