@@ -55,7 +55,8 @@ final class FaultRound {
         to = Files.createDirectory((sending ? rig.inbox() : rig.source()).resolve(name));
         reference = Files.createDirectory(rig.root().resolve(name));
         flags.addAll(List.of("--json", "--secure-channels=" + random.nextInt(1, 4)));
-        flags.add("--split=" + Split.values()[random.nextInt(Split.values().length)]);
+        List<Split> splits = List.of(Split.values());
+        flags.add("--split=" + splits.get(random.nextInt(splits.size())));
         if (sending && random.nextBoolean())
             flags.addAll(List.of("--public", "--plain-channels=" + random.nextInt(1, 4)));
         if (sending && random.nextBoolean()) flags.add("--remove-source-files");
