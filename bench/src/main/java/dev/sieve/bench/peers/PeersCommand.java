@@ -60,6 +60,9 @@ public final class PeersCommand implements Callable<Integer> {
         if (megabytes < 1 || files < 1 || rounds < 1) {
             throw new IOException("--megabytes, --files and --rounds must be at least 1");
         }
+        if (!reportOnly && workloads.stream().allMatch(each -> Collections.disjoint(each.tools(), tools))) {
+            throw new IOException("none of " + tools + " takes part in " + workloads + "; choose others");
+        }
         Path parts = output.folder("peers/parts");
         for (Target target : reportOnly ? List.<Target>of() : targets) {
             for (Workload workload : workloads) measure(workload, target, parts);

@@ -35,14 +35,19 @@ record Arm(List<Text> files, int secureChannels, int plainChannels, Split split,
         return new Arm(files, secureChannels, plainChannels, split, megabitsPerSecond);
     }
 
-    /** Returns the secure-only system. To that a file is one segment, which SS and BSS would keep on one channel. */
+    /**
+     * Returns the secure-only system. It does not look at tags, so one share stands for all. To it a file is one
+     * segment, which SS and BSS would keep on one channel.
+     */
     Arm baseline() {
         Split fair = switch (split) {
             case SS -> Split.ES;
             case BSS -> Split.BES;
             default -> split;
         };
-        return over(secureChannels, 0, fair);
+        List<Text> alike =
+                files.stream().map(text -> new Text(text.copies(), 0.5)).toList();
+        return new Arm(alike, secureChannels, 0, fair, megabits);
     }
 
     boolean sieves() {

@@ -8,7 +8,7 @@ import java.util.List;
 public enum Profile {
     /** Every point once, on files of a fiftieth of their size: a test of the instruments, and no measurement. */
     TINY(20_000, 0, 1, 1),
-    QUICK(Texts.MEGABYTE, 3, 3, 15),
+    QUICK(Texts.MEGABYTE, 3, 4, 20),
     FULL(Texts.MEGABYTE, 10, 10, 60);
 
     /** The length of the text of which file x-P holds x copies. */

@@ -53,9 +53,9 @@ final class Steps {
             if (step.equals("split")) splits.range(step, name, millis(result, 1000));
             else if (!simulator) passes.range(step, name, millis);
         }
-        table.note("A split only does arithmetic on lengths. \"integrate\" copies the two lists into one array, which"
-                + " the thesis's did not. There is no step that combines: the receiver restores the order of any split"
-                + " in the pass that integrates. The thesis's combine took 13.5 ms for ES and 0.14 ms for SS.");
+        table.note("A split only does arithmetic on lengths. \"sieve\" and \"integrate\" are those of SievedDocument,"
+                + " and the second copies all 10 MB into one array. Combining is not measured alone, because the receiver"
+                + " does it in the pass that integrates; the thesis's took 13.5 ms for ES and 0.14 ms for SS.");
         table.note("Means, and half the width of their 95% intervals. Profile " + profile + ", on " + Machine.describe()
                 + ".");
         Plot.write(folder.resolve("steps.png"), 2, List.of(passes, splits));

@@ -48,11 +48,11 @@ public enum Suite {
             case SIZE -> sizes(profile.choose(List.of(0.1), List.of(0.1, 0.5, 0.9)));
             case CIPHER -> shares(List.of(1, 10), profile.choose(List.of(0.1, 0.5, 0.9), SHARES));
             case SLOW -> slow(profile.choose(List.of(1), List.of(1, 10)));
-            case CHANNELS -> channels(profile.choose(List.of(1, 10), SIZES));
+            case CHANNELS -> channels(profile.choose(List.of(1, 5), SIZES));
             case SPLITS -> splits(profile.choose(List.of(5), List.of(1, 10)));
-            case BATCH -> batches(profile.choose(List.of(1, 5), SIZES));
+            case BATCH -> batches(profile.choose(List.of(1, 3), SIZES));
             case UNEQUAL ->
-                unequal(profile.choose(List.of(0.25), List.of(0.1, 0.5, 0.9)), profile == Profile.FULL ? 10 : 5);
+                unequal(profile.choose(List.of(0.25), List.of(0.1, 0.5, 0.9)), profile == Profile.FULL ? 10 : 3);
         };
     }
 

@@ -36,7 +36,7 @@ public final class ThesisCommand implements Callable<Integer> {
     @Option(names = "--rounds", description = "Transfers for each point (default: by profile and link).")
     private int rounds;
 
-    @Option(names = "--full", description = "All of the thesis's values, and more rounds. It takes hours.")
+    @Option(names = "--full", description = "All of the thesis's values, and more rounds. It takes over an hour.")
     private boolean full;
 
     @Option(names = "--tiny", description = "Every point once on small files, to test the instruments.")
@@ -91,7 +91,7 @@ public final class ThesisCommand implements Callable<Integer> {
                 .addProfiler(Readings.class)
                 // Allowing 3DES changes a whole JVM, so that has its own even in a test.
                 .forks(profile == Profile.TINY && setting != Setting.DES ? 0 : 1)
-                .warmupIterations(shaped || profile == Profile.TINY ? 0 : 2)
+                .warmupIterations(shaped || profile == Profile.TINY ? 0 : 5)
                 .measurementIterations(rounds > 0 ? rounds : usualRounds)
                 .timeout(TimeValue.hours(1));
     }
