@@ -12,6 +12,7 @@ import dev.sieve.internal.mark.Chunk;
 import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.os.Buffers;
+import dev.sieve.internal.os.Libc;
 import dev.sieve.internal.split.Splitter;
 import dev.sieve.internal.wire.Protocol;
 import dev.sieve.mark.Marking;
@@ -68,6 +69,12 @@ public class StepBenchmarks {
     public static class Passes {
         @Param({"2", "1"})
         public int passes;
+
+        /** The product loads the C library only for a file that is large enough to repay it. */
+        @Setup
+        public void asForALargeFile() {
+            Libc.load();
+        }
     }
 
     /** A split over two channels. */

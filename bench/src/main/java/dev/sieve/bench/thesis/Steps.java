@@ -26,19 +26,26 @@ final class Steps {
             "split: ES, 10MB-50", 0.24,
             "split: SS, 10MB-50", 0.36);
 
+    private static final int WARM_UPS = 6;
+
+    /** The JDK's GMAC uses the CPU's instructions only once its callers are compiled, which takes seconds. */
+    private static final int MAC_WARM_UPS = 40;
+
     private Steps() {}
 
     static String run(Profile profile, Path folder) throws IOException {
         Table table = new Table("Step costs", "step", "ms", "ci95", "rate", "unit", "published ms");
-        ChainedOptionsBuilder options = options(profile);
+        ChainedOptionsBuilder macs = options(profile, "mac", MAC_WARM_UPS);
         if (!FrameMac.loadNative()) {
-            options.param("library", "JDK");
+            macs.param("library", "JDK");
             table.note("The native MAC is left out: this machine has no libcrypto.");
         }
         Plot passes = new Plot("Steps that touch every byte of 10 MB (less is better)", "", "ms");
         Plot splits = new Plot("Splitting 10 MB over two channels (less is better)", "", "microseconds");
-        Path log = Files.createDirectories(folder.resolve("jmh")).resolve("steps.log");
-        for (RunResult result : Jmh.run(options, log)) {
+        Path logs = Files.createDirectories(folder.resolve("jmh"));
+        List<RunResult> results = new ArrayList<>(Jmh.run(macs, logs.resolve("macs.log")));
+        results.addAll(Jmh.run(options(profile, "(?!mac).*", WARM_UPS), logs.resolve("steps.log")));
+        for (RunResult result : results) {
             String step = result.getPrimaryResult().getLabel();
             String name = name(step, result.getParams());
             Sample millis = millis(result, 1);
@@ -62,8 +69,8 @@ final class Steps {
         return table.write(folder, "steps");
     }
 
-    private static ChainedOptionsBuilder options(Profile profile) {
-        ChainedOptionsBuilder options = Jmh.options(StepBenchmarks.class, ".*");
+    private static ChainedOptionsBuilder options(Profile profile, String methods, int warmUps) {
+        ChainedOptionsBuilder options = Jmh.options(StepBenchmarks.class, methods);
         TimeValue time = TimeValue.milliseconds(
                 switch (profile) {
                     case TINY -> 1;
@@ -73,7 +80,7 @@ final class Steps {
         options.warmupTime(time).measurementTime(time);
         if (profile == Profile.TINY) return options.forks(0).warmupIterations(0).measurementIterations(1);
         return options.forks(profile == Profile.FULL ? 3 : 1)
-                .warmupIterations(6)
+                .warmupIterations(warmUps)
                 .measurementIterations(5);
     }
 
