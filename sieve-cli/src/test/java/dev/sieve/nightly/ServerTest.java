@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** What an operator switches on. */
 class ServerTest {
-    private static final int SIZE = 3 << 20;
+    private static final int SIZE = 6 << 20;
 
     @RegisterExtension
     final Rig rig = new Rig();
