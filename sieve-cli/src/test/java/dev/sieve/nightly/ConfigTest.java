@@ -121,6 +121,7 @@ class ConfigTest {
             checksum: perhaps | neither true nor false
             exclude: *.tmp    | needs quotes
             timeout: soon     | not a duration
+            retries:\u00a03   | no-break space
             """)
     void aMistakeIsNamedWithItsLine(String line, String message) throws Exception {
         write(line, "");

@@ -5,16 +5,16 @@ import static dev.sieve.nightly.Site.named;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sieve.cli.Cli;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
+import dev.sieve.rig.SieveProcess;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -104,21 +104,25 @@ class FoldersTest {
     }
 
     @Test
-    void aListMayComeFromStandardInputWithNuls() throws Exception {
+    void aListMayComeFromAPipeWithNuls() throws Exception {
         rig.write("two\nlines", "x");
-        exits(
-                0,
-                Cli.run(
-                        Map.of("HOME", rig.root().toString()),
-                        "two\nlines\0#g\0".getBytes(UTF_8),
-                        "send",
-                        "--files-from=-",
-                        "--from0",
-                        rig.source(),
-                        site.at(""),
-                        "--keys",
-                        rig.keystore("client")));
+        SieveProcess client = site.start(List.of(), "send", "--files-from=-", "--from0", rig.source(), site.at(""));
+        try (OutputStream pipe = client.process().getOutputStream()) {
+            pipe.write("two\nlines\0#g\0".getBytes(UTF_8));
+        }
+
+        exits(0, client.finish());
         assertThat(Rig.filesIn(rig.inbox())).containsExactly("#g", "two\nlines");
+    }
+
+    @Test
+    void aBlankLineInAListIsPassedOverAndAStraySpaceIsNamed() throws Exception {
+        Path list = Files.write(rig.root().resolve("list"), List.of("a.txt", "  ", "b.tmp "));
+
+        assertThat(exits(6, site.sendAll("--files-from", list)).err())
+                .contains("b.tmp : ", "the space")
+                .hasLineCount(1);
+        assertThat(Rig.filesIn(rig.inbox())).containsExactly("a.txt");
     }
 
     @Test

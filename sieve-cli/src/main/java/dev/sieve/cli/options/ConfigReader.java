@@ -24,12 +24,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads a config file: YAML, of which JSON is a part. */
 final class ConfigReader {
     static final String URL = "url";
 
     private static final int MAX_BYTES = 1 << 20;
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^ *+(?:[\\w-]++:)?\\u00a0");
     private static final String STAR = "a value that starts with * needs quotes; write \"*.tmp\", say";
 
     private final Path file;
@@ -43,7 +46,7 @@ final class ConfigReader {
     }
 
     static ConfigFile read(Path file) throws SieveException {
-        try (YAMLParser yaml = new YAMLFactory().createParser(text(file))) {
+        try (YAMLParser yaml = new YAMLFactory().createParser(withOrdinarySpaces(text(file), file))) {
             ConfigReader reader = new ConfigReader(file, yaml);
             yaml.nextToken();
             ConfigFile.Section client = reader.section(true);
@@ -66,10 +69,18 @@ final class ConfigReader {
         }
     }
 
+    /** Text from a web page may hold spaces that look right, and that YAML takes for letters. */
+    private static String withOrdinarySpaces(String text, Path file) throws SieveException {
+        Matcher space = NO_BREAK_SPACE.matcher(text);
+        if (!space.find()) return text;
+        long line = text.substring(0, space.end()).lines().count();
+        throw Usage.error(file + ", line " + line + ": a no-break space; type an ordinary one in its place");
+    }
+
     private static String text(Path file) throws IOException {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MAX_BYTES + 1);
+            bytes = TextFiles.readUpTo(in, MAX_BYTES + 1);
         }
         if (bytes.length > MAX_BYTES) throw Usage.error(file + " is over 1 MiB; is it really a config file?");
         try {

@@ -31,7 +31,7 @@ public final class PasswordOptions {
         if (file == null) return environment.getOrDefault(VARIABLE, "").toCharArray();
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MAX_BYTES + 1);
+            bytes = TextFiles.readUpTo(in, MAX_BYTES + 1);
         } catch (IOException e) {
             throw Usage.error("cannot read the password file " + file + ": " + Causes.of(e) + "; check the name");
         }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.RawText;
+import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -37,7 +38,8 @@ public final class NameList {
             end = start;
             while (end < text.length() && separators.indexOf(text.charAt(end)) < 0) end++;
             boolean comment = !nulSeparated && (text.charAt(start) == '#' || text.charAt(start) == ';');
-            if (end == start || comment) continue;
+            boolean blank = !nulSeparated && text.substring(start, end).isBlank();
+            if (end == start || comment || blank) continue;
             if (names.size() == MAX_NAMES) throw unusable("holds more than 1,000,000 names; split it");
             names.add(withoutDot(text.substring(start, end)));
         }
@@ -47,7 +49,7 @@ public final class NameList {
     private static byte[] readAll(InputStream in) throws SieveException {
         byte[] bytes;
         try {
-            bytes = in.readNBytes((MAX_MIB << 20) + 1);
+            bytes = TextFiles.readUpTo(in, (MAX_MIB << 20) + 1);
         } catch (IOException e) {
             throw unusable("cannot be read: " + Causes.of(e) + "; check --files-from");
         }

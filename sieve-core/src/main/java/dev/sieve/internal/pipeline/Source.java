@@ -24,7 +24,11 @@ public interface Source extends Closeable {
     /** Returns the result for a name that could not be read. */
     static FileResult unreadable(String name, IOException cause) {
         String advice = "";
-        if (cause instanceof NoSuchFileException) advice = "; check the name";
+        if (cause instanceof NoSuchFileException) {
+            advice = name.equals(name.strip())
+                    ? "; check the name"
+                    : "; check the space at the start or end of the name";
+        }
         if (cause instanceof AccessDeniedException) advice = "; make it readable, or exclude it";
         return FileResult.unsent(name.isEmpty() ? "." : name, FileResult.Outcome.UNREADABLE, Causes.of(cause) + advice);
     }

@@ -2,12 +2,20 @@ package dev.sieve.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 
 /** Text as editors save it. */
 public final class TextFiles {
     private TextFiles() {}
+
+    /** Reads up to a limit from any stream. The file streams of some JDKs seek to do that, which fails on a pipe. */
+    public static byte[] readUpTo(InputStream in, int limit) throws IOException {
+        return new FilterInputStream(in) {}.readNBytes(limit);
+    }
 
     /** Returns UTF-16 for text that starts with its byte order mark, and otherwise UTF-8. */
     public static Charset charsetOf(byte[] start) {
