@@ -2,11 +2,6 @@ package dev.sieve.sim;
 
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.regex.Pattern;
 
 /**
@@ -22,19 +17,20 @@ final class CellParser {
     private static final Pattern PLAIN = Pattern.compile("\\+?(\\d+[.,]?\\d*|[.,]\\d+)([eE][+-]?\\d{1,2})?");
     private static final Pattern GROUPED =
             Pattern.compile("\\+?[1-9]\\d{0,2}([.,'\\u2019\\h])\\d{3}(?:\\1\\d{3})*(?:(?!\\1)[.,]\\d+)?");
-    private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ].*");
+    private static final BigDecimal SECONDS_A_DAY = BigDecimal.valueOf(86_400);
 
     private final boolean semicolons;
+    private final DateParser dates;
     private char decimalMark = UNKNOWN;
 
     /** @param semicolons whether they part the columns, as they do where a comma is the decimal mark */
-    CellParser(boolean semicolons) {
+    CellParser(boolean semicolons, DateParser dates) {
+        this.dates = dates;
         this.semicolons = semicolons;
     }
 
-    long nanos(String cell, int exponent) {
-        BigDecimal nanos =
-                DATE.matcher(cell).matches() ? date(cell) : number(cell, false).movePointRight(exponent);
+    long nanos(String cell, TraceLayout.Column column) {
+        BigDecimal nanos = DateParser.isDate(cell) ? date(cell) : elapsed(cell, column);
         if (nanos.signum() < 0 || nanos.compareTo(MAX_NANOS) > 0) {
             throw new IllegalArgumentException("is out of range; give 0 to 9e9 seconds, or name the column time_ms");
         }
@@ -50,16 +46,14 @@ final class CellParser {
         return bytes;
     }
 
-    private static BigDecimal date(String cell) {
-        try {
-            var parsed = DateTimeFormatter.ISO_DATE_TIME.parseBest(
-                    cell.replaceFirst(" ", "T").replace(',', '.'), OffsetDateTime::from, LocalDateTime::from);
-            Instant time =
-                    parsed instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : Instant.from(parsed);
-            return BigDecimal.valueOf(time.getEpochSecond()).movePointRight(9).add(BigDecimal.valueOf(time.getNano()));
-        } catch (DateTimeParseException e) {
-            throw new IllegalArgumentException("is not a date and time; write it like 2025-01-31 09:30:00.25", e);
-        }
+    private BigDecimal date(String cell) {
+        Instant time = dates.parse(cell);
+        return BigDecimal.valueOf(time.getEpochSecond()).movePointRight(9).add(BigDecimal.valueOf(time.getNano()));
+    }
+
+    private BigDecimal elapsed(String cell, TraceLayout.Column column) {
+        BigDecimal nanos = number(cell, false).movePointRight(column.exponent());
+        return column.unit().equals(TraceLayout.DAYS) ? nanos.multiply(SECONDS_A_DAY) : nanos;
     }
 
     private BigDecimal number(String cell, boolean whole) {

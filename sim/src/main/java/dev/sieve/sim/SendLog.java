@@ -10,17 +10,22 @@ import dev.sieve.SieveException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
-/** Reads the summaries out of what {@code send --json} printed. */
+/** Reads the summaries out of what {@code send --json} or {@code watch --json} printed. */
 final class SendLog {
     /** One real transfer. */
     record Transfer(double files, double megabytes, double seconds) {}
 
-    private static final String ADVICE = "give what send --json printed on standard output";
+    private static final String ADVICE = "give what send or watch printed with --json";
+
+    /** A service's log often holds standard error too. */
+    private static final Pattern NOTE = Pattern.compile("(?m)^sieve: .*");
 
     private final InputText input;
     private final String timeField;
     private final List<Transfer> transfers = new ArrayList<>();
+    private final List<Transfer> mostlySent = new ArrayList<>();
     private int line = 1;
 
     private SendLog(InputText input, boolean connecting) {
@@ -33,18 +38,23 @@ final class SendLog {
         SendLog log = new SendLog(input, connecting);
         log.readEvents();
         if (log.transfers.isEmpty()) throw input.error("no summary of a successful transfer; " + ADVICE);
-        if (log.transfers.stream().map(Transfer::files).distinct().count() == 1) {
+        if (!sizesVary(log.transfers)) {
             throw input.error("every transfer has the same number of files, so set-up and file time cannot be told"
                     + " apart; add transfers of more or fewer files");
         }
-        return log.transfers;
+        // Time spent on skipping, as after a watcher's restart, would be charged to the few files that were sent.
+        return sizesVary(log.mostlySent) ? log.mostlySent : log.transfers;
+    }
+
+    private static boolean sizesVary(List<Transfer> transfers) {
+        return transfers.stream().map(Transfer::files).distinct().count() > 1;
     }
 
     private void readEvents() throws SieveException {
         JsonMapper mapper = JsonMapper.builder()
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                 .build();
-        try (JsonParser json = mapper.createParser(input.text())) {
+        try (JsonParser json = mapper.createParser(NOTE.matcher(input.text()).replaceAll(""))) {
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
                 line = json.currentTokenLocation().getLineNr();
                 if (token == JsonToken.START_OBJECT) add(mapper.readTree(json));
@@ -74,7 +84,9 @@ final class SendLog {
         double seconds = number(event, timeField, 86_400_000) / 1e3;
         if (files < 1 || seconds < 1e-6)
             throw input.error(line, "a transfer takes no time or no whole file; " + ADVICE);
-        transfers.add(new Transfer(files, number(event, "bytes", 1e15) / 1e6, seconds));
+        Transfer transfer = new Transfer(files, number(event, "bytes", 1e15) / 1e6, seconds);
+        transfers.add(transfer);
+        if (event.path("skipped").asDouble() <= files) mostlySent.add(transfer);
     }
 
     private double number(JsonNode event, String field, double max) throws SieveException {

@@ -2,6 +2,7 @@ package dev.sieve.sim;
 
 import dev.sieve.sim.SendLog.Transfer;
 import dev.sieve.sim.Service.Distribution;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 
@@ -21,7 +22,10 @@ final class ServiceFit {
         double scale = Estimate.of(ratios).mean();
         double squares = 0;
         for (double ratio : ratios) squares += Math.pow(ratio / scale - 1, 2);
-        double variation = Math.min(Math.sqrt(squares / (ratios.length - 1)), Service.MAX_VARIATION);
+        // Each fitted term has absorbed some scatter, which matters with a handful of transfers.
+        long freedom = Math.max(
+                1, ratios.length - Arrays.stream(cost).filter(term -> term > 0).count());
+        double variation = Math.min(Math.sqrt(squares / freedom), Service.MAX_VARIATION);
         double fileMegabytes =
                 transfers.stream().mapToDouble(Transfer::megabytes).sum()
                         / transfers.stream().mapToDouble(Transfer::files).sum();

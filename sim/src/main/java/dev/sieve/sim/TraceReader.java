@@ -20,6 +20,11 @@ final class TraceReader {
     private static final int MAX_COLUMNS = 16_384;
     private static final int MAX_TITLE_LINES = 50;
 
+    /** A spreadsheet's day numbers for the years 2000 to 2050, when they are misread as seconds. */
+    private static final long FIRST_SERIAL_NANOS = 36_526_000_000_000L;
+
+    private static final long LAST_SERIAL_NANOS = 55_154_000_000_000L;
+
     /** A comma comes last, because beside any of the others it is a decimal mark. */
     private static final String SEPARATORS = "\t;|,";
 
@@ -34,6 +39,7 @@ final class TraceReader {
     private long first;
     private long previous;
     private double bytes;
+    private boolean hasFineTimes;
 
     TraceReader(InputText input) {
         this.input = input;
@@ -43,7 +49,7 @@ final class TraceReader {
         List<String> top = input.text().lines().limit(MAX_TITLE_LINES + 1).toList();
         int headerLine = headerLine(top);
         char separator = separator(headerLine > 0 ? top.get(headerLine - 1) : firstRow(top));
-        CellParser cells = new CellParser(separator == ';');
+        CellParser cells = new CellParser(separator == ';', new DateParser(input.text()));
         TraceLayout layout = null;
         try (CsvParser csv =
                 new CsvFactory().enable(CsvParser.Feature.TRIM_SPACES).createParser(input.text())) {
@@ -64,6 +70,13 @@ final class TraceReader {
         }
         if (layout == null || previous == first) {
             throw input.error("a trace needs requests at two or more different times; write rows like 1.5,2048");
+        }
+        if (layout.time().unit().isEmpty()
+                && first >= FIRST_SERIAL_NANOS
+                && previous < LAST_SERIAL_NANOS
+                && hasFineTimes) {
+            throw input.error(
+                    "its times may be seconds, or dates that a spreadsheet saved as numbers of days; name the column time_s or time_days");
         }
         return new Trace(
                 nanos.build().toArray(),
@@ -125,6 +138,7 @@ final class TraceReader {
         long time = time(cell(row, layout.time()), layout.time(), cells);
         if (rows++ == 0) first = time;
         previous = time;
+        hasFineTimes |= time % 1_000_000 != 0;
         nanos.add(time - first);
         Column size = layout.size();
         if (size == null) return;
@@ -139,7 +153,7 @@ final class TraceReader {
     private long time(String cell, Column column, CellParser cells) throws SieveException {
         long time;
         try {
-            time = cells.nanos(cell, column.exponent());
+            time = cells.nanos(cell, column);
         } catch (IllegalArgumentException e) {
             throw input.error(line, "time " + InputText.quote(cell) + " " + e.getMessage());
         }

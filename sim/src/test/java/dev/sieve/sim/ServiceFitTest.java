@@ -47,6 +47,13 @@ class ServiceFitTest {
     }
 
     @Test
+    void aWatchersNotesAndTheSkippingAfterItsRestartDoNotCount() throws IOException {
+        String restart = summary(2, 2e6, 9000).replace("\"failed", "\"skipped\":700,\"failed");
+        String log = "sieve: watching outbox\n" + restart + summary(1, 1e6, 30) + summary(5, 5e6, 70);
+        assertThat(fit(log, false).meanSeconds(2, 2)).isCloseTo(0.03, within(1e-6));
+    }
+
+    @Test
     void noTimeIsFittedBelowZero() throws IOException {
         assertThat(fit(summary(1, 1, 100) + summary(5, 5, 90), true).fileSeconds())
                 .isZero();

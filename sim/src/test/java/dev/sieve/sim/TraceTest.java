@@ -42,6 +42,22 @@ class TraceTest {
     }
 
     @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "time\n12/01/2025 23:59\n13/01/2025 00:00:30",
+                "time\n1/12/2025 11:59 PM\n1/13/2025 12:00:30 AM",
+                "time\n1/2/2025 9:00\n1/2/2025 9:01:30",
+                "time\n31.01.2025 23:59:00,0\n1.2.2025 00:00:30",
+                "time\n31 Jan 2025 23:59:00\n01-FEB-2025 00:00:30",
+                "time\n2025/01/31 23:59:00\n2025/02/01 00:00:30",
+                "time (days)\n45670.5\n45670.5010416667",
+                "time_s\n45670.123456\n45760.123456",
+            })
+    void datesAreReadAsSpreadsheetsSaveThem(String text) throws IOException {
+        assertThat(1 / read(text).rate()).isCloseTo(90, within(1e-4));
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void aByteOrderMarkNamesTheEncoding(String encoding) throws IOException {
         assertClean(
@@ -63,6 +79,9 @@ class TraceTest {
                 arguments("time,size\n0,1\n\"1,1\n", "line 3: the row is not valid CSV"),
                 arguments("time,size (blocks)\n0,1\n", "line 1: 'size (blocks)' has an unknown unit"),
                 arguments("time,size\n3,1\n3,1\n", "two or more different times"),
+                arguments("time\n1/2/2025 9:00\n2/2/2025 9:00\n", "line 2: time '1/2/2025 9:00' may have the day"),
+                arguments("time\n30.02.2025 9:00\n", "line 2: time '30.02.2025 9:00' is not a date"),
+                arguments("time\n45670.5\n45670.5010416667\n", "name the column time_s or time_days"),
                 arguments("", "two or more different times"));
     }
 

@@ -170,7 +170,7 @@ final class Trial implements WatchListener {
     String trace() {
         return Arrays.stream(droppedAt)
                 .mapToObj(time -> String.format(Locale.ROOT, "%.6f\n", time))
-                .collect(Collectors.joining("", "time\n", ""));
+                .collect(Collectors.joining("", "time_s\n", ""));
     }
 
     /** Returns the summaries that {@code sieve watch --json} would have printed. */

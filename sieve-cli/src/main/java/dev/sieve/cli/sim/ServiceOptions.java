@@ -57,7 +57,10 @@ final class ServiceOptions {
             description = "Standard deviation over mean of lognormal times (default: 0.5).")
     private @Nullable Double variation;
 
-    @Option(names = "--fit", paramLabel = "FILE", description = "Fit the times to saved output of send --json.")
+    @Option(
+            names = "--fit",
+            paramLabel = "FILE",
+            description = "Fit the times to saved --json output of send or watch.")
     private @Nullable Path log;
 
     @Option(names = "--keep-session", description = "With --fit, leave out connecting, as watch does.")

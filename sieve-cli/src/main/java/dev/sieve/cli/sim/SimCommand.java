@@ -11,6 +11,8 @@ import dev.sieve.sim.Experiment;
 import dev.sieve.sim.Report;
 import dev.sieve.sim.Trace;
 import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,6 +42,7 @@ public final class SimCommand implements Callable<Integer> {
     private static final List<Double> THESIS_RATES = List.of(0.1, 0.3, 0.5, 0.7, 0.9, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5);
     private static final int THESIS_REQUESTS = 2500;
     private static final int MAX_RATES = 1000;
+    private static final double ROUGH_VARIATION = 0.5;
 
     @Spec
     @SuppressWarnings("NullAway.Init") // Picocli sets it.
@@ -49,7 +52,7 @@ public final class SimCommand implements Callable<Integer> {
             names = "--rate",
             split = ",",
             paramLabel = "R",
-            description = "Requests a second (default: 0.1 to 3.5, or a trace's own rate).")
+            description = "Requests a second (default: 0.1 to 3.5, a range to suit a fit, or a trace's own rate).")
     private @Nullable List<Double> rates;
 
     @Option(names = "--burst", paramLabel = "N", description = "Requests come in bursts of this mean size.")
@@ -132,7 +135,7 @@ public final class SimCommand implements Callable<Integer> {
         int length = Objects.requireNonNullElse(
                 requests, arrivals instanceof Trace trace ? trace.requests() : THESIS_REQUESTS);
         Experiment experiment = new Experiment(arrivals, serviceOptions.service(), links, length, warmup, runs, seed);
-        List<Double> chosenRates = rates(arrivals);
+        List<Double> chosenRates = rates(experiment);
 
         // All that can fail comes before the first line of output.
         Report report = Report.of(experiment, chosenRates, rules);
@@ -165,15 +168,29 @@ public final class SimCommand implements Callable<Integer> {
         return Trace.read(traceFile);
     }
 
-    private List<Double> rates(Arrivals arrivals) throws SieveException {
-        if (rates == null) return arrivals instanceof Trace trace ? List.of(trace.rate()) : THESIS_RATES;
+    private List<Double> rates(Experiment experiment) throws SieveException {
+        if (rates == null) {
+            if (experiment.arrivals() instanceof Trace trace) return List.of(trace.rate());
+            if (!serviceOptions.isFitted()) return THESIS_RATES;
+            // The thesis's rates are about the same shares of what its link carried without batching.
+            double capacity = experiment.capacity(BatchRule.none());
+            return THESIS_RATES.stream()
+                    .map(share -> BigDecimal.valueOf(share * capacity)
+                            .round(new MathContext(3))
+                            .doubleValue())
+                    .toList();
+        }
         if (rates.size() > MAX_RATES) throw usage(rates.size() + " rates are too many; give at most " + MAX_RATES);
         return rates.stream().distinct().toList();
     }
 
     private List<String> remarks(Experiment experiment) {
         List<String> remarks = new ArrayList<>();
-        if (serviceOptions.isFitted()) remarks.add(Notes.fitted(experiment.service()));
+        if (serviceOptions.isFitted()) {
+            remarks.add(Notes.fitted(experiment.service()));
+            if (experiment.service().variation() > ROUGH_VARIATION)
+                remarks.add("the times scatter widely, as on a busy machine, so take the figures as rough");
+        }
         if (experiment.arrivals() instanceof Trace trace) {
             boolean sizeMatters = experiment.service().megabyteSeconds() > 0;
             if (trace.hasSizes() && !sizeMatters)
