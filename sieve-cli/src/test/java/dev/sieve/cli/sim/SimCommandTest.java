@@ -121,15 +121,17 @@ class SimCommandTest {
     }
 
     @Test
- void aFitBringsRatesToSuitIt(@TempDir Path scratch) throws IOException {
- Path log = Files.writeString(scratch.resolve("log"), """
+    void aFitBringsRatesToSuitIt(@TempDir Path scratch) throws IOException {
+        Path log = Files.writeString(scratch.resolve("log"), """
                 {"event":"summary","files":1,"bytes":1,"totalMs":10}
                 {"event":"summary","files":5,"bytes":5,"totalMs":14}
                 """);
- assertThat(sim("--batch greedy --csv --fit", log).out()).contains("\n10", "\n350").doesNotContain("\n0.1,");
- }
+        assertThat(sim("--batch greedy --csv --fit", log).out())
+                .contains("\n10", "\n350")
+                .doesNotContain("\n0.1,");
+    }
 
- private static Run sim(String options, Path... files) {
+    private static Run sim(String options, Path... files) {
         List<String> args = new ArrayList<>(options.isEmpty() ? List.of() : List.of(options.split(" ")));
         for (Path file : files) args.add(file.toString());
         StringWriter out = new StringWriter();
