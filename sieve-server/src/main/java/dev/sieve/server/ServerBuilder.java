@@ -28,7 +28,7 @@ public final class ServerBuilder {
     private static final int MAX_DEFAULT_SESSIONS = 256;
 
     /** A session's smallest window, its read buffers, and what pooling wastes. */
-    private static final long BYTES_PER_SESSION = 4 << 20;
+    private static final long BYTES_PER_SESSION = 8 << 20;
 
     private final Path folder;
     private final Credentials credentials;

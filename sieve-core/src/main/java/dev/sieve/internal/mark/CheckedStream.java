@@ -40,7 +40,7 @@ final class CheckedStream implements MarkedStream {
         }
         if (markup.isSound()) {
             WindowReader reader = WindowReader.withMargins(file, chunkBytes);
-            TagSieve sieve = new TagSieve(marker, encoding);
+            TagSieve sieve = new TagSieve(marker, encoding, true);
             return new CheckedStream(reader, sieve, fingerprints, markup.secretBytes(), file.size());
         }
         fingerprints.close();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A list of ints that is written once and then read once. All but one page of it lives in a temporary file. */
 final class Fingerprints implements Closeable {
-    /** With windows of 256 KiB, only a file over 16 GiB needs the disk. */
+    /** With windows of 1 MiB, only a file over 64 GiB needs the disk. */
     private static final int PAGE_BYTES = 256 * 1024;
 
     private static final int FIRST_BYTES = 256;

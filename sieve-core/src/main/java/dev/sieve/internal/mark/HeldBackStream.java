@@ -38,7 +38,7 @@ final class HeldBackStream implements MarkedStream {
         this.document = document;
         this.notes = notes;
         reader = WindowReader.withMargins(document, chunkBytes);
-        sieve = new TagSieve(marker, encoding);
+        sieve = new TagSieve(marker, encoding, false);
     }
 
     static MarkedStream open(TagMarker marker, Document document, int chunkBytes, Consumer<String> notes)
@@ -94,7 +94,7 @@ final class HeldBackStream implements MarkedStream {
     private void hold(Window window) {
         if (readBytes == 0) {
             encoding = Encoding.of(window.buffer(), window.limit());
-            sieve = new TagSieve(marker, encoding);
+            sieve = new TagSieve(marker, encoding, false);
             lines = new LineCounter(encoding);
         }
         readBytes = window.offset() + window.length();

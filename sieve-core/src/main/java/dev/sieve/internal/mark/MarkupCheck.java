@@ -13,7 +13,7 @@ import java.util.concurrent.Future;
 
 /** Checks a file's markup to its end. Nothing is sent meanwhile, so several cores take a stripe each. */
 final class MarkupCheck {
-    private static final int WINDOWS_PER_STRIPE = 32;
+    private static final int WINDOWS_PER_STRIPE = 16;
     private static final int THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
     private static final ExecutorService POOL = Workers.pool("sieve-check", THREADS);
 
@@ -60,7 +60,7 @@ final class MarkupCheck {
     }
 
     private Stripe check(long from, long to) throws IOException {
-        TagFinder finder = new TagFinder(tags, encoding);
+        TagFinder finder = new TagFinder(tags, encoding, false);
         Markup markup = Markup.ofStretch();
         IntBuffer fingerprints = IntBuffer.allocate(WINDOWS_PER_STRIPE);
         ByteBuf buffer = Buffers.direct(bodyBytes + 2 * Window.MARGIN_BYTES + 1);

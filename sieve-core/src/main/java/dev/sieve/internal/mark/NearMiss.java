@@ -56,9 +56,20 @@ final class NearMiss {
 
     /** Returns where a near miss with its anchor at {@code at} starts, or {@link #NO_MATCH}. */
     int startAround(Text text, int at) {
-        if (text.lowerCaseAt(at) != anchor || letters.length() < 2 || FILLER.indexOf(anchor) >= 0) return NO_MATCH;
+        return text.lowerCaseAt(at) == anchor ? startAround(text, at, at) : NO_MATCH;
+    }
+
+    /** As {@link #startAround}, for an anchor that is itself escaped, in a spelling that starts at {@code at}. */
+    int startAroundEscape(Text text, int at) {
+        if (FILLER.indexOf(anchor) >= 0) return NO_MATCH;
+        int units = spellings.get(anchorIndex).unitsAt(text, at, 1);
+        return units > 1 ? startAround(text, at, at + (units - 1) * encoding.unitBytes()) : NO_MATCH;
+    }
+
+    private int startAround(Text text, int at, int anchorEnd) {
+        if (letters.length() < 2 || FILLER.indexOf(anchor) >= 0) return NO_MATCH;
         int edge = bracketed ? 1 : 0;
-        int right = at;
+        int right = anchorEnd;
         for (int i = anchorIndex + 1; i < letters.length() - edge && right != NO_MATCH; i++) {
             right = step(text, at, right, 1, spellings.get(i));
         }

@@ -8,12 +8,17 @@ import java.util.Locale;
 final class Tag {
     static final int MAX_LENGTH = 64;
 
-    /** Rarest first. Characters that markup escapes come last, since an escaped anchor is never looked at. */
+    /** Rarest first. Characters that markup escapes come last, since few escapes of an anchor are looked for. */
     private static final String BY_RARITY = "$^~`|@!*?+=[]{}_:;()zqjxkvbywgpfmucdlhrsnioate9876543210#%-,.'\"&<>\\/ ";
 
     private final String text;
     private final byte[] lowerCase;
     private final int anchorIndex;
+
+    // A short tag as a little-endian word: its bytes, their letters' case bits, and the bytes that count.
+    private final long word;
+    private final long caseBits;
+    private final long mask;
 
     Tag(String text) {
         boolean printable = text.equals(text.strip());
@@ -31,6 +36,16 @@ final class Tag {
             if (BY_RARITY.indexOf(lowerCase[i]) < BY_RARITY.indexOf(lowerCase[rarest])) rarest = i;
         }
         anchorIndex = rarest;
+
+        long bytes = 0;
+        long letters = 0;
+        for (int i = Math.min(lowerCase.length, Long.BYTES) - 1; i >= 0; i--) {
+            bytes = (bytes << Byte.SIZE) | lowerCase[i];
+            letters = (letters << Byte.SIZE) | (Character.isLetter(lowerCase[i]) ? 'a' - 'A' : 0);
+        }
+        word = bytes;
+        caseBits = letters;
+        mask = lowerCase.length > Long.BYTES ? 0 : -1L >>> (Long.SIZE - lowerCase.length * Byte.SIZE);
     }
 
     String text() {
@@ -72,6 +87,9 @@ final class Tag {
     }
 
     private boolean startsAt(Text in, int start) {
+        if (mask != 0 && in.encoding() == Encoding.NARROW && start >= 0 && start <= in.limit() - Long.BYTES) {
+            return ((in.buffer().getLongLE(start) | caseBits) & mask) == word;
+        }
         for (int i = 0; i < lowerCase.length; i++) {
             if (in.lowerCaseAt(start + i * in.unitBytes()) != lowerCase[i]) return false;
         }

@@ -13,14 +13,17 @@ final class TagFinder {
     private final Tag close;
     private final Encoding encoding;
     private final AnchorSearch search;
-    private @Nullable NearMiss nearOpen;
-    private @Nullable NearMiss nearClose;
+    private final NearMisses nearMisses;
+    private final boolean checked;
 
-    TagFinder(TagPair tags, Encoding encoding) {
+    /** If the text has been {@code checked}, and is known by its fingerprint, no pass is spent on escapes. */
+    TagFinder(TagPair tags, Encoding encoding, boolean checked) {
         open = tags.open();
         close = tags.close();
         this.encoding = encoding;
+        this.checked = checked;
         search = new AnchorSearch(open.anchor(), close.anchor(), encoding == Encoding.NARROW);
+        nearMisses = new NearMisses(tags, encoding);
     }
 
     /** Tells {@code markup} of each tag, and then {@code listener} if the tag was in its place. Stops at a fault. */
@@ -29,13 +32,20 @@ final class TagFinder {
         int unit = encoding.unitBytes();
         // An anchor beyond the body can belong to something that starts inside it.
         int end = Math.min(window.limit(), window.to() + NearMiss.REACH_UNITS * unit);
+        int escaped = checked ? NearMiss.NO_MATCH : nearMisses.firstEscaped(window, text, end);
+        findTags(window, text, escaped == NearMiss.NO_MATCH ? end : escaped, markup, listener);
+        if (escaped != NearMiss.NO_MATCH) markup.fail(Markup.Fault.NEAR_MISS, window.offsetOf(escaped));
+    }
+
+    private void findTags(Window window, Text text, int end, Markup markup, Listener listener) {
+        int unit = encoding.unitBytes();
         for (int hit = search.next(window, window.from(), end); hit < end; hit = search.next(window, hit + 1, end)) {
             int at = hit - encoding.lowByte();
             boolean aligned = (window.offsetOf(at) & (unit - 1)) == 0;
             Tag tag = aligned ? anchoredAt(text, at) : null;
             if (tag == null) {
                 suspect(window, text, hit, aligned, markup);
-            } else if (inBody(window, tag.startFor(text, at))) {
+            } else if (window.inBody(tag.startFor(text, at))) {
                 long start = window.offsetOf(tag.startFor(text, at));
                 long tagEnd = start + (long) tag.length() * unit;
                 if (markup.accept(tag == open, start, tagEnd)) listener.onTag(tag == open, start, tagEnd);
@@ -52,11 +62,11 @@ final class TagFinder {
     /** Looks at a hit that is no tag's anchor. */
     private void suspect(Window window, Text text, int hit, boolean aligned, Markup markup) {
         if (window.buffer().getByte(hit) == 0) {
-            if (inBody(window, hit)) markup.fail(Markup.Fault.NOT_TEXT, window.offsetOf(hit));
+            if (window.inBody(hit)) markup.fail(Markup.Fault.NOT_TEXT, window.offsetOf(hit));
             return;
         }
         int at = hit - encoding.lowByte();
-        if (encoding != Encoding.NARROW && inBody(window, hit)) {
+        if (encoding != Encoding.NARROW && window.inBody(hit)) {
             // Appending to a UTF-16 file with another tool leaves tags that a reader of units would pass over.
             Text narrow = new Text(window.buffer(), window.limit(), Encoding.NARROW);
             if (anchoredAt(narrow, hit) != null || (!aligned && anchoredAt(text, at) != null)) {
@@ -64,18 +74,11 @@ final class TagFinder {
             }
         }
         if (!aligned) return;
-        if (nearOpen == null || nearClose == null) {
-            nearOpen = new NearMiss(open, encoding);
-            nearClose = new NearMiss(close, encoding);
-        }
-        int start = nearOpen.startAround(text, at);
-        if (start == NearMiss.NO_MATCH) start = nearClose.startAround(text, at);
-        if (inBody(window, start) && !open.covers(text, at) && !close.covers(text, at)) {
+        int start = nearMisses.startAround(text, at);
+        if (window.inBody(start) && !open.covers(text, at) && !close.covers(text, at)) {
             markup.fail(Markup.Fault.NEAR_MISS, window.offsetOf(start));
         }
     }
 
-    private static boolean inBody(Window window, int index) {
-        return index >= window.from() && index < window.to();
-    }
+    
 }

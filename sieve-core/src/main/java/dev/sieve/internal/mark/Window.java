@@ -25,7 +25,9 @@ record Window(ByteBuf buffer, long offset, int from, int to, int limit, long hol
         return to - from;
     }
 
-    long offsetOf(int index) {
+    boolean inBody(int index) { return index >= from && index < to; }
+
+ long offsetOf(int index) {
         return offset + index - from;
     }
 

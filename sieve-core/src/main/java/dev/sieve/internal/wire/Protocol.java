@@ -10,7 +10,7 @@ public final class Protocol {
 
     public static final int SESSION_ID_BYTES = 16;
     public static final int MAX_MESSAGE_BYTES = 256 * 1024;
-    public static final int MAX_BLOCK_BYTES = 256 * 1024;
+    public static final int MAX_BLOCK_BYTES = 1 << 20;
     public static final int MAX_BLOCK_PIECES = 16 * 1024;
     public static final int MAX_BLOCK_STEPS = 1024;
 
@@ -31,7 +31,7 @@ public final class Protocol {
     public static final int MAX_RESUME_SEGMENTS = 1024;
 
     /** The costliest block takes less than three quarters of this, and credit returns by quarters. */
-    public static final int MIN_WINDOW_BYTES = 1 << 20;
+    public static final int MIN_WINDOW_BYTES = 4 << 20;
 
     /** What a frame costs on top of its length, so that tiny frames cannot fill the receiver's memory. */
     public static final int FRAME_COST_BYTES = 128;

@@ -69,6 +69,9 @@ class MarkedTextTest {
             &#60;$S&#62;x         | 4 | mistyped
             &amp;lt;$S&amp;gt;x   | 4 | mistyped
             %3C$S%3Ex             | 4 | mistyped
+            %3C%24S%3Ex%3C%24E%3E | 4 | mistyped
+            &lt;&#36;S&gt;x       | 4 | mistyped
+            &lt;&#x24;S&gt;x      | 4 | mistyped
             """)
     void brokenMarkupIsWhollySecretWithItsPlaceAndCannotBeStripped(String broken, int column, String fault)
             throws IOException {

@@ -1,0 +1,67 @@
+package dev.sieve.internal.mark;
+
+import dev.sieve.internal.os.Libc;
+import java.util.List;
+
+/** The near misses of a pair of tags. Their recognisers are built at the first suspicion, which most files never raise. */
+final class NearMisses {
+    private final TagPair tags;
+    private final Encoding encoding;
+    private final List<AnchorSearch> escapeSearches;
+    private List<NearMiss> recognisers = List.of();
+
+    NearMisses(TagPair tags, Encoding encoding) {
+        this.tags = tags;
+        this.encoding = encoding;
+        boolean narrow = encoding == Encoding.NARROW;
+        // The C library is quicker over the text twice than we are over it once.
+        escapeSearches = narrow && Libc.isLoaded()
+                ? List.of(new AnchorSearch((byte) '%', (byte) '%', true), new AnchorSearch((byte) '#', (byte) '#', true))
+                : List.of(new AnchorSearch((byte) '%', (byte) '#', false));
+    }
+
+    /** Returns where a near miss with its anchor at {@code at} starts, or {@link NearMiss#NO_MATCH}. */
+    int startAround(Text text, int at) {
+        for (NearMiss recogniser : recognisers()) {
+            int start = recogniser.startAround(text, at);
+            if (start != NearMiss.NO_MATCH) return start;
+        }
+        return NearMiss.NO_MATCH;
+    }
+
+    /**
+     * Returns the start of the body's first tag whose very anchor is escaped for a URL or for HTML, as in {@code
+     * %3C%24S%3E}, or {@link NearMiss#NO_MATCH}. The search for anchors passes over these.
+     */
+    int firstEscaped(Window window, Text text, int end) {
+        int first = Integer.MAX_VALUE;
+        for (AnchorSearch search : escapeSearches) {
+            for (int hit = search.next(window, window.from(), end); hit < end; hit = search.next(window, hit + 1, end)) {
+                int at = hit - encoding.lowByte();
+                if ((window.offsetOf(at) & (text.unitBytes() - 1)) != 0) continue;
+                int start = startAroundEscape(text, at);
+                if (window.inBody(start)) first = Math.min(first, start);
+            }
+        }
+        return first == Integer.MAX_VALUE ? NearMiss.NO_MATCH : first;
+    }
+
+    private int startAroundEscape(Text text, int sign) {
+        int unit = text.unitBytes();
+        boolean url = text.lowerCaseAt(sign) == '%' && Character.isDigit(text.lowerCaseAt(sign + unit));
+        boolean html = text.lowerCaseAt(sign) == '#' && text.lowerCaseAt(sign - unit) == '&';
+        if (!url && !html) return NearMiss.NO_MATCH;
+        for (NearMiss recogniser : recognisers()) {
+            int start = recogniser.startAroundEscape(text, url ? sign : sign - unit);
+            if (start != NearMiss.NO_MATCH) return start;
+        }
+        return NearMiss.NO_MATCH;
+    }
+
+    private List<NearMiss> recognisers() {
+        if (recognisers.isEmpty()) {
+            recognisers = List.of(new NearMiss(tags.open(), encoding), new NearMiss(tags.close(), encoding));
+        }
+        return recognisers;
+    }
+}
