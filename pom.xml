@@ -108,6 +108,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Otherwise each shape of concatenation generates classes when first run, at every start. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
           <executions>
             <execution>
               <id>default-testCompile</id>
@@ -166,7 +172,7 @@
             <configuration>
               <!-- Class files of a quick build are no proof that the checks passed. -->
               <staleMillis>-2147483648</staleMillis>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Werror</arg>
                 <arg>-Xlint:all,-processing,-serial,-classfile,-path,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>

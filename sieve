@@ -86,10 +86,20 @@ case " ${JAVA_OPTS:-} " in
   *) collector=-XX:+UseSerialGC ;;
 esac
 
+# Every transfer starts cold, and on few cores the optimising compiler costs more than it saves on all but the hottest
+# loops. The JDK's ciphers are the exception: only that compiler gives them the CPU's instructions.
+jit="-XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=20000 -XX:Tier4CompileThreshold=400000
+  -XX:Tier4BackEdgeThreshold=400000 -XX:CompileCommand=quiet
+  -XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.05"
+
+# Each of these spares start-up some work: unpacking libraries, zeroing buffers, generating classes.
+lean="-XX:-UsePerfData --add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true
+  -Dio.netty.allocator.type=pooled -Dio.netty.jfr.enabled=false -Dio.netty.leakDetection.level=disabled
+  -Dpicocli.converters.excludes=java.sql.*|java.time.* -Dpicocli.disable.closures=true
+  -Dsun.reflect.inflationThreshold=1000000 -Djna.platform.library.path="
+
 set -f
-# shellcheck disable=SC2086 # JAVA_OPTS is a list of words.
-exec "$java" $collector -Xms32m -Xmn16m -XX:-UsePerfData \
-  -XX:SharedArchiveFile="$runtime/classes.jsa" -Xlog:disable \
-  -Djava.library.path="$runtime/lib" -Djna.boot.library.path="$runtime/lib" -Djna.platform.library.path= \
-  -Dio.netty.leakDetection.level=disabled -Dsieve.terminals="$terminals" \
-  ${JAVA_OPTS:-} -jar "$jar" "$@"
+# shellcheck disable=SC2086 # These are lists of words.
+exec "$java" $collector -Xms32m -Xmn16m $jit $lean -XX:SharedArchiveFile="$runtime/classes.jsa" -Xlog:disable \
+  -Djava.library.path="$runtime/lib" -Djna.boot.library.path="$runtime/lib" --enable-native-access=ALL-UNNAMED \
+  -Dsieve.terminals="$terminals" ${JAVA_OPTS:-} -cp "$jar" dev.sieve.cli.Main "$@"

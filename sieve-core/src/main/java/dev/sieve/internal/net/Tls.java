@@ -10,8 +10,12 @@ import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslProvider;
 import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.util.List;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.TrustManagerFactory;
 
 /** Mutual TLS 1.3 with one side's credentials. */
 public final class Tls implements AutoCloseable {
@@ -44,6 +48,21 @@ public final class Tls implements AutoCloseable {
         SslContextBuilder builder =
                 SslContextBuilder.forServer(new OwnKey(credentials)).clientAuth(ClientAuth.REQUIRE);
         return new Tls(builder, credentials, transport);
+    }
+
+    /** Makes and drops a client's engine that has no key and trusts nobody, which loads all that a real one needs. */
+    static void preload(Transport transport) {
+        try {
+            TrustManagerFactory nobody = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            KeyStore empty = KeyStore.getInstance(KeyStore.getDefaultType());
+            empty.load(null, null);
+            nobody.init(empty);
+            SslContext unused = SslContextBuilder.forClient().sslProvider(transport.tlsProvider()).trustManager(nobody).build();
+            ReferenceCountUtil.release(unused.newEngine(Buffers.POOL));
+            ReferenceCountUtil.release(unused);
+        } catch (GeneralSecurityException | IOException e) {
+            // The real context will meet the same trouble, and name it.
+        }
     }
 
     /** Returns a handler that accepts only a server whose certificate names {@code host}. */

@@ -1,8 +1,10 @@
 package dev.sieve.internal.net;
 
 import dev.sieve.internal.mac.FrameMac;
+import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.os.Libc;
 import dev.sieve.internal.os.Platform;
+import dev.sieve.internal.os.Workers;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -47,6 +49,22 @@ public record Transport(boolean nativeAllowed, boolean fastAes, UnaryOperator<Ss
                 "TLS: " + (tlsProvider() == SslProvider.JDK ? "JDK" : OpenSsl.versionString()),
                 "plain frames: " + mac + (nativeAllowed && FrameMac.loadNative() ? ", native (OpenSSL)" : ", JDK"),
                 "tag search: word at a time" + (nativeAllowed && Libc.load() ? ", and the C library" : ""));
+    }
+
+    /** Loads what a connection will need, so that a thread with nothing else to do can spare another the wait. */
+    public void preload() {
+        Buffers.direct(1).release();
+        epoll();
+        Tls.preload(this);
+    }
+
+    /** Starts loading what plain channels are quicker with, and returns at once. */
+    public void preloadForClear() {
+        if (!nativeAllowed) return;
+        Workers.once("sieve-preload", () -> {
+            Libc.load();
+            FrameMac.loadNative();
+        });
     }
 
     public EventLoopGroup newGroup(String name) {

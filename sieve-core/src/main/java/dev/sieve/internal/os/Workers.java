@@ -28,6 +28,14 @@ public final class Workers {
         return pool;
     }
 
+    /** Starts a task on a thread of its own. */
+    public static Thread once(String name, Runnable task) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
     /** Waits for a task, and throws what it threw. */
     public static <T> T await(Future<T> task) throws IOException {
         try {

@@ -1,0 +1,43 @@
+package dev.sieve.cli;
+
+import dev.sieve.internal.net.Transport;
+import dev.sieve.internal.os.Workers;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Loads Netty and TLS on a second core while the first reads the options and the keys. It saves a quarter of a start. */
+final class Preload {
+    private static volatile @Nullable Thread thread;
+
+    private Preload() {}
+
+    static boolean suits(String command) {
+        return List.of("send", "get", "ls").contains(command) && Runtime.getRuntime().availableProcessors() > 1;
+    }
+
+    static void start() {
+        thread = Workers.once("sieve-preload", () -> {
+            Transport.best().preload();
+            Workers.once("sieve-preload", Preload::readPublicAuthorities);
+        });
+    }
+
+    /** The JDK's check of a host name reads all the public CAs, though we trust none, in the middle of the handshake. */
+    private static void readPublicAuthorities() {
+        try {
+            Class.forName("sun.security.util.AnchorCertificates");
+        } catch (ClassNotFoundException otherJdk) {
+            // Then there is nothing to read ahead.
+        }
+    }
+
+    /** To be called before any use of Netty: two threads that initialise the same classes can deadlock. */
+    static void await() {
+        Thread loading = thread;
+        try {
+            if (loading != null) loading.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
