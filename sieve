@@ -86,14 +86,18 @@ case " ${JAVA_OPTS:-} " in
   *) collector=-XX:+UseSerialGC ;;
 esac
 
-# Every transfer starts cold, and on few cores the optimising compiler costs more than it saves on all but the hottest
-# loops. The JDK's ciphers are the exception: only that compiler gives them the CPU's instructions.
-jit="-XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=20000 -XX:Tier4CompileThreshold=400000
-  -XX:Tier4BackEdgeThreshold=400000 -XX:CompileCommand=quiet
-  -XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.05"
+# While native libraries do the heavy work, the optimising compiler costs more time than it saves. Policies, the
+# simulator and the JDK's own ciphers do need it. A wrong guess costs only speed, and JAVA_OPTS has the last word.
+jit=-XX:TieredStopAtLevel=1
+config=${SIEVE_CONFIG:-${XDG_CONFIG_HOME:-${HOME:-}/.config}/sieve/config.yaml}
+case "$* ${JAVA_OPTS:-} ${SIEVE_POLICY:+--policy}" in
+  "sim "* | *--policy* | *--config* | *-Dsieve.native=*) jit= ;;
+  *) if [ ! -f "$runtime/lib/complete" ] || { [ -f "$config" ] && grep -qs policy "$config"; }; then jit=; fi ;;
+esac
 
-# Each of these spares start-up some work: unpacking libraries, zeroing buffers, generating classes.
-lean="-XX:-UsePerfData --add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true
+# Each of these spares start-up some work: unpacking libraries, zeroing buffers, generating and compiling classes.
+lean="-XX:Tier3InvocationThreshold=600 -XX:Tier3MinInvocationThreshold=300
+  -XX:-UsePerfData --add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true
   -Dio.netty.allocator.type=pooled -Dio.netty.jfr.enabled=false -Dio.netty.leakDetection.level=disabled
   -Dpicocli.converters.excludes=java.sql.*|java.time.* -Dpicocli.disable.closures=true
   -Dsun.reflect.inflationThreshold=1000000 -Djna.platform.library.path="

@@ -3,6 +3,7 @@ package dev.sieve.cli;
 import dev.sieve.cli.demo.ScratchFolder;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.net.Transport;
 import dev.sieve.keys.Authority;
 import dev.sieve.keys.Credentials;
 import dev.sieve.server.SieveServer;
@@ -26,7 +27,13 @@ public final class Prepare {
 
     /** Takes the folder. */
     public static void main(String[] args) throws Exception {
-        unpackNatives(Files.createDirectories(Path.of(args[0])));
+        Path libraries = Files.createDirectories(Path.of(args[0]));
+        unpackNatives(libraries);
+        // This tells the launcher that no cipher is left to the JDK.
+        
+        if (Transport.best().hasNativeCiphers()) Files.createFile(libraries.resolve("complete"));
+        Preload.start(); // Only so that its classes are archived too.
+ Preload.await();
         try (ScratchFolder scratch = ScratchFolder.create()) {
             rehearse(scratch.path());
         }

@@ -3,7 +3,7 @@ package dev.sieve.internal.folder;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.internal.pipeline.ContentDigest;
+import dev.sieve.internal.mac.Sha256;
 import dev.sieve.internal.text.RawText;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -50,7 +50,7 @@ public final class TempFiles {
     /** Returns the name under which a later attempt will look for the start of {@code target}. */
     static Path partialFor(Path target) {
         byte[] digest =
-                ContentDigest.sha256().digest(RawText.encode(RawPaths.text(requireNonNull(target.getFileName()))));
+                Sha256.ofJdk().digest(RawText.encode(RawPaths.text(requireNonNull(target.getFileName()))));
         return target.resolveSibling(PREFIX + HexFormat.of().formatHex(digest, 0, ID_BYTES) + PARTIAL);
     }
 

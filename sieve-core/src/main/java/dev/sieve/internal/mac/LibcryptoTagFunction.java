@@ -1,15 +1,16 @@
 package dev.sieve.internal.mac;
 
+import static dev.sieve.internal.mac.Libcrypto.check;
+
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import dev.sieve.internal.os.Platform;
 import java.nio.ByteBuffer;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tags by the system's OpenSSL, which reads direct buffers where they lie. Calls follow EVP_EncryptInit(3). */
 final class LibcryptoTagFunction implements TagFunction {
-    private static final List<String> LIBRARIES = List.of("libcrypto.so.3", "libcrypto.so.1.1");
+    
     private static final int EVP_CTRL_AEAD_GET_TAG = 0x10;
     private static final long NULL = 0;
 
@@ -65,27 +66,16 @@ final class LibcryptoTagFunction implements TagFunction {
         context = NULL;
     }
 
-    private static void check(int result) {
-        if (result != 1) throw new IllegalStateException("OpenSSL failed to compute a tag");
-    }
+    
 
     private static final class Evp {
         static final boolean BOUND = bind();
 
         private static boolean bind() {
-            for (String library : LIBRARIES) {
-                try {
-                    Native.register(Evp.class, library);
-                    loaded = true;
-                    break;
-                } catch (LinkageError missing) {
-                    // The next name may do, and the JDK takes over if none does.
-                }
-            }
-            return loaded;
-        }
+            loaded = Libcrypto.bind(Evp.class);
+ return loaded; }
 
-        static native long EVP_aes_256_gcm();
+ static native long EVP_aes_256_gcm();
 
         static native long EVP_chacha20_poly1305();
 

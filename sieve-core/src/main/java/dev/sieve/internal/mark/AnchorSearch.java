@@ -2,62 +2,115 @@ package dev.sieve.internal.mark;
 
 import dev.sieve.internal.os.Libc;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.nio.ByteOrder;
 
-/** Finds the next byte that may belong to a tag, or that shows a document not to be text. */
+/**
+ * Finds, in order, the bytes of a text that may belong to a tag, or that show it not to be text. Where they are rare
+ * the C library looks for them; where they are many, its calls would cost more than testing a word at a time here.
+ */
 final class AnchorSearch {
     private static final long LOW_BITS = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
+    private static final long BYTE_NUMBERS = 0x0001020304050607L;
     private static final int CASE_BIT = 0x20;
 
     /** A call into the C library costs about as much as searching this far here. */
     private static final int NEAR_BYTES = 256;
 
+    /** Text is copied to an array in slices, since even the quick compiler makes a tight loop over one. */
+    private static final int SLICE_WORDS = 512;
+
     private final byte anchor;
     private final long first;
     private final long second;
-    private final long firstCase;
-    private final long secondCase;
+    private final long caseBits;
     private final long nulBits;
     private final boolean suitsLibc;
+    private final long[] slice = new long[SLICE_WORDS];
+
+    // The text in hand.
+    private ByteBuf buffer = Unpooled.EMPTY_BUFFER;
+    private int terminator;
+    private int end;
+    private int position;
+    private int lastGap;
+    private int sliceStart;
+    private int sliceEnd;
 
     /** Takes two anchors in lower case, which may be the same. */
     AnchorSearch(byte firstAnchor, byte secondAnchor, boolean stopAtNul) {
         anchor = firstAnchor;
-        first = LOW_BITS * firstAnchor;
-        second = LOW_BITS * secondAnchor;
-        firstCase = Character.isLetter(firstAnchor) ? LOW_BITS * CASE_BIT : 0;
-        secondCase = Character.isLetter(secondAnchor) ? LOW_BITS * CASE_BIT : 0;
+        caseBits = Character.isLetter(firstAnchor) || Character.isLetter(secondAnchor) ? LOW_BITS * CASE_BIT : 0;
+        first = (LOW_BITS * firstAnchor) | caseBits;
+        second = (LOW_BITS * secondAnchor) | caseBits;
         nulBits = stopAtNul ? HIGH_BITS : 0;
-        suitsLibc = stopAtNul && first == second && firstCase == 0;
+        suitsLibc = stopAtNul && first == second && caseBits == 0;
     }
 
-    /** Returns the index of the first hit in a window from {@code from} on, or at least {@code to} if none is before. */
-    int next(Window window, int from, int to) {
-        ByteBuf buffer = window.buffer();
-        if (!suitsLibc || to - from <= NEAR_BYTES || !Libc.isLoaded() || !buffer.hasMemoryAddress()) {
-            return byWords(buffer, from, to);
-        }
-        int near = from + NEAR_BYTES;
-        int hit = byWords(buffer, from, near);
-        return hit < near ? hit : Libc.indexOfByteOrNul(buffer, near, window.limit(), anchor);
+    /** Starts on a window, from its body up to an index. */
+    void start(Window window, int to) {
+        start(window.buffer(), window.from(), to);
+        if (suitsLibc && Libc.isLoaded() && buffer.hasMemoryAddress()) terminator = window.limit();
     }
 
-    /** Tests eight bytes at once, and returns the index of the first hit, or {@code to}. */
-    int byWords(ByteBuf buffer, int from, int to) {
-        int at = from;
-        for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            long hits = hits(buffer.getLongLE(at));
-            if (hits != 0) return at + Long.numberOfTrailingZeros(hits) / Byte.SIZE;
-        }
-        for (; at < to; at++) {
-            if ((byte) hits(buffer.getByte(at)) != 0) return at;
-        }
-        return to;
+    /** Starts on any buffer. */
+    void start(ByteBuf text, int from, int to) {
+        buffer = text;
+        terminator = 0;
+        end = to;
+        position = from;
+        lastGap = NEAR_BYTES;
+        sliceEnd = 0;
     }
 
-    /** Subtracting one sets the high bit of an ASCII byte only if it was zero. Only the lowest hit is exact. */
-    private long hits(long word) {
-        long anchors = (((word | firstCase) ^ first) - LOW_BITS) | (((word | secondCase) ^ second) - LOW_BITS);
-        return ((anchors & HIGH_BITS) | ((word - LOW_BITS) & nulBits)) & ~word;
+    /** Returns the index of the next hit, or at least the end if there is none. Beside a letter, a hit may be false. */
+    int next() {
+        int hit = position;
+        while (hit < end) {
+            if (hit >= sliceEnd) {
+                if (terminator > 0 && Math.max(lastGap, hit - position) >= NEAR_BYTES) {
+                    hit = Libc.indexOfByteOrNul(buffer, hit, terminator, anchor);
+                    break;
+                }
+                copySlice(hit);
+            }
+            hit = inSlice(hit);
+            if (hit < sliceEnd) break;
+        }
+        lastGap = hit - position;
+        position = hit + 1;
+        return hit;
+    }
+
+    private void copySlice(int from) {
+        int bytes = Math.min(SLICE_WORDS * Long.BYTES, end - from);
+        int words = bytes / Long.BYTES;
+        buffer.nioBuffer(from, bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(slice, 0, words);
+        if (bytes % Long.BYTES != 0) {
+            long rest = -1; // Bytes that are not ASCII are never hits.
+            for (int at = from + bytes - 1; at >= from + words * Long.BYTES; at--) {
+                rest = (rest << Byte.SIZE) | buffer.getUnsignedByte(at);
+            }
+            slice[words] = rest;
+        }
+        sliceStart = from;
+        sliceEnd = from + bytes;
+    }
+
+    /** Subtracting one sets the high bit of an ASCII byte only if it was zero. Only the lowest hit of a word is exact. */
+    private int inSlice(int from) {
+        long[] words = slice;
+        int count = (sliceEnd - sliceStart + Long.BYTES - 1) >>> 3;
+        long passed = (1L << ((from - sliceStart) << 3)) - 1;
+        for (int i = (from - sliceStart) >>> 3; i < count; i++) {
+            long word = words[i] | passed;
+            long folded = word | caseBits;
+            long zeros = ((folded ^ first) - LOW_BITS) | ((folded ^ second) - LOW_BITS) | ((word - LOW_BITS) & nulBits);
+            long hits = zeros & ~word & HIGH_BITS;
+            if (hits != 0) return sliceStart + (i << 3) + (int) ((((hits & -hits) >>> 7) * BYTE_NUMBERS) >>> 56);
+            passed = 0;
+        }
+        return sliceEnd;
     }
 }

@@ -36,7 +36,7 @@ final class NearMisses {
     int firstEscaped(Window window, Text text, int end) {
         int first = Integer.MAX_VALUE;
         for (AnchorSearch search : escapeSearches) {
-            for (int hit = search.next(window, window.from(), end); hit < end; hit = search.next(window, hit + 1, end)) {
+            search.start(window, end); for (int hit = search.next(); hit < end; hit = search.next()) {
                 int at = hit - encoding.lowByte();
                 if ((window.offsetOf(at) & (text.unitBytes() - 1)) != 0) continue;
                 int start = startAroundEscape(text, at);

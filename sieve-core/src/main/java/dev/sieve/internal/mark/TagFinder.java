@@ -39,7 +39,7 @@ final class TagFinder {
 
     private void findTags(Window window, Text text, int end, Markup markup, Listener listener) {
         int unit = encoding.unitBytes();
-        for (int hit = search.next(window, window.from(), end); hit < end; hit = search.next(window, hit + 1, end)) {
+        search.start(window, end); for (int hit = search.next(); hit < end; hit = search.next()) {
             int at = hit - encoding.lowByte();
             boolean aligned = (window.offsetOf(at) & (unit - 1)) == 0;
             Tag tag = aligned ? anchoredAt(text, at) : null;

@@ -32,7 +32,7 @@ public final class TagPair {
         int length = chunk.length();
         AnchorSearch search = new AnchorSearch(open.anchor(), open.anchor(), false);
         Text text = new Text(content, length, Encoding.of(content, length));
-        for (int at = search.byWords(content, 0, length); at < length; at = search.byWords(content, at + 1, length)) {
+        search.start(content, 0, length); for (int at = search.next(); at < length; at = search.next()) {
             if (open.isAnchoredAt(text, at - text.encoding().lowByte())) return true;
         }
         return false;

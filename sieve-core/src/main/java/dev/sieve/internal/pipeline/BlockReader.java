@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** A block whose frames have all arrived and been authenticated. One algorithm restores the order for every split. */
 final class BlockReader implements AutoCloseable {
     private final @Nullable ByteBuf[] frames = new ByteBuf[Lane.COUNT];
-    private @Nullable ByteBuf integrated;
+    private final Shuffler shuffler;
+ private @Nullable ByteBuf integrated;
 
-    private BlockReader() {}
+    private BlockReader(Shuffler shuffler) { this.shuffler = shuffler; }
 
-    static BlockReader receive(Link link, Block block, Meter meter) throws SieveException {
+    static BlockReader receive(Link link, Block block, Meter meter, Shuffler shuffler) throws SieveException {
         int[] bytesByLane = Block.bytesByLane(block.steps());
-        BlockReader reader = new BlockReader();
+        BlockReader reader = new BlockReader(shuffler);
         try {
             for (Block.Frame frame : block.frames()) {
                 ByteBuf payload = link.receive(frame);
@@ -40,10 +41,13 @@ final class BlockReader implements AutoCloseable {
     ByteBuffer[] integrate(Block.Content step, Tracked file) {
         int[] pieces = step.pieces();
         int total = 0;
+        int secure = 0;
         for (int piece : pieces) {
             total += Block.lengthOf(piece);
-            file.count(Lane.isSecure(Block.laneOf(piece)), Block.lengthOf(piece));
+            if (Lane.isSecure(Block.laneOf(piece))) secure += Block.lengthOf(piece);
         }
+        file.count(true, secure);
+        file.count(false, total - secure);
         if (pieces.length <= 1 || total / pieces.length >= BlockWriter.LONG_PIECE_BYTES) {
             ByteBuffer[] parts = new ByteBuffer[pieces.length];
             for (int i = 0; i < pieces.length; i++) {
@@ -54,7 +58,7 @@ final class BlockReader implements AutoCloseable {
         }
         if (integrated == null) integrated = Buffers.direct(Protocol.MAX_BLOCK_BYTES);
         integrated.clear();
-        for (int piece : pieces) integrated.writeBytes(frameOf(piece), Block.lengthOf(piece));
+        if (Shuffler.suits(pieces, total)) { shuffler.combine(pieces, frames, integrated); } else { for (int piece : pieces) integrated.writeBytes(frameOf(piece), Block.lengthOf(piece)); }
         return new ByteBuffer[] {integrated.nioBuffer()};
     }
 

@@ -28,7 +28,8 @@ final class BlockWriter {
     private final Link link;
     private final SendOptions options;
     private final Meter meter;
-    private final BitSet plainSinceCommit = new BitSet();
+    private final Shuffler shuffler = new Shuffler();
+ private final BitSet plainSinceCommit = new BitSet();
     private long dueNanos = System.nanoTime();
 
     BlockWriter(Link link, SendOptions options, Meter meter) {
@@ -70,24 +71,28 @@ final class BlockWriter {
             if (step instanceof Block.Content content) pieces += content.pieces().length;
         }
         ByteBuf[] frames = new ByteBuf[Lane.COUNT];
+        boolean allCopied = true;
+for (int lane = 0; lane < Lane.COUNT; lane++) { if (bytesByLane[lane] > 0) frames[lane] = startFrame(lane, bytesByLane[lane], pieces);
+allCopied &= !(frames[lane] instanceof CompositeByteBuf); }
         Iterator<ByteBuf> sources = contents.iterator();
         for (Block.Step step : steps) {
             if (!(step instanceof Block.Content content)) continue;
             ByteBuf source = sources.next();
-            int at = 0;
-            for (int piece : content.pieces()) {
-                int lane = Block.laneOf(piece);
-                int length = Block.lengthOf(piece);
-                if (frames[lane] == null) frames[lane] = startFrame(lane, bytesByLane[lane], pieces);
-                if (frames[lane] instanceof CompositeByteBuf parts) {
-                    parts.addComponent(true, source.slice(at, length).retain());
-                } else {
-                    frames[lane].writeBytes(source, at, length);
-                }
-                at += length;
-            }
+            if (allCopied && Shuffler.suits(content.pieces(), source.capacity())) shuffler.split(content.pieces(), source, frames);
+            else split(content.pieces(), source, frames);
         }
         return frames;
+    }
+
+    private void split(int[] pieces, ByteBuf source, ByteBuf[] frames) {
+        int at = 0;
+        for (int piece : pieces) {
+            ByteBuf frame = frames[Block.laneOf(piece)];
+            int length = Block.lengthOf(piece);
+            if (frame instanceof CompositeByteBuf parts) parts.addComponent(true, source.slice(at, length).retain());
+            else frame.writeBytes(source, at, length);
+            at += length;
+        }
     }
 
     private ByteBuf startFrame(int lane, int length, int blockPieces) {

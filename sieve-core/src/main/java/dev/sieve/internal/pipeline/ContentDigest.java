@@ -1,5 +1,6 @@
 package dev.sieve.internal.pipeline;
 
+import dev.sieve.internal.mac.Sha256;
 import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.UniformMarker;
 import dev.sieve.internal.wire.Answers;
@@ -7,8 +8,6 @@ import dev.sieve.internal.wire.Protocol;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,19 +22,13 @@ public final class ContentDigest {
     private static final long MIN_SEGMENT_BYTES = 1 << 20;
     private static final byte[] ZEROS = new byte[PAGE_BYTES];
 
-    private final MessageDigest sha256 = sha256();
+    private final Sha256 sha256 = Sha256.fastest();
     private final byte[] page = new byte[PAGE_BYTES];
     private long position;
 
     ContentDigest() {}
 
-    public static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
-    }
+    
 
     /** Returns the digest of a whole file. */
     public static byte[] of(Document file) throws IOException {
@@ -95,8 +88,7 @@ public final class ContentDigest {
 
     private void absorb(int length) {
         if (Arrays.equals(page, 0, length, ZEROS, 0, length)) return;
-        sha256.update(asBytes(position - length));
-        sha256.update(page, 0, length);
+        sha256.update(asBytes(position - length), Long.BYTES); sha256.update(page, length);
     }
 
     private static byte[] asBytes(long offset) {

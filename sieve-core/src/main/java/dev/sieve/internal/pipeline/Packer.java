@@ -111,7 +111,7 @@ final class Packer {
                 stepStart = runs.start(run);
             }
             boolean secret = runs.isSecret(run);
-            boolean secure = secret || !hasPlain();
+            boolean secure = secret || !(plainChannels > 0 || hasPlain());
             int length = runs.end(run) - runs.start(run);
             list(feed, secure).split(length, secret != feed.lastWasSecret, secure ? securePieces : plainPieces);
             feed.lastWasSecret = secret;
@@ -160,12 +160,13 @@ final class Packer {
     }
 
     private Splitter.FileList list(Feed feed, boolean secure) {
-        Splitter.FileList list = secure ? feed.secureList : feed.plainList;
-        if (list != null) return list;
+        Splitter.FileList list = secure ? feed.secureList : feed.plainList; return list != null ? list : startList(feed, secure); }
+
+ private Splitter.FileList startList(Feed feed, boolean secure) {
         MarkedStream stream = feed.file.cursor().stream();
         long listBytes =
                 stream.expectedBytes(secure) + (secure && plainChannels == 0 ? stream.expectedBytes(false) : 0);
-        list = (secure ? secureSplitter : requireNonNull(plainSplitter)).startFile(listBytes);
+        Splitter.FileList list = (secure ? secureSplitter : requireNonNull(plainSplitter)).startFile(listBytes);
         if (secure) feed.secureList = list;
         else feed.plainList = list;
         return list;

@@ -36,6 +36,7 @@ public final class Receiver {
     private final TransferListener listener;
     private final Meter meter;
     private final Progress progress;
+ private final Shuffler shuffler = new Shuffler();
 
     private final Map<Long, Arriving> arriving = new HashMap<>();
     private final Deque<Arriving> ended = new ArrayDeque<>();
@@ -134,7 +135,7 @@ public final class Receiver {
     }
 
     private void receive(Block block) throws SieveException {
-        try (BlockReader content = BlockReader.receive(link, block, meter)) {
+        try (BlockReader content = BlockReader.receive(link, block, meter, shuffler)) {
             for (Block.Step step : block.steps()) apply(step, content);
         }
         if (block.commit()) commit();
