@@ -32,7 +32,7 @@ public final class Main {
     }
 
     public static void main(String[] args) {
- if (args.length > 0 && Preload.suits(args[0])) Preload.start();
+        if (args.length > 0 && Preload.suits(args[0])) Preload.start();
         System.exit(new Main(Terminal.ofProcess()).run(args));
     }
 

@@ -12,7 +12,8 @@ final class Preload {
     private Preload() {}
 
     static boolean suits(String command) {
-        return List.of("send", "get", "ls").contains(command) && Runtime.getRuntime().availableProcessors() > 1;
+        return List.of("send", "get", "ls").contains(command)
+                && Runtime.getRuntime().availableProcessors() > 1;
     }
 
     static void start() {

@@ -30,10 +30,10 @@ public final class Prepare {
         Path libraries = Files.createDirectories(Path.of(args[0]));
         unpackNatives(libraries);
         // This tells the launcher that no cipher is left to the JDK.
-        
+
         if (Transport.best().hasNativeCiphers()) Files.createFile(libraries.resolve("complete"));
         Preload.start(); // Only so that its classes are archived too.
- Preload.await();
+        Preload.await();
         try (ScratchFolder scratch = ScratchFolder.create()) {
             rehearse(scratch.path());
         }

@@ -16,7 +16,7 @@ final class Transfers {
     private Transfers() {}
 
     static int run(ClientBuilder builder, TransferOutput output, Job job) throws SieveException {
- Preload.await();
+        Preload.await();
         try (SieveClient client = builder.listener(output).build();
                 Interruption onSignal = new Interruption(client::close)) {
             return output.finish(job.run(client));

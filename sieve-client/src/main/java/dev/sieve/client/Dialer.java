@@ -35,7 +35,7 @@ final class Dialer implements AutoCloseable {
 
     Dialer(ClientOptions options) throws SieveException {
         this.options = options;
- if (options.wantsClear()) options.transport().preloadForClear();
+        if (options.wantsClear()) options.transport().preloadForClear();
         tls = Tls.forClient(options.credentials(), options.transport());
         group = options.transport().newGroup("sieve-client");
     }

@@ -49,8 +49,7 @@ public final class TempFiles {
 
     /** Returns the name under which a later attempt will look for the start of {@code target}. */
     static Path partialFor(Path target) {
-        byte[] digest =
-                Sha256.ofJdk().digest(RawText.encode(RawPaths.text(requireNonNull(target.getFileName()))));
+        byte[] digest = Sha256.ofJdk().digest(RawText.encode(RawPaths.text(requireNonNull(target.getFileName()))));
         return target.resolveSibling(PREFIX + HexFormat.of().formatHex(digest, 0, ID_BYTES) + PARTIAL);
     }
 

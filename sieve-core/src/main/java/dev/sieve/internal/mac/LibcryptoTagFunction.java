@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tags by the system's OpenSSL, which reads direct buffers where they lie. Calls follow EVP_EncryptInit(3). */
 final class LibcryptoTagFunction implements TagFunction {
-    
+
     private static final int EVP_CTRL_AEAD_GET_TAG = 0x10;
     private static final long NULL = 0;
 
@@ -66,16 +66,15 @@ final class LibcryptoTagFunction implements TagFunction {
         context = NULL;
     }
 
-    
-
     private static final class Evp {
         static final boolean BOUND = bind();
 
         private static boolean bind() {
             loaded = Libcrypto.bind(Evp.class);
- return loaded; }
+            return loaded;
+        }
 
- static native long EVP_aes_256_gcm();
+        static native long EVP_aes_256_gcm();
 
         static native long EVP_chacha20_poly1305();
 

@@ -86,7 +86,10 @@ final class AnchorSearch {
     private void copySlice(int from) {
         int bytes = Math.min(SLICE_WORDS * Long.BYTES, end - from);
         int words = bytes / Long.BYTES;
-        buffer.nioBuffer(from, bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(slice, 0, words);
+        buffer.nioBuffer(from, bytes)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asLongBuffer()
+                .get(slice, 0, words);
         if (bytes % Long.BYTES != 0) {
             long rest = -1; // Bytes that are not ASCII are never hits.
             for (int at = from + bytes - 1; at >= from + words * Long.BYTES; at--) {

@@ -16,7 +16,8 @@ final class NearMisses {
         boolean narrow = encoding == Encoding.NARROW;
         // The C library is quicker over the text twice than we are over it once.
         escapeSearches = narrow && Libc.isLoaded()
-                ? List.of(new AnchorSearch((byte) '%', (byte) '%', true), new AnchorSearch((byte) '#', (byte) '#', true))
+                ? List.of(
+                        new AnchorSearch((byte) '%', (byte) '%', true), new AnchorSearch((byte) '#', (byte) '#', true))
                 : List.of(new AnchorSearch((byte) '%', (byte) '#', false));
     }
 
@@ -36,7 +37,8 @@ final class NearMisses {
     int firstEscaped(Window window, Text text, int end) {
         int first = Integer.MAX_VALUE;
         for (AnchorSearch search : escapeSearches) {
-            search.start(window, end); for (int hit = search.next(); hit < end; hit = search.next()) {
+            search.start(window, end);
+            for (int hit = search.next(); hit < end; hit = search.next()) {
                 int at = hit - encoding.lowByte();
                 if ((window.offsetOf(at) & (text.unitBytes() - 1)) != 0) continue;
                 int start = startAroundEscape(text, at);

@@ -39,7 +39,8 @@ final class TagFinder {
 
     private void findTags(Window window, Text text, int end, Markup markup, Listener listener) {
         int unit = encoding.unitBytes();
-        search.start(window, end); for (int hit = search.next(); hit < end; hit = search.next()) {
+        search.start(window, end);
+        for (int hit = search.next(); hit < end; hit = search.next()) {
             int at = hit - encoding.lowByte();
             boolean aligned = (window.offsetOf(at) & (unit - 1)) == 0;
             Tag tag = aligned ? anchoredAt(text, at) : null;
@@ -79,6 +80,4 @@ final class TagFinder {
             markup.fail(Markup.Fault.NEAR_MISS, window.offsetOf(start));
         }
     }
-
-    
 }

@@ -32,7 +32,8 @@ public final class TagPair {
         int length = chunk.length();
         AnchorSearch search = new AnchorSearch(open.anchor(), open.anchor(), false);
         Text text = new Text(content, length, Encoding.of(content, length));
-        search.start(content, 0, length); for (int at = search.next(); at < length; at = search.next()) {
+        search.start(content, 0, length);
+        for (int at = search.next(); at < length; at = search.next()) {
             if (open.isAnchoredAt(text, at - text.encoding().lowByte())) return true;
         }
         return false;

@@ -15,7 +15,8 @@ final class TagSieve implements TagFinder.Listener {
     private Runs runs = new Runs();
     private Runs tags = new Runs();
 
-    TagSieve(TagMarker marker, Encoding encoding, boolean checked) { finder = new TagFinder(marker.tags(), encoding, checked);
+    TagSieve(TagMarker marker, Encoding encoding, boolean checked) {
+        finder = new TagFinder(marker.tags(), encoding, checked);
         strip = marker.strip();
     }
 

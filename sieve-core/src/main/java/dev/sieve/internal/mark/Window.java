@@ -25,9 +25,11 @@ record Window(ByteBuf buffer, long offset, int from, int to, int limit, long hol
         return to - from;
     }
 
-    boolean inBody(int index) { return index >= from && index < to; }
+    boolean inBody(int index) {
+        return index >= from && index < to;
+    }
 
- long offsetOf(int index) {
+    long offsetOf(int index) {
         return offset + index - from;
     }
 

@@ -57,7 +57,10 @@ public final class Tls implements AutoCloseable {
             KeyStore empty = KeyStore.getInstance(KeyStore.getDefaultType());
             empty.load(null, null);
             nobody.init(empty);
-            SslContext unused = SslContextBuilder.forClient().sslProvider(transport.tlsProvider()).trustManager(nobody).build();
+            SslContext unused = SslContextBuilder.forClient()
+                    .sslProvider(transport.tlsProvider())
+                    .trustManager(nobody)
+                    .build();
             ReferenceCountUtil.release(unused.newEngine(Buffers.POOL));
             ReferenceCountUtil.release(unused);
         } catch (GeneralSecurityException | IOException e) {

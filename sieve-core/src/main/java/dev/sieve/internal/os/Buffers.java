@@ -8,7 +8,8 @@ import io.netty.buffer.PooledByteBufAllocator;
 public final class Buffers {
     private static final int ARENAS = 2;
     private static final int PAGE_BYTES = 8192;
-    private static final int CHUNK_ORDER = 11; // Chunks of 16 MiB hold a whole window, so none is freed and made again in a transfer.
+    private static final int CHUNK_ORDER =
+            11; // Chunks of 16 MiB hold a whole window, so none is freed and made again in a transfer.
 
     /** Few arenas and no caches for each thread, so that memory does not grow with the number of sessions. */
     public static final ByteBufAllocator POOL =

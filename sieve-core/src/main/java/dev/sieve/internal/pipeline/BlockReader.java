@@ -16,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 final class BlockReader implements AutoCloseable {
     private final @Nullable ByteBuf[] frames = new ByteBuf[Lane.COUNT];
     private final Shuffler shuffler;
- private @Nullable ByteBuf integrated;
+    private @Nullable ByteBuf integrated;
 
-    private BlockReader(Shuffler shuffler) { this.shuffler = shuffler; }
+    private BlockReader(Shuffler shuffler) {
+        this.shuffler = shuffler;
+    }
 
     static BlockReader receive(Link link, Block block, Meter meter, Shuffler shuffler) throws SieveException {
         int[] bytesByLane = Block.bytesByLane(block.steps());
@@ -58,7 +60,11 @@ final class BlockReader implements AutoCloseable {
         }
         if (integrated == null) integrated = Buffers.direct(Protocol.MAX_BLOCK_BYTES);
         integrated.clear();
-        if (Shuffler.suits(pieces, total)) { shuffler.combine(pieces, frames, integrated); } else { for (int piece : pieces) integrated.writeBytes(frameOf(piece), Block.lengthOf(piece)); }
+        if (Shuffler.suits(pieces, total)) {
+            shuffler.combine(pieces, frames, integrated);
+        } else {
+            for (int piece : pieces) integrated.writeBytes(frameOf(piece), Block.lengthOf(piece));
+        }
         return new ByteBuffer[] {integrated.nioBuffer()};
     }
 

@@ -29,7 +29,7 @@ final class BlockWriter {
     private final SendOptions options;
     private final Meter meter;
     private final Shuffler shuffler = new Shuffler();
- private final BitSet plainSinceCommit = new BitSet();
+    private final BitSet plainSinceCommit = new BitSet();
     private long dueNanos = System.nanoTime();
 
     BlockWriter(Link link, SendOptions options, Meter meter) {
@@ -72,13 +72,16 @@ final class BlockWriter {
         }
         ByteBuf[] frames = new ByteBuf[Lane.COUNT];
         boolean allCopied = true;
-for (int lane = 0; lane < Lane.COUNT; lane++) { if (bytesByLane[lane] > 0) frames[lane] = startFrame(lane, bytesByLane[lane], pieces);
-allCopied &= !(frames[lane] instanceof CompositeByteBuf); }
+        for (int lane = 0; lane < Lane.COUNT; lane++) {
+            if (bytesByLane[lane] > 0) frames[lane] = startFrame(lane, bytesByLane[lane], pieces);
+            allCopied &= !(frames[lane] instanceof CompositeByteBuf);
+        }
         Iterator<ByteBuf> sources = contents.iterator();
         for (Block.Step step : steps) {
             if (!(step instanceof Block.Content content)) continue;
             ByteBuf source = sources.next();
-            if (allCopied && Shuffler.suits(content.pieces(), source.capacity())) shuffler.split(content.pieces(), source, frames);
+            if (allCopied && Shuffler.suits(content.pieces(), source.capacity()))
+                shuffler.split(content.pieces(), source, frames);
             else split(content.pieces(), source, frames);
         }
         return frames;
@@ -89,7 +92,8 @@ allCopied &= !(frames[lane] instanceof CompositeByteBuf); }
         for (int piece : pieces) {
             ByteBuf frame = frames[Block.laneOf(piece)];
             int length = Block.lengthOf(piece);
-            if (frame instanceof CompositeByteBuf parts) parts.addComponent(true, source.slice(at, length).retain());
+            if (frame instanceof CompositeByteBuf parts)
+                parts.addComponent(true, source.slice(at, length).retain());
             else frame.writeBytes(source, at, length);
             at += length;
         }

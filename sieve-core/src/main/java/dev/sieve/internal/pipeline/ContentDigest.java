@@ -28,8 +28,6 @@ public final class ContentDigest {
 
     ContentDigest() {}
 
-    
-
     /** Returns the digest of a whole file. */
     public static byte[] of(Document file) throws IOException {
         try (ChunkCursor cursor = unmarked(file)) {
@@ -88,7 +86,8 @@ public final class ContentDigest {
 
     private void absorb(int length) {
         if (Arrays.equals(page, 0, length, ZEROS, 0, length)) return;
-        sha256.update(asBytes(position - length), Long.BYTES); sha256.update(page, length);
+        sha256.update(asBytes(position - length), Long.BYTES);
+        sha256.update(page, length);
     }
 
     private static byte[] asBytes(long offset) {

@@ -160,9 +160,11 @@ final class Packer {
     }
 
     private Splitter.FileList list(Feed feed, boolean secure) {
-        Splitter.FileList list = secure ? feed.secureList : feed.plainList; return list != null ? list : startList(feed, secure); }
+        Splitter.FileList list = secure ? feed.secureList : feed.plainList;
+        return list != null ? list : startList(feed, secure);
+    }
 
- private Splitter.FileList startList(Feed feed, boolean secure) {
+    private Splitter.FileList startList(Feed feed, boolean secure) {
         MarkedStream stream = feed.file.cursor().stream();
         long listBytes =
                 stream.expectedBytes(secure) + (secure && plainChannels == 0 ? stream.expectedBytes(false) : 0);

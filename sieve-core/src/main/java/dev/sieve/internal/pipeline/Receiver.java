@@ -36,7 +36,7 @@ public final class Receiver {
     private final TransferListener listener;
     private final Meter meter;
     private final Progress progress;
- private final Shuffler shuffler = new Shuffler();
+    private final Shuffler shuffler = new Shuffler();
 
     private final Map<Long, Arriving> arriving = new HashMap<>();
     private final Deque<Arriving> ended = new ArrayDeque<>();

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.wire.Answers;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Arrays;
@@ -21,7 +20,7 @@ class ContentDigestTest {
     private static final int PAGE_BYTES = 4096;
 
     @Test
-    void agreesWithASimpleDigestWhereverTheHolesAre() throws IOException {
+    void agreesWithASimpleDigestWhereverTheHolesAre() throws Exception {
         for (int seed = 0; seed < 40; seed++) {
             Random random = new Random(seed);
             byte[] file = islands(random, seed < 4 ? seed * PAGE_BYTES / 2 : random.nextInt(700_000));
@@ -34,7 +33,7 @@ class ContentDigestTest {
     }
 
     @Test
-    void aPartialFileIsDescribedSegmentBySegment() throws IOException {
+    void aPartialFileIsDescribedSegmentBySegment() throws Exception {
         int mib = 1 << 20;
         byte[] file = islands(new Random(1), 2 * mib + 5);
         Answers.Wanted held = ContentDigest.describe(sparse(file, PAGE_BYTES));
@@ -44,7 +43,7 @@ class ContentDigestTest {
     }
 
     @Test
-    void zerosCountByTheirNumberAndPlace() throws IOException {
+    void zerosCountByTheirNumberAndPlace() throws Exception {
         Set<String> digests = new HashSet<>();
         for (String text : List.of(
                 "", "\0", "\0".repeat(4096), "x" + "\0".repeat(8191), "\0".repeat(4096) + "x" + "\0".repeat(4095))) {
@@ -53,8 +52,8 @@ class ContentDigestTest {
         assertThat(digests).hasSize(5);
     }
 
-    private static byte[] simple(byte[] file, int from, int to) {
-        MessageDigest sha256 = ContentDigest.sha256();
+    private static byte[] simple(byte[] file, int from, int to) throws Exception {
+        MessageDigest sha256 = MessageDigest.getInstance("SHA-256");
         for (int at = from; at < to; at += PAGE_BYTES) {
             byte[] page = Arrays.copyOfRange(file, at, Math.min(to, at + PAGE_BYTES));
             if (Arrays.equals(page, new byte[page.length])) continue;
@@ -64,7 +63,7 @@ class ContentDigestTest {
         return sha256.digest(ByteBuffer.allocate(8).putLong(to).array());
     }
 
-    private static byte[] islands(Random random, int length) {
+    private static byte[] islands(Random random, int length) throws Exception {
         byte[] file = new byte[length];
         for (int at = random.nextInt(9000); at < length; at += random.nextInt(150_000)) {
             for (int end = Math.min(length, at + random.nextInt(20_000)); at < end; at++)
