@@ -22,7 +22,7 @@ fail() {
 }
 
 stale() {
-  [ ! -f "$jar" ] || [ -n "$(find "$root/pom.xml" "$root"/si*/pom.xml "$root"/si*/src/main -newer "$jar" -type f)" ]
+  [ ! -f "$jar" ] || [ -n "$(find "$root/pom.xml" "$root"/si*/pom.xml "$root"/si*/src/main "$root"/examples/*.txt -newer "$jar" -type f)" ]
 }
 
 unprepared() {

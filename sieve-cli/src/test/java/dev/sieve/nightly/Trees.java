@@ -3,7 +3,7 @@ package dev.sieve.nightly;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.internal.folder.RawPaths;
-import dev.sieve.internal.pipeline.ContentDigest;
+import dev.sieve.internal.mac.Sha256;
 import dev.sieve.rig.Rig;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -44,7 +44,7 @@ final class Trees {
         if (Files.isSymbolicLink(path)) return "-> " + RawPaths.text(Files.readSymbolicLink(path));
         String content = Files.isDirectory(path)
                 ? "folder"
-                : HexFormat.of().formatHex(ContentDigest.sha256().digest(Files.readAllBytes(path)));
+                : HexFormat.of().formatHex(Sha256.ofJdk().digest(Files.readAllBytes(path)));
         return Integer.toOctalString(mode(path)) + " " + Files.getLastModifiedTime(path) + " " + content;
     }
 

@@ -116,7 +116,7 @@ public final class ServerBuilder {
         return this;
     }
 
-    /** Sets how many sessions work at once; more wait their turn. The default is 256, or less in a small heap. */
+    /** Sets how many sessions work at once; more wait, or take an idle one's turn. The default is 256, or less in a small heap. */
     public ServerBuilder maxSessions(int count) {
         require(count >= 1 && count <= 65_536, "the number of sessions is from 1 to 65536");
         maxSessions = count;

@@ -9,6 +9,7 @@ import dev.sieve.internal.wire.Request;
 import dev.sieve.keys.Credentials;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -22,7 +23,9 @@ final class ServerSession {
     private final List<X509Certificate> chain;
     private final ServerListener.Client client;
 
+    private boolean hasTurn;
     private boolean working;
+    private long idleSinceNanos;
     private @Nullable SieveException stop;
 
     ServerSession(
@@ -47,11 +50,14 @@ final class ServerSession {
     }
 
     /** Runs on the session's own thread. The client can send nothing until its turn brings it credit. */
-    void run(Semaphore turns) {
+    void run(Semaphore turns, Runnable askForRoom) {
         options.listener().onSessionStart(client);
         SieveException failure = new SieveException(SieveException.Kind.OTHER, "the server failed");
         try {
-            while (!turns.tryAcquire(1, TimeUnit.SECONDS)) link.checkAlive();
+            while (!turns.tryAcquire(1, TimeUnit.SECONDS)) {
+                link.checkAlive();
+                askForRoom.run();
+            }
             try {
                 serve();
             } finally {
@@ -70,6 +76,7 @@ final class ServerSession {
 
     private void serve() throws IOException {
         link.openWindow();
+        setWorking(false);
         while (true) {
             Message request = link.receive();
             setWorking(true);
@@ -80,12 +87,22 @@ final class ServerSession {
     }
 
     private synchronized void setWorking(boolean value) throws SieveException {
+        hasTurn = true;
         working = value;
+        idleSinceNanos = System.nanoTime();
         if (stop != null) throw stop;
     }
 
     private synchronized boolean isStopping() {
         return stop != null;
+    }
+
+    /** Ends the session if it has had no request for so long, and says whether it did. Its client dials again at need. */
+    synchronized boolean makeRoomIfIdle(Duration idle) {
+        if (!hasTurn || working || stop != null || System.nanoTime() - idleSinceNanos < idle.toNanos()) return false;
+        stopWhenIdle(new SieveException(
+                SieveException.Kind.CONNECTION, "it closed an idle session to make room; run it again"));
+        return true;
     }
 
     synchronized void stopWhenIdle(SieveException cause) {

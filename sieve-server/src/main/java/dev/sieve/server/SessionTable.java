@@ -28,6 +28,9 @@ final class SessionTable {
     /** After the grace period, for the files in hand to be left resumable and the clients to hear why. */
     private static final Duration LAST_WAIT = Duration.ofSeconds(5);
 
+    /** A client that has just connected asks for something sooner than this. */
+    private static final Duration IDLE_TIME = Duration.ofSeconds(3);
+
     private final ServerOptions options;
     private final WindowBudget budget = WindowBudget.forThisProcess();
     private final Semaphore turns;
@@ -56,7 +59,7 @@ final class SessionTable {
         first.join(link, Lane.CONTROL, null);
         threads.execute(() -> {
             try {
-                session.run(turns);
+                session.run(turns, this::makeRoom);
             } finally {
                 sessions.remove(id);
             }
@@ -66,6 +69,13 @@ final class SessionTable {
     @Nullable
     ServerSession find(byte[] id) {
         return sessions.get(ByteBuffer.wrap(id));
+    }
+
+    /** Watchers keep their sessions for months, and must not keep other clients waiting. */
+    private void makeRoom() {
+        for (ServerSession session : sessions.values()) {
+            if (session.makeRoomIfIdle(IDLE_TIME)) return;
+        }
     }
 
     void endObjectionable() {

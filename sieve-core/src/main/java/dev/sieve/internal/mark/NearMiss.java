@@ -127,6 +127,9 @@ final class NearMiss {
 
         private final List<String> forms = new ArrayList<>();
 
+        /** By the low byte of a unit, whether some form starts or ends with it. Most suspicions end here. */
+        private final boolean[] edges = new boolean[256];
+
         Spellings(List<String> texts, Encoding encoding) {
             for (String text : texts) {
                 forms.add(text);
@@ -134,10 +137,15 @@ final class NearMiss {
                     forms.add(new String(text.getBytes(UTF_8), ISO_8859_1));
                 }
             }
+            for (String form : forms) {
+                edges[form.charAt(0) & 0xff] = true;
+                edges[form.charAt(form.length() - 1) & 0xff] = true;
+            }
         }
 
         /** Returns the length of the first form that extends from {@code at} in a direction, or 0. */
         int unitsAt(Text text, int at, int direction) {
+            if (!edges[text.lowerCaseAt(at) & 0xff]) return 0;
             int stride = direction * text.unitBytes();
             for (String form : forms) {
                 int last = form.length() - 1;

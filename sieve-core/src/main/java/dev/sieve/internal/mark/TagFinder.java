@@ -16,7 +16,7 @@ final class TagFinder {
     private final NearMisses nearMisses;
     private final boolean checked;
 
-    /** If the text has been {@code checked}, and is known by its fingerprint, no pass is spent on escapes. */
+    /** If the text has been {@code checked}, and is known by its fingerprint, only its tags are looked for. */
     TagFinder(TagPair tags, Encoding encoding, boolean checked) {
         open = tags.open();
         close = tags.close();
@@ -45,7 +45,7 @@ final class TagFinder {
             boolean aligned = (window.offsetOf(at) & (unit - 1)) == 0;
             Tag tag = aligned ? anchoredAt(text, at) : null;
             if (tag == null) {
-                suspect(window, text, hit, aligned, markup);
+                if (!checked) suspect(window, text, hit, aligned, markup);
             } else if (window.inBody(tag.startFor(text, at))) {
                 long start = window.offsetOf(tag.startFor(text, at));
                 long tagEnd = start + (long) tag.length() * unit;

@@ -37,7 +37,7 @@ class FramingTest {
     @Test
     void everyLengthIsPaddedToTheNextBucket() {
         TreeSet<Integer> buckets = new TreeSet<>(List.of(256, 512, 1024, 2048, 4096, 8192));
-        for (int step = 1; step <= 16; step++) buckets.add(step * 16_384);
+        for (int step = 1; step <= 64; step++) buckets.add(step * 16_384);
         assertThat(IntStream.rangeClosed(0, Protocol.MAX_BLOCK_BYTES)
                         .filter(length -> Framing.padded(length) != buckets.ceiling(length))
                         .findFirst())
@@ -64,10 +64,11 @@ class FramingTest {
 
     @ParameterizedTest
     @CsvSource({
-        "0,0c00040001,OTHER",
+        "0,0c00100001,OTHER",
+        "0,0a00040001,OTHER",
         "0,0affffffff,OTHER",
         "0,6300000000,OTHER",
-        "64,00040001,INTEGRITY",
+        "64,00100001,INTEGRITY",
         "64,80000000,INTEGRITY"
     })
     void anImpossibleHeaderIsRefusedBeforeMemoryIsTaken(int lane, String header, SieveException.Kind kind) {
