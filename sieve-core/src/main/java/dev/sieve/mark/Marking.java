@@ -55,6 +55,11 @@ public final class Marking {
         return new Marking(new TagMarker(tagged.tags(), tagged.singlePass(), true));
     }
 
+    /** Wraps the machinery of another of Sieve's modules. It is no part of the API. */
+    public static Marking of(Marker marker) {
+        return new Marking(marker);
+    }
+
     /** Says whether any byte can travel clear. */
     public boolean allowsClear() {
         return marker.allowsClear();

@@ -47,6 +47,11 @@ final class DiskFile implements Source.OpenFile {
     }
 
     @Override
+    public String name() {
+        return String.valueOf(path.getFileName());
+    }
+
+    @Override
     public long size() {
         return opened.size();
     }

@@ -1,6 +1,7 @@
 package dev.sieve.internal.mark;
 
 import io.netty.buffer.ByteBuf;
+import java.util.BitSet;
 
 /** Content with its marks: runs that are secret and public in turn. The holder releases it. */
 public final class Chunk {
@@ -44,6 +45,21 @@ public final class Chunk {
         Runs rest = new Runs();
         for (int run = 0; run < runs.count(); run++) rest.extendTo(runs.end(run) - cut, runs.isSecret(run));
         return new Chunk(content.slice(cut, length() - cut), 0, rest);
+    }
+
+    /** Returns this chunk with the bytes at these indexes secret as well. It replaces this one. */
+    public Chunk alsoSecret(BitSet secret) {
+        for (int run = 0; run < runs.count(); run++) {
+            if (runs.isSecret(run)) secret.set(runs.start(run), runs.end(run));
+        }
+        Runs union = new Runs();
+        for (int at = secret.nextSetBit(0); at >= 0 && at < length(); at = secret.nextSetBit(at)) {
+            union.extendTo(at, false);
+            at = Math.min(length(), secret.nextClearBit(at));
+            union.extendTo(at, true);
+        }
+        union.extendTo(length(), false);
+        return new Chunk(content, holeBytes, union);
     }
 
     Chunk whollySecret() {

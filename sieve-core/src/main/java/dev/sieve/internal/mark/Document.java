@@ -29,6 +29,11 @@ public interface Document {
         return size();
     }
 
+    /** Returns the file's name without its folder, or nothing. It is a hint at the format, never a proof. */
+    default String name() {
+        return "";
+    }
+
     default boolean isStream() {
         return size() == UNKNOWN_SIZE;
     }

@@ -10,7 +10,7 @@ import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** A list of ints that is written once and then read once. All but one page of it lives in a temporary file. */
-final class Fingerprints implements Closeable {
+public final class Fingerprints implements Closeable {
     /** With windows of 1 MiB, only a file over 64 GiB needs the disk. */
     private static final int PAGE_BYTES = 256 * 1024;
 
@@ -20,7 +20,7 @@ final class Fingerprints implements Closeable {
     private @Nullable FileChannel spill;
     private boolean reading;
 
-    void add(int fingerprint) throws IOException {
+    public void add(int fingerprint) throws IOException {
         if (!page.hasRemaining()) {
             if (page.capacity() < PAGE_BYTES)
                 page = ByteBuffer.allocate(4 * page.capacity()).put(page.flip());
@@ -29,7 +29,7 @@ final class Fingerprints implements Closeable {
         page.putInt(fingerprint);
     }
 
-    int next() throws IOException {
+    public int next() throws IOException {
         if (!reading) {
             reading = true;
             if (spill != null) spillPage().position(0);
