@@ -19,6 +19,7 @@
 
   <modules>
     <module>sieve-core</module>
+    <module>sieve-policy</module>
     <module>sieve-client</module>
     <module>sieve-server</module>
     <module>sim</module>

@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>dev.sieve</groupId>
+      <artifactId>sieve-policy</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.sieve</groupId>
       <artifactId>sim</artifactId>
       <version>${project.version}</version>
     </dependency>

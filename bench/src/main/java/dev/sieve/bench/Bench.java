@@ -20,6 +20,7 @@ import picocli.CommandLine.Command;
             MemoryCommand.class,
             ThesisCommand.class,
             JmhCommand.class,
+            dev.sieve.bench.policy.PolicyCommand.class,
             dev.sieve.bench.watch.WatchBench.class,
         })
 public final class Bench {

@@ -4,6 +4,7 @@ import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.MarkingOptions;
 import dev.sieve.cli.options.Usage;
+import dev.sieve.cli.output.HtmlPreview;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.TransferOutput;
 import dev.sieve.internal.filter.Excludes;
@@ -14,12 +15,14 @@ import dev.sieve.internal.folder.StreamSource;
 import dev.sieve.internal.pipeline.Source;
 import dev.sieve.internal.wire.Entry;
 import dev.sieve.mark.Marking;
+import dev.sieve.policy.internal.file.Suggestion;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,7 +33,11 @@ import picocli.CommandLine.Parameters;
         description = "Show what send would keep secret. It needs no server, and runs the code that send runs.",
         customSynopsis = "sieve inspect [OPTIONS] FILE...",
         footerHeading = "%nExamples:%n",
-        footer = {"  sieve inspect --marked report.txt", "  sieve inspect --marked --clear report.txt | grep -i salary"
+        footer = {
+            "  sieve inspect --marked report.txt",
+            "  sieve inspect --policy builtin:pii --clear access.log | grep -i salary",
+            "  sieve inspect --suggest orders.csv > policy.yaml",
+            "  sieve inspect --policy policy.yaml --html orders.csv > preview.html"
         })
 final class InspectCommand extends ConfiguredCommand {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files and folders, or - for standard input.")
@@ -45,6 +52,13 @@ final class InspectCommand extends ConfiguredCommand {
     @Option(names = "--clear", description = "Print exactly the bytes that would travel clear.")
     private boolean clear;
 
+    @Option(names = "--html", description = "Print a self-contained page that shows the marks.")
+    private boolean html;
+
+    @Option(names = "--suggest", description = "Print a draft of a policy for one table.")
+    private boolean suggest;
+
+    private @Nullable HtmlPreview page;
     private boolean anyFailed;
 
     InspectCommand(Terminal terminal) {
@@ -53,12 +67,19 @@ final class InspectCommand extends ConfiguredCommand {
 
     @Override
     public Integer call() throws IOException {
-        if (json && clear) throw Usage.error("--json and --clear exclude each other; give one");
+        List<String> forms = new ArrayList<>();
+        if (json) forms.add("--json");
+        if (clear) forms.add("--clear");
+        if (html) forms.add("--html");
+        if (suggest) forms.add("--suggest");
+        if (forms.size() > 1) throw Usage.error(String.join(" and ", forms) + " exclude each other; give one");
+        if (suggest) return suggest();
         Marking chosen = marking.marking(false);
-        if (chosen == null) terminal.note("without --marked or --public, everything goes over TLS");
+        if (chosen == null) terminal.note("without --marked, --policy or --public, everything goes over TLS");
         OutputStream out = new BufferedOutputStream(terminal.rawOut());
         Inspection inspection =
                 new Inspection((chosen == null ? Marking.secureOnly() : chosen).marker(), terminal, out);
+        if (html) page = new HtmlPreview(out);
         for (String file : files) {
             try (Source source = sourceOf(file)) {
                 String folder = Names.meansContents(file) ? file : file.substring(0, file.lastIndexOf('/') + 1);
@@ -72,7 +93,22 @@ final class InspectCommand extends ConfiguredCommand {
                 }
             }
         }
+        if (page != null) page.finish();
         return anyFailed ? TransferOutput.EXIT_SOME_FAILED : 0;
+    }
+
+    private int suggest() throws IOException {
+        try (Source source = sourceOf(files.get(0))) {
+            Source.Item item = source.next(this::report);
+            if (anyFailed) return TransferOutput.EXIT_SOME_FAILED;
+            if (files.size() > 1 || item == null || !item.entry().hasContent()) {
+                throw Usage.error("--suggest drafts from one table; name one file");
+            }
+            try (Source.OpenFile table = item.open()) {
+                terminal.result(Suggestion.draft(table, files.get(0)).stripTrailing());
+            }
+        }
+        return 0;
     }
 
     private Source sourceOf(String file) throws SieveException {
@@ -85,6 +121,7 @@ final class InspectCommand extends ConfiguredCommand {
         try (Source.OpenFile content = item.open()) {
             if (json) inspection.printRanges(path, content);
             else if (clear) inspection.printClear(path, content);
+            else if (page != null) inspection.printPreview(path, content, page);
             else inspection.printHighlighted(path, content);
         } catch (IOException e) {
             out.flush(); // If it is our output that failed, this ends the command.

@@ -19,7 +19,7 @@ import picocli.CommandLine.ParseResult;
 public final class Defaults {
     /** The flags of a group mean something only together, so the first place that names any of them decides all. */
     private static final List<Set<String>> GROUPS = List.of(
-            Set.of("secure-only", "marked", "public"),
+            Set.of("secure-only", "marked", "policy", "public"),
             Set.of("keys", "cert", "key", "ca"),
             Set.of("json", "quiet", "verbose"));
 
@@ -131,7 +131,8 @@ public final class Defaults {
             throw Usage.error(origin + ": '" + value + "' is neither true nor false; write one of them");
         }
         boolean program = option.longestName().equals("--on-receive") && !value.contains("/");
-        if (option.type() != Path.class || value.equals("-") || program) return value;
+        boolean builtin = option.longestName().equals("--policy") && value.startsWith(MarkingOptions.BUILTIN);
+        if (option.type() != Path.class || value.equals("-") || program || builtin) return value;
         return (value.startsWith("~/") ? ConfigFile.home(environment).resolve(value.substring(2)) : base.resolve(value))
                 .toString();
     }

@@ -2,11 +2,16 @@ package dev.sieve.cli.options;
 
 import dev.sieve.SieveException;
 import dev.sieve.mark.Marking;
+import dev.sieve.policy.Policy;
+import dev.sieve.policy.internal.document.PdfSetup;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The operator's word on what may travel clear. */
 public final class MarkingOptions {
+    static final String BUILTIN = "builtin:";
+
     @Option(names = "--secure-only", description = "Everything goes over TLS (the default).")
     private boolean secureOnly;
 
@@ -21,22 +26,39 @@ public final class MarkingOptions {
             description = "With --marked: read once, holding back 1 MiB, instead of checking the markup first.")
     private boolean singlePass;
 
+    @Option(
+            names = "--policy",
+            paramLabel = "FILE",
+            description = "This policy says what is secret: a YAML file, builtin:pii, builtin:secrets or builtin:prose."
+                    + " With --marked, text is secret if either says so.")
+    private @Nullable Path policy;
+
     @Option(names = "--public", description = "All content may travel clear, still authenticated.")
     private boolean allPublic;
 
     /** Returns the marking, or null if no flag chose one. */
     public @Nullable Marking marking(boolean stripTags) throws SieveException {
         boolean byTags = marked || tags != null;
-        if ((secureOnly ? 1 : 0) + (byTags ? 1 : 0) + (allPublic ? 1 : 0) > 1) {
-            throw Usage.error("--secure-only, --marked and --public exclude each other; give one");
+        if ((secureOnly ? 1 : 0) + (byTags || policy != null ? 1 : 0) + (allPublic ? 1 : 0) > 1) {
+            String other = policy == null ? "--marked" : "--policy";
+            throw Usage.error("--secure-only, " + other + " and --public exclude each other; give one");
         }
         if (!byTags && (singlePass || stripTags)) {
             throw Usage.error((stripTags ? "--strip-tags" : "--single-pass") + " needs --marked; add it, or drop this");
         }
+        if (!byTags && policy != null) return load(policy).marking();
         if (!byTags) return allPublic ? Marking.allPublic() : secureOnly ? Marking.secureOnly() : null;
         Marking marking = tags == null ? Marking.tags() : parse(tags);
         if (singlePass) marking = marking.singlePass();
-        return stripTags ? marking.strippingTags() : marking;
+        if (stripTags) marking = marking.strippingTags();
+        return policy == null ? marking : load(policy).marking(marking);
+    }
+
+    private static Policy load(Path policy) throws SieveException {
+        String name = policy.toString();
+        if (name.isEmpty()) throw Usage.error("--policy is empty, as an unset variable would be; name a policy");
+        PdfSetup.ownProcess();
+        return name.startsWith(BUILTIN) ? Policy.builtin(name.substring(BUILTIN.length())) : Policy.load(policy);
     }
 
     private static Marking parse(String pair) throws SieveException {

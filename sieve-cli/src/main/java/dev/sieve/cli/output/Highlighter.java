@@ -40,6 +40,13 @@ public final class Highlighter {
         }
     }
 
+    /** Ends a secret, and says after it what made it one. */
+    public void label(String rules) throws IOException {
+        write(ByteBuffer.allocate(0), false);
+        out.append("‹").append(Printable.of(rules)).append("›");
+        atLineStart = false;
+    }
+
     public void finish() throws IOException {
         decode(true);
         if (inSecret) out.append(edge(false));

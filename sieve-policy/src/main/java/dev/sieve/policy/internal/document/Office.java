@@ -1,0 +1,57 @@
+package dev.sieve.policy.internal.document;
+
+import dev.sieve.policy.internal.format.Format;
+import dev.sieve.policy.internal.text.Doubt;
+import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.Text;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import javax.xml.stream.XMLStreamException;
+
+/** Judges a docx or an xlsx part by part. */
+final class Office {
+    private static final Set<String> XML_PARTS = Set.of("xml", "rels", "vml");
+
+    private Office() {}
+
+    static void judge(Text file, boolean wantsColumns, Verdicts verdicts) throws Doubt {
+        List<Zip.Member> members = Zip.members(file);
+        boolean workbook = has(members, "xl/");
+        if (!has(members, "[Content_Types].xml") || !(workbook || has(members, "word/"))) {
+            throw new Doubt("no rule understands it, since it is an archive but no docx or xlsx");
+        }
+        if (workbook && wantsColumns)
+            throw new Doubt("rules about columns and paths do not reach into a workbook (save it as CSV)");
+        for (Zip.Member member : members)
+            verdicts.add(member.stored().from, member.stored().to, judge(member, verdicts));
+    }
+
+    private static boolean has(List<Zip.Member> members, String prefix) {
+        return members.stream().anyMatch(member -> member.name().startsWith(prefix));
+    }
+
+    private static Set<String> judge(Zip.Member member, Verdicts verdicts) throws Doubt {
+        String name = member.name();
+        if (name.contains("/media/")) return verdicts.image();
+        if (name.contains("/embeddings/")) return verdicts.attachment();
+        // The thumbnail is among these: it is a picture of the first page.
+        if (!XML_PARTS.contains(Format.extensionOf(name))) return Set.of(Verdicts.OTHER);
+        byte[] content = member.unpack(verdicts);
+        if (content == null) return verdicts.unread(name, "it cannot be unpacked");
+        PartText text;
+        try {
+            text = PartText.read(content);
+        } catch (XMLStreamException e) {
+            return verdicts.unread(
+                    name, "its XML is malformed, has a DTD or is nested more than " + Limits.DEPTH + " deep");
+        }
+        Set<String> fired = new TreeSet<>();
+        for (String reading : text.readings()) fired.addAll(verdicts.search(reading));
+        fired.addAll(verdicts.rules.content().spelt().firing(text.markup()));
+        verdicts.searchForWide(text.markup());
+        if (text.hasFormattedNumbers() && verdicts.rules.content().readsNumbers())
+            fired.add("document:formatted-number");
+        return fired;
+    }
+}

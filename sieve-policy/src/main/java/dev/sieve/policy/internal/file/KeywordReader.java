@@ -1,0 +1,85 @@
+package dev.sieve.policy.internal.file;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.text.Causes;
+import dev.sieve.policy.internal.find.Keywords;
+import dev.sieve.policy.internal.find.Scope;
+import dev.sieve.policy.internal.text.Limits;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the {@code keywords} of a policy. */
+final class KeywordReader {
+    private static final int MAX_FILE_BYTES = 2 * Limits.MIB;
+
+    private KeywordReader() {}
+
+    /** Takes one group or a list of them. A bare list of words is a group too. */
+    static List<Keywords> read(Node node, Path folder) throws SieveException {
+        Map<Scope, List<String>> words = new java.util.EnumMap<>(Scope.class);
+        for (Node group : node.list("keywords")) {
+            if (group.entries() == null) {
+                add(group, group.word("keywords"), "", words.computeIfAbsent(Scope.WORD, unused -> new ArrayList<>()));
+                continue;
+            }
+            Map<String, Node> keys = group.keys("keywords", List.of("words", "file", "scope"));
+            List<String> list = words.computeIfAbsent(scope(keys.get("scope")), unused -> new ArrayList<>());
+            Node inline = keys.get("words");
+            Node file = keys.get("file");
+            if (inline == null && file == null) throw group.error("keywords needs words or a file");
+            if (inline != null) {
+                for (Node word : inline.list("words")) add(word, word.word("words"), "", list);
+            }
+            if (file != null) readFile(file, folder, list);
+        }
+        return words.entrySet().stream()
+                .map(group -> new Keywords(group.getValue(), group.getKey()))
+                .toList();
+    }
+
+    private static Scope scope(@Nullable Node node) throws SieveException {
+        if (node == null) return Scope.WORD;
+        String word = node.word("scope").strip().toLowerCase(Locale.ROOT);
+        for (Scope scope : Scope.values()) {
+            if (scope.word().equals(word)) return scope;
+        }
+        throw node.error("there is no scope '" + word + "'; use "
+                + Stream.of(Scope.values()).map(Scope::word).collect(Collectors.joining(", ")));
+    }
+
+    private static void readFile(Node node, Path folder, List<String> words) throws SieveException {
+        String name = node.word("file");
+        List<String> lines;
+        try {
+            lines = SavedText.read(folder.resolve(name), MAX_FILE_BYTES).lines().toList();
+        } catch (IOException | java.nio.file.InvalidPathException e) {
+            throw node.error("cannot read the keywords in " + name + ": " + Causes.of(e));
+        }
+        int before = words.size();
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i).strip();
+            if (line.isEmpty() || line.equals("#") || line.startsWith("# ")) continue;
+            // A spreadsheet may have saved several to a line. Each alone finds more than all in a row would.
+            for (String word : line.split("[,;\t]", -1)) {
+                if (!word.replace("\"", "").isBlank()) add(node, word, " on line " + (i + 1) + " of " + name, words);
+            }
+        }
+        if (words.size() == before) throw node.error(name + " holds no keywords; put one on each line");
+    }
+
+    /** The keyword is a secret, so no message quotes it. */
+    private static void add(Node node, String word, String where, List<String> words) throws SieveException {
+        int length = Keywords.fold(word).length();
+        if (length == 0) throw node.error("a keyword" + where + " has no letter or digit; use patterns for it");
+        if (length > Keywords.MAX_CHARS)
+            throw node.error("a keyword" + where + " has more than " + Keywords.MAX_CHARS + " letters; shorten it");
+        words.add(word);
+    }
+}

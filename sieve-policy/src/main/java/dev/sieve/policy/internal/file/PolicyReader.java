@@ -1,0 +1,161 @@
+package dev.sieve.policy.internal.file;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.filter.Excludes;
+import dev.sieve.policy.internal.Rules;
+import dev.sieve.policy.internal.document.DocumentRules;
+import dev.sieve.policy.internal.find.ContentRules;
+import dev.sieve.policy.internal.find.Detector;
+import dev.sieve.policy.internal.find.Patterns;
+import dev.sieve.policy.internal.format.Format;
+import dev.sieve.policy.internal.format.Header;
+import dev.sieve.policy.internal.format.PathSyntax;
+import dev.sieve.policy.internal.format.Selection;
+import dev.sieve.policy.internal.format.StructureRules;
+import dev.sieve.policy.internal.text.Limits;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a policy's text into rules. Whatever it does not understand is an error, since a rule passed over is a leak. */
+public final class PolicyReader {
+    public static final int MAX_BYTES = Limits.MIB;
+
+    private static final int MAX_PATTERNS = 100;
+    private static final List<String> KEYS =
+            List.of("detect", "keywords", "patterns", "prose", "csv", "json", "xml", "documents", "others");
+
+    private PolicyReader() {}
+
+    /**
+     * Reads a policy.
+     *
+     * @param origin what to call it in a message
+     * @param folder where the names of keyword files start
+     */
+    public static Rules read(String text, String origin, Path folder) throws SieveException {
+        Node root = Node.parse(text, origin);
+        Map<String, Node> keys = root.keys("a policy", KEYS);
+        Node keywords = keys.get("keywords");
+        ContentRules content = new ContentRules(
+                detectors(keys.get("detect")),
+                keywords == null ? List.of() : KeywordReader.read(keywords, folder),
+                patterns(keys.get("patterns")),
+                chooses(keys, "prose", "true", "false"));
+        Map<Format, List<Selection>> selections = new HashMap<>();
+        for (Format format : List.of(Format.CSV, Format.JSON, Format.XML)) {
+            Node node = keys.get(format.word());
+            if (node != null) selections.put(format, selections(node, format));
+        }
+        if (content.isEmpty() && selections.isEmpty())
+            throw root.error("the policy has no rule that marks anything; add one, such as detect: all");
+        boolean othersSecret = chooses(keys, "others", "secret", "scan");
+        if (othersSecret && selections.isEmpty())
+            throw root.error("others: secret needs a csv, json or xml rule beside it");
+        Node documents = keys.get("documents");
+        Map<String, Node> kinds =
+                documents == null ? Map.of() : documents.keys("documents", List.of("images", "attachments"));
+        return new Rules(
+                content,
+                new StructureRules(Map.copyOf(selections), othersSecret),
+                new DocumentRules(
+                        content,
+                        chooses(kinds, "images", "public", "secret"),
+                        chooses(kinds, "attachments", "public", "secret")));
+    }
+
+    private static boolean chooses(Map<String, Node> keys, String key, String choice, String usual)
+            throws SieveException {
+        Node node = keys.get(key);
+        if (node == null) return false;
+        String word = node.word(key).toLowerCase(Locale.ROOT);
+        if (!word.equals(choice) && !word.equals(usual))
+            throw node.error(key + " is either " + choice + " or " + usual);
+        return word.equals(choice);
+    }
+
+    private static Set<Detector> detectors(@Nullable Node node) throws SieveException {
+        Set<Detector> detectors = EnumSet.noneOf(Detector.class);
+        if (node == null) return detectors;
+        for (Node item : node.list("detect")) {
+            String name = item.word("detect").strip().toLowerCase(Locale.ROOT).replace('_', '-');
+            Set<Detector> named = Detector.named(name);
+            if (named.isEmpty()) {
+                throw item.error("there is no detector '" + name
+                        + "'; use all, pii, secrets, or a list such as [email, card] of "
+                        + Stream.of(Detector.values()).map(Detector::rule).collect(Collectors.joining(", ")));
+            }
+            detectors.addAll(named);
+        }
+        return detectors;
+    }
+
+    private static List<Patterns> patterns(@Nullable Node node) throws SieveException {
+        List<Patterns> patterns = new ArrayList<>();
+        if (node == null) return patterns;
+        for (Node item : node.list("patterns")) {
+            if (patterns.size() == MAX_PATTERNS)
+                throw item.error("there are more than " + MAX_PATTERNS + " patterns; use keywords for lists of words");
+            try {
+                patterns.add(new Patterns(item.word("patterns"), "pattern:" + (patterns.size() + 1)));
+            } catch (IllegalArgumentException e) {
+                throw item.error("pattern " + (patterns.size() + 1) + " cannot be used: " + e.getMessage());
+            }
+        }
+        return patterns;
+    }
+
+    private static List<Selection> selections(Node node, Format format) throws SieveException {
+        List<Selection> selections = new ArrayList<>();
+        for (Node item : node.list(format.word())) {
+            if (selections.stream()
+                    .anyMatch(earlier -> earlier.files().patterns().isEmpty())) {
+                throw item.error(
+                        "this rule would never apply, since the one before it takes every file; give that one files");
+            }
+            Map<String, Node> keys = item.keys(format.word(), List.of("public", "secret", "files"));
+            boolean listsPublic = keys.containsKey("public");
+            Node listed = keys.get(listsPublic ? "public" : "secret");
+            if (listed == null || (listsPublic && keys.containsKey("secret")))
+                throw item.error(format.word() + " needs either public or secret; give exactly one");
+            List<String> names = new ArrayList<>();
+            for (Node name : listed.list(listsPublic ? "public" : "secret")) names.add(name(name, format, listsPublic));
+            selections.add(new Selection(files(keys.get("files")), listsPublic, List.copyOf(names)));
+        }
+        return List.copyOf(selections);
+    }
+
+    private static String name(Node node, Format format, boolean listsPublic) throws SieveException {
+        String name = node.word(format.word());
+        try {
+            if (format != Format.CSV) PathSyntax.check(name, format == Format.XML, listsPublic);
+        } catch (IllegalArgumentException e) {
+            throw node.error("the path " + name + " cannot be used: " + e.getMessage());
+        }
+        if (Header.plain(name).isEmpty()) throw node.error("a column needs a name with more than spaces and hyphens");
+        return name;
+    }
+
+    private static Excludes files(@Nullable Node node) throws SieveException {
+        if (node == null) return Excludes.of(List.of());
+        List<String> globs = new ArrayList<>();
+        for (Node glob : node.list("files")) {
+            if (glob.word("files").contains("/"))
+                throw glob.error("files matches a name without its folder; drop the folder");
+            globs.add(glob.word("files"));
+        }
+        try {
+            return Excludes.of(globs);
+        } catch (IllegalArgumentException e) {
+            throw node.error("files: " + e.getMessage());
+        }
+    }
+}

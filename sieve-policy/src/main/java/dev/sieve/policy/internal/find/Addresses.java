@@ -1,0 +1,74 @@
+package dev.sieve.policy.internal.find;
+
+import dev.sieve.policy.internal.text.Ascii;
+import dev.sieve.policy.internal.text.Text;
+
+/** Matches what is built around an @ or a colon. */
+final class Addresses {
+    private static final int NAME = Ascii.ALNUM | Ascii.HIGH | Ascii.DASH | Ascii.DOT;
+    private static final int NAME_BYTES = 255;
+    private static final int USER_INFO_BYTES = 1024;
+    private static final int COLON_HEX = Ascii.HEX | Ascii.COLON | Ascii.DOT;
+    private static final int MAC_COLONS = 5;
+    private static final int IPV6_COLONS = 7;
+
+    private Addresses() {}
+
+    static void email(Text text, int sign, Shapes.Report report) {
+        int start = text.skipBack(sign, NAME | Ascii.MAILBOX, NAME_BYTES);
+        if (start == sign && text.at(sign - 1) == '"') {
+            start = sign - 2;
+            while (start > text.from && sign - start < NAME_BYTES && text.at(start) != '"') start--;
+        }
+        int end = text.at(sign + 1) == '['
+                ? Math.min(text.to, text.skip(sign + 2, NAME | Ascii.COLON, NAME_BYTES) + 1)
+                : text.skip(sign + 1, NAME, NAME_BYTES);
+        while (text.at(end - 1) == '.') end--;
+        if (start < sign && end > sign + 1) report.found(Detector.EMAIL, Math.max(text.from, start), end);
+    }
+
+    /** Marks from {@code ://} to the last @. A password may hold any of the marks that would end a host's name. */
+    static void urlCredentials(Text text, int colon, Shapes.Report report) {
+        if (text.at(colon + 1) != '/' || text.at(colon + 2) != '/') return;
+        int start = colon + 3;
+        int sign = start;
+        boolean inPassword = false;
+        for (int at = start; at < Math.min(text.to, start + USER_INFO_BYTES); at++) {
+            int b = text.at(at);
+            if (b <= ' ' || b == '"' || (b == '/' && !inPassword)) break;
+            if (b == '@') sign = at;
+            inPassword |= b == ':';
+        }
+        if (sign > start) report.found(Detector.URL_CREDENTIALS, start, sign);
+    }
+
+    /** Looks at the run of hex digits around its first colon, and returns where the run ends. */
+    static int withColons(Text text, int colon, Shapes.Report report) {
+        int end = text.skip(colon, COLON_HEX);
+        int colons = 0;
+        boolean compressed = false;
+        for (int at = colon; at < end; at++) {
+            if (text.bytes[at] != ':') continue;
+            colons++;
+            compressed |= text.at(at + 1) == ':';
+        }
+        if (colons < MAC_COLONS && !compressed) return end;
+        int start = text.skipBack(colon, COLON_HEX, NAME_BYTES);
+        int last = text.skipBack(end, Ascii.DOT, end - colon);
+        if (colons >= MAC_COLONS && !compressed) report.found(Detector.MAC, start, last);
+        boolean dotted = text.part(colon, last).find(colon, '.') < last;
+        boolean full = colons >= (dotted ? IPV6_COLONS - 1 : IPV6_COLONS);
+        if (full || (compressed && !isScopedName(text, start, last))) {
+            report.found(
+                    Detector.IPV6, start, text.at(last) == '%' ? text.skip(last + 1, Ascii.ALNUM, NAME_BYTES) : last);
+        }
+        return end;
+    }
+
+    /** Tells {@code std::dec} and a bare {@code ::} from an address. */
+    private static boolean isScopedName(Text text, int start, int end) {
+        if (text.skip(start, Ascii.COLON) >= end) return true;
+        boolean hasDigit = text.skip(start, Ascii.LETTER | Ascii.COLON | Ascii.DOT, end - start) < end;
+        return !hasDigit && (text.is(start - 1, Ascii.LETTER) || text.is(end, Ascii.LETTER));
+    }
+}

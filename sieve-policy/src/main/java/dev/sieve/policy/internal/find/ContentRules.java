@@ -1,0 +1,115 @@
+package dev.sieve.policy.internal.find;
+
+import dev.sieve.policy.internal.text.Ledger;
+import dev.sieve.policy.internal.text.Stage;
+import dev.sieve.policy.internal.text.Text;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** All of a policy's rules about content. They see text as it is stored, and again with its escapes undone. */
+public final class ContentRules {
+    /** As in JSON that is quoted in JSON that is quoted in a URL. */
+    private static final int ESCAPE_LEVELS = 3;
+    /** How much is taken in around a line with an escape, since a phrase may be wrapped. */
+    private static final int PHRASE_BYTES = 512;
+
+    private final Set<Detector> detectors;
+    private final List<Keywords> keywords;
+    private final List<Patterns> patterns;
+    private final boolean prose;
+    private final List<Finder> finders = new ArrayList<>();
+
+    public ContentRules(Set<Detector> detectors, List<Keywords> keywords, List<Patterns> patterns, boolean prose) {
+        this.detectors = Set.copyOf(detectors);
+        this.keywords = List.copyOf(keywords);
+        this.patterns = List.copyOf(patterns);
+        this.prose = prose;
+        if (!Collections.disjoint(detectors, EnumSet.range(Detector.EMAIL, Detector.DATE))
+                || detectors.contains(Detector.URL_CREDENTIALS)) {
+            finders.add(new Shapes(detectors));
+        }
+        if (!Collections.disjoint(detectors, EnumSet.of(Detector.ENCODED, Detector.JWT, Detector.TOKEN)))
+            finders.add(new Tokens(detectors));
+        if (detectors.contains(Detector.PASSWORD)) finders.add(new Passwords());
+        if (detectors.contains(Detector.PRIVATE_KEY)) finders.add(new PrivateKeys());
+        finders.addAll(keywords);
+        finders.addAll(patterns);
+        if (prose) finders.add(new Prose());
+    }
+
+    public static ContentRules of(Set<Detector> detectors) {
+        return new ContentRules(detectors, List.of(), List.of(), false);
+    }
+
+    public boolean isEmpty() {
+        return finders.isEmpty();
+    }
+
+    /** Says whether a rule looks for numbers or dates, which a spreadsheet may store in another form than it shows. */
+    public boolean readsNumbers() {
+        return prose
+                || !patterns.isEmpty()
+                || !Collections.disjoint(detectors, EnumSet.range(Detector.PHONE, Detector.DATE));
+    }
+
+    /** Returns only the keywords that take more than their word with them. */
+    public ContentRules wideKeywords() {
+        return new ContentRules(
+                Set.of(),
+                keywords.stream().filter(group -> group.scope() != Scope.WORD).toList(),
+                List.of(),
+                false);
+    }
+
+    /** Returns only the rules that the user spelt out, which do not mistake a number in markup for a secret. */
+    public ContentRules spelt() {
+        return new ContentRules(Set.of(), keywords, patterns, false);
+    }
+
+    /** Returns the stages that carry these rules from piece to piece. */
+    public List<Stage> stages(Ledger ledger) {
+        List<Stage> stages = new ArrayList<>();
+        keywords.stream()
+                .map(Keywords::scope)
+                .distinct()
+                .filter(scope -> scope != Scope.WORD)
+                .forEach(scope -> stages.add(new Widening(scope, ledger)));
+        if (detectors.contains(Detector.PRIVATE_KEY)) stages.add(PrivateKeys.across(ledger));
+        return stages;
+    }
+
+    /** With {@code markup}, the text is also searched without its tags. */
+    public void find(Text text, boolean markup, Finder.Sink sink) {
+        if (isEmpty()) return;
+        search(text, ESCAPE_LEVELS, sink);
+        if (!markup) return;
+        View joined = View.withoutTags(text);
+        search(joined.text(), ESCAPE_LEVELS, joined.toSource(sink));
+    }
+
+    /** Returns the names of the rules that find anything in a text. */
+    public Set<String> firing(CharSequence text) {
+        Set<String> rules = new TreeSet<>();
+        find(Text.of(text.toString()), false, (rule, from, to) -> rules.add(rule));
+        return rules;
+    }
+
+    private void search(Text text, int levels, Finder.Sink sink) {
+        for (Finder finder : finders) finder.find(text, sink);
+        int around = keywords.isEmpty() ? 0 : PHRASE_BYTES;
+        for (int at = levels == 0 ? text.to : View.nextEscape(text, text.from); at < text.to; ) {
+            int start = text.lineStart(Math.max(text.from, at - around));
+            int end = at;
+            while (at < text.to && at - around <= end) {
+                if (at + around >= end) end = text.lineEnd(at + around);
+                at = View.nextEscape(text, around == 0 ? end : at + Text.length(text.decode(at)));
+            }
+            View view = View.unescaped(text.part(start, end));
+            search(view.text(), levels - 1, view.toSource(sink));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.sieve.policy.internal.find;
+
+import dev.sieve.policy.internal.text.Lanes;
+import dev.sieve.policy.internal.text.Text;
+import java.util.Arrays;
+
+/** A copy of some text as its reader would see it, which knows where each byte came from. It is never longer. */
+final class View {
+    private static final int MAX_TAG_BYTES = 1024;
+
+    private final byte[] bytes;
+    private final int[] origins;
+    private int length;
+
+    private View(Text source) {
+        bytes = new byte[source.to - source.from];
+        origins = new int[bytes.length + 1];
+    }
+
+    /** Returns the index of the next escape, or else the end. */
+    static int nextEscape(Text text, int at) {
+        while (at < text.to) {
+            if (at + Long.BYTES <= text.to) {
+                long word = Lanes.load(text.bytes, at);
+                long found = Lanes.equalTo(word, '\\')
+                        | Lanes.equalTo(word, '&')
+                        | Lanes.equalTo(word, '%')
+                        | (word & Lanes.HIGH_BITS);
+                at += Lanes.first(found);
+                if (found == 0) continue;
+            }
+            if (Escapes.at(text, at) != 0) return at;
+            at += Text.length(text.decode(at));
+        }
+        return text.to;
+    }
+
+    static View unescaped(Text text) {
+        View view = new View(text);
+        for (int at = text.from; at < text.to; ) {
+            int next = nextEscape(text, at);
+            view.copy(text, at, next);
+            if (next == text.to) break;
+            int escape = Escapes.at(text, next);
+            view.add(Escapes.meaning(escape), next);
+            at = next + Escapes.length(escape);
+        }
+        view.origins[view.length] = text.to;
+        return view;
+    }
+
+    /** Joins text that tags, comments and CDATA part. Where one element ends and another starts, a line ends. */
+    static View withoutTags(Text text) {
+        View view = new View(text);
+        int closedAt = -1;
+        for (int at = text.from; at < text.to; ) {
+            int b = text.at(at);
+            int end = b == '<' ? tagEnd(text, at) : b == ']' && text.has(at, "]]>") ? at + 3 : at;
+            if (end == at) view.copy(text, at, ++end);
+            else if (text.at(at + 1) == '/') closedAt = end;
+            else if (at == closedAt) view.add('\n', at);
+            at = end;
+        }
+        view.origins[view.length] = text.to;
+        return view;
+    }
+
+    Text text() {
+        return new Text(bytes, 0, length);
+    }
+
+    /** Returns a sink for finds in this view that passes them on as finds in its source. */
+    Finder.Sink toSource(Finder.Sink sink) {
+        return (rule, from, to) -> sink.found(rule, origins[from], origins[Math.min(to, length)]);
+    }
+
+    private static int tagEnd(Text text, int at) {
+        if (text.has(at, "<![cdata[")) return at + "<![cdata[".length();
+        Text near = text.part(at, at + MAX_TAG_BYTES);
+        int close = near.find(at, '>');
+        return close < near.to ? close + 1 : at;
+    }
+
+    private void copy(Text text, int from, int to) {
+        System.arraycopy(text.bytes, from, bytes, length, to - from);
+        for (int at = from; at < to; at++) origins[length++] = at;
+    }
+
+    private void add(int meaning, int origin) {
+        int start = length;
+        if (meaning < 0) bytes[length++] = (byte) -meaning;
+        else if (meaning != Escapes.NOTHING) {
+            for (char unit : Character.toChars(meaning)) length = Text.encode(unit, bytes, length);
+        }
+        Arrays.fill(origins, start, length, origin);
+    }
+}

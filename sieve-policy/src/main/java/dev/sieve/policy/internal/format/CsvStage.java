@@ -1,0 +1,145 @@
+package dev.sieve.policy.internal.format;
+
+import dev.sieve.policy.internal.text.Doubt;
+import dev.sieve.policy.internal.text.Ledger;
+import dev.sieve.policy.internal.text.Piece;
+import dev.sieve.policy.internal.text.Stage;
+import dev.sieve.policy.internal.text.Text;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Marks a table's columns. A row is read to its end before any of it is marked, so no mark comes late. */
+final class CsvStage implements Stage {
+    private final Ledger ledger;
+    private final Header header;
+    private final List<String> names;
+    /** For each column the rule that makes it secret, or null. */
+    private final @Nullable String[] rules;
+    /** The first and last bytes of the columns' names, which let most rows skip the test for being a header. */
+    private final BitSet nameShapes = new BitSet();
+
+    private long position;
+    private long rows;
+    private boolean afterBlank;
+
+    CsvStage(Piece first, Selection selection, Ledger ledger) throws Doubt {
+        this.ledger = ledger;
+        header = Header.find(first.text, selection.names());
+        names = header.columns().stream().map(Header::plain).toList();
+        rules = new String[names.size()];
+        Map<String, String> listed = new HashMap<>();
+        for (String name : selection.names()) listed.put(Header.plain(name), name);
+        Row row = header.rowsOf(first.text);
+        row.read(header.start());
+        for (int column = 0; column < rules.length; column++) {
+            String name = listed.get(names.get(column));
+            nameShapes.set(shape(first.text, row, column));
+            if (!selection.listsPublic()) {
+                if (name != null) rules[column] = "csv:" + name;
+            } else if (name == null || Collections.frequency(names, names.get(column)) > 1) {
+                if (name != null) ledger.warn(name, () -> "two columns are named " + name + "; both go over TLS");
+                // The name of a column that nobody foresaw may be data itself.
+                rules[column] = "csv:unlisted";
+            }
+        }
+        ledger.mark("csv:title", first.offsetOf(first.text.afterMark()), first.offsetOf(header.start()));
+        if (selection.listsPublic()) markColumns(first, row);
+        position = first.offsetOf(header.body());
+    }
+
+    @Override
+    public void scan(Piece piece) throws Doubt {
+        Row row = header.rowsOf(piece.text);
+        int at = piece.indexOf(position);
+        for (; at < piece.to; at = row.next()) {
+            row.read(at);
+            String fault = row.fault();
+            if (fault != null) throw doubt(piece, at, fault);
+            boolean fits = row.fields() == rules.length;
+            boolean suspect =
+                    rows++ < Header.SEARCHED_ROWS || !fits || afterBlank || nameShapes.get(shape(piece.text, row, 0));
+            if (suspect && isOtherHeader(row))
+                throw doubt(piece, at, "another header puts the columns in other places");
+            boolean blank = row.isBlank();
+            if (!fits && !blank) misfit(piece, row);
+            else if (row.spansLines() && swallowsRow(piece.text, row)) {
+                ledger.warn(
+                        "swallowed",
+                        () -> piece.lineOf(row.start(0))
+                                + ": a quoted field may have swallowed another row; such rows go over TLS");
+                ledger.mark(Ledger.DOUBT, piece.offsetOf(at), piece.offsetOf(row.end()));
+            } else if (fits) markColumns(piece, row);
+            afterBlank = blank;
+        }
+        position = piece.offsetOf(at);
+    }
+
+    private void markColumns(Piece piece, Row row) {
+        for (int column = 0; column < rules.length; column++) {
+            String rule = rules[column];
+            if (rule == null) continue;
+            int start = row.start(column);
+            while (column + 1 < rules.length && rule.equals(rules[column + 1])) column++;
+            // The delimiter between two secrets would only show their lengths.
+            boolean joined = column + 1 < rules.length && rules[column + 1] != null;
+            ledger.mark(rule, piece.offsetOf(start), piece.offsetOf(row.end(column) + (joined ? 1 : 0)));
+        }
+    }
+
+    private void misfit(Piece piece, Row row) throws Doubt {
+        int start = row.start(0);
+        String problem = "a row has " + row.fields() + (row.fields() == 1 ? " field" : " fields")
+                + " where the header has " + rules.length;
+        // After an empty line this may be another table, and after a stray quote the rows may be out of step.
+        if (afterBlank || row.spansLines()) throw doubt(piece, start, problem);
+        ledger.warn("misfit", () -> piece.lineOf(start) + ": " + problem + "; such rows go over TLS");
+        ledger.mark(Ledger.DOUBT, piece.offsetOf(start), piece.offsetOf(row.end()));
+    }
+
+    /** Two stray quotes in one column join their rows into one that has the right number of fields. */
+    private boolean swallowsRow(Text text, Row row) {
+        for (int column = 0; column < rules.length; column++) {
+            Text field = text.part(row.start(column), row.end(column));
+            if (rules[column] != null || field.lineEnd(field.from) == field.to) continue;
+            int delimiters = 0;
+            for (int at = field.from; at < field.to; at++) delimiters += field.at(at) == header.delimiter() ? 1 : 0;
+            if (delimiters > 0 && delimiters >= rules.length - 1) return true;
+        }
+        return false;
+    }
+
+    /** Knows a second header, as in joined files, by most of its fields being names and one being out of place. */
+    private boolean isOtherHeader(Row row) {
+        Set<String> known = new HashSet<>(names);
+        known.remove("");
+        boolean moved = false;
+        int found = 0;
+        for (int field = 0; field < row.fields(); field++) {
+            String name = Header.plain(row.value(field));
+            if (known.remove(name)) found++;
+            moved |= field >= names.size() || !name.equals(names.get(field));
+        }
+        return moved && found >= 2 && 2 * found >= Math.min(row.fields(), names.size());
+    }
+
+    private static int shape(Text text, Row row, int field) {
+        int start = row.start(field);
+        int end = row.end(field);
+        if (text.at(start) == 0xef) start += 3;
+        if (text.at(start) == '"') {
+            start++;
+            end--;
+        }
+        return (((end - start) & 0x3f) << 10) | ((text.at(start) & 0x1f) << 5) | (text.at(end - 1) & 0x1f);
+    }
+
+    private static Doubt doubt(Piece piece, int row, String problem) {
+        return new Doubt(piece.offsetOf(row), piece.lineOf(row) + ": " + problem);
+    }
+}

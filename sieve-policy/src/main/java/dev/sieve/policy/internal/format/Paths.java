@@ -1,0 +1,177 @@
+package dev.sieve.policy.internal.format;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sieve.policy.internal.format.PathSyntax.Step;
+import dev.sieve.policy.internal.text.Ascii;
+import dev.sieve.policy.internal.text.Doubt;
+import dev.sieve.policy.internal.text.Ledger;
+import dev.sieve.policy.internal.text.Text;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Follows all of a selection's paths at once, with an automaton that is built as one document needs it. */
+final class Paths {
+    private static final int MAX_STATES = 10_000;
+
+    private final Selection selection;
+    private final String format;
+    /** The steps of every path in a row, each path followed by null. A place is an index in this. */
+    private final List<@Nullable Step> steps = new ArrayList<>();
+
+    private final Map<Integer, String> pathEndingAt = new HashMap<>();
+    private final Set<String> unmatched;
+    private final Map<BitSet, State> states = new HashMap<>();
+    private final BitSet starts = new BitSet();
+    private final boolean asciiNames;
+
+    Paths(Selection selection, boolean xml) {
+        this.selection = selection;
+        format = xml ? "xml" : "json";
+        unmatched = new TreeSet<>(selection.names());
+        for (String path : selection.names()) {
+            starts.set(steps.size());
+            steps.addAll(PathSyntax.steps(path, xml, selection.listsPublic()));
+            pathEndingAt.put(steps.size(), path);
+            steps.add(null);
+        }
+        asciiNames = selection.names().stream().allMatch(US_ASCII.newEncoder()::canEncode);
+    }
+
+    State root() throws Doubt {
+        return state(starts);
+    }
+
+    /** Says whether the document has so far shown none of the secrets that were named. They may have been renamed. */
+    boolean noSecretFound() {
+        return !selection.listsPublic() && !selection.names().isEmpty() && unmatched.containsAll(selection.names());
+    }
+
+    void finish(Ledger ledger) throws Doubt {
+        if (selection.listsPublic() || unmatched.isEmpty()) return;
+        String problem = "nothing in it is at " + String.join(" or ", unmatched);
+        if (noSecretFound()) throw new Doubt(problem);
+        ledger.warn("unmatched", () -> problem + "; if something should be, mend the policy");
+    }
+
+    private State state(BitSet places) throws Doubt {
+        State state = states.get(places);
+        if (state != null) return state;
+        if (states.size() == MAX_STATES)
+            throw new Doubt("the policy's paths combine in more than " + MAX_STATES + " ways");
+        state = new State(places);
+        states.put(places, state);
+        return state;
+    }
+
+    /** How far along each path a value is. */
+    final class State {
+        /** The rule that makes a value here secret, or null. */
+        final @Nullable String rule;
+        /** Whether no path leads here or further. */
+        final boolean dead;
+        /** Whether a path has a step for the last name, which is then no surprise. */
+        final boolean named;
+
+        private final BitSet places;
+        private final byte[][] names;
+        /** One for each name, then for any other element or key, any other attribute, and the inside of an array. */
+        private final @Nullable State[] next;
+
+        private State(BitSet places) {
+            this.places = places;
+            named = places.get(steps.size());
+            dead = places.isEmpty();
+            List<String> ending = places.stream()
+                    .mapToObj(pathEndingAt::get)
+                    .filter(Objects::nonNull)
+                    .toList();
+            ending.forEach(unmatched::remove);
+            if (selection.listsPublic()) rule = ending.isEmpty() ? format + ":unlisted" : null;
+            else rule = ending.isEmpty() ? null : format + ":" + ending.get(0);
+            names = places.stream()
+                    .filter(place -> place < steps.size())
+                    .mapToObj(steps::get)
+                    .filter(Objects::nonNull)
+                    .map(Step::name)
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .map(name -> name.getBytes(UTF_8))
+                    .toArray(byte[][]::new);
+            next = new State[names.length + 3];
+        }
+
+        /** Steps to the key or element whose name, free of escapes, lies between two indexes. */
+        State child(Text text, int from, int to) throws Doubt {
+            if (!asciiNames) return child(text.string(from, to), false);
+            return follow(indexOf(text.bytes, from, to), false);
+        }
+
+        State child(String name, boolean attribute) throws Doubt {
+            byte[] bytes = ((attribute ? "@" : "") + name.toLowerCase(Locale.ROOT)).getBytes(UTF_8);
+            return follow(indexOf(bytes, 0, bytes.length), attribute);
+        }
+
+        /** Steps into an array. A path that does not mention it goes on in each element. */
+        State element() throws Doubt {
+            State known = next[names.length + 2];
+            if (known != null) return known;
+            BitSet reached = new BitSet();
+            for (int place = places.nextSetBit(0);
+                    place >= 0 && place < steps.size();
+                    place = places.nextSetBit(place + 1)) {
+                Step step = steps.get(place);
+                if (step != null && step.name() == null) reached.set(place + 1);
+                if (step == null || step.name() != null || step.anyDepth() || !selection.listsPublic())
+                    reached.set(place);
+            }
+            return remember(names.length + 2, reached);
+        }
+
+        private int indexOf(byte[] bytes, int from, int to) {
+            for (int index = 0; index < names.length; index++) {
+                byte[] name = names[index];
+                if (name.length != to - from) continue;
+                int same = 0;
+                while (same < name.length && Ascii.lower(bytes[from + same]) == name[same]) same++;
+                if (same == name.length) return index;
+            }
+            return names.length;
+        }
+
+        private State follow(int index, boolean attribute) throws Doubt {
+            int slot = index == names.length && attribute ? index + 1 : index;
+            State known = next[slot];
+            if (known != null) return known;
+            String name = index < names.length ? new String(names[index], UTF_8) : null;
+            BitSet reached = new BitSet();
+            for (int place = places.nextSetBit(0);
+                    place >= 0 && place < steps.size();
+                    place = places.nextSetBit(place + 1)) {
+                Step step = steps.get(place);
+                if (step == null) continue;
+                if (step.anyDepth()) reached.set(place);
+                if (step.attribute() == attribute && (step.name() == null || Objects.equals(step.name(), name))) {
+                    reached.set(place + 1);
+                    reached.set(steps.size());
+                }
+            }
+            return remember(slot, reached);
+        }
+
+        private State remember(int slot, BitSet reached) throws Doubt {
+            State state = state(reached);
+            next[slot] = state;
+            return state;
+        }
+    }
+}

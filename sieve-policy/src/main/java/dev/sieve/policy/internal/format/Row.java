@@ -1,0 +1,117 @@
+package dev.sieve.policy.internal.format;
+
+import dev.sieve.policy.internal.text.Ascii;
+import dev.sieve.policy.internal.text.Lanes;
+import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.Text;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one row of a table after RFC 4180, with any delimiter, any line end and spaces around quotes. */
+public final class Row {
+    private final Text text;
+    private final char delimiter;
+
+    private int[] ends = new int[32];
+    private int fields;
+    private int start;
+    private boolean spansLines;
+    private @Nullable String fault;
+
+    Row(Text text, char delimiter) {
+        this.text = text;
+        this.delimiter = delimiter;
+    }
+
+    /** Reads the row that starts here. Unless it has a {@link #fault()}, {@link #next()} is where the next one does. */
+    public void read(int at) {
+        byte[] bytes = text.bytes;
+        int limit = Math.min(text.to, at + Limits.LINE_BYTES);
+        start = at;
+        fields = 0;
+        spansLines = false;
+        fault = null;
+        while (true) {
+            if (at < limit && (bytes[at] == '"' || bytes[at] == ' ')) at = afterQuotes(at, limit);
+            at = fieldEnd(bytes, at, limit);
+            if (fields == ends.length) ends = Arrays.copyOf(ends, 2 * fields);
+            ends[fields++] = at;
+            if (at == limit || bytes[at] != delimiter) break;
+            at++;
+        }
+        if (at - start == Limits.LINE_BYTES)
+            fault = "a row is longer than " + Limits.inWords(Limits.LINE_BYTES) + ", or a quote is not closed";
+    }
+
+    public @Nullable String fault() {
+        return fault;
+    }
+
+    public int fields() {
+        return fields;
+    }
+
+    int start(int field) {
+        return field == 0 ? start : ends[field - 1] + 1;
+    }
+
+    int end(int field) {
+        return ends[field];
+    }
+
+    int end() {
+        return ends[fields - 1];
+    }
+
+    public int next() {
+        return text.afterNewline(end());
+    }
+
+    boolean spansLines() {
+        return spansLines;
+    }
+
+    boolean isBlank() {
+        return fields == 1 && text.skip(start, Ascii.BLANK) >= end();
+    }
+
+    public String value(int field) {
+        String value = text.string(start(field), end(field)).strip();
+        boolean quoted = value.length() >= 2 && value.startsWith("\"") && value.endsWith("\"");
+        return quoted ? value.substring(1, value.length() - 1).replace("\"\"", "\"") : value;
+    }
+
+    public List<String> values() {
+        return IntStream.range(0, fields).mapToObj(this::value).toList();
+    }
+
+    private int afterQuotes(int at, int limit) {
+        while (at < limit && text.bytes[at] == ' ') at++;
+        if (at == limit || text.bytes[at] != '"') return at;
+        Text rest = text.part(at, limit);
+        int close = rest.find(at + 1, '"');
+        while (rest.at(close + 1) == '"') close = rest.find(close + 2, '"');
+        if (close == limit) {
+            fault = "a quote is not closed";
+            return limit;
+        }
+        spansLines |= text.part(at, close).lineEnd(at) < close;
+        int end = close + 1;
+        while (rest.at(end) == ' ') end++;
+        if (end < limit && rest.at(end) != delimiter && !rest.is(end, Ascii.NEWLINE))
+            fault = "text follows a closing quote";
+        return end;
+    }
+
+    private int fieldEnd(byte[] bytes, int at, int limit) {
+        for (; at + Long.BYTES <= limit; at += Long.BYTES) {
+            long word = Lanes.load(bytes, at);
+            long found = Lanes.equalTo(word, delimiter) | Lanes.equalTo(word, '\n') | Lanes.equalTo(word, '\r');
+            if (found != 0) return at + Lanes.first(found);
+        }
+        while (at < limit && bytes[at] != delimiter && !Ascii.is(bytes[at], Ascii.NEWLINE)) at++;
+        return at;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.sieve.policy.internal.format;
+
+import dev.sieve.internal.filter.Excludes;
+import dev.sieve.policy.internal.text.Ascii;
+import dev.sieve.policy.internal.text.Doubt;
+import dev.sieve.policy.internal.text.Ledger;
+import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.Piece;
+import dev.sieve.policy.internal.text.Stage;
+import dev.sieve.policy.internal.text.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All of a policy's rules about structure. If it has any, a structured file that none of them fits is in doubt: the
+ * author thought in columns and paths, and rules about content were never meant to protect it alone.
+ *
+ * @param othersSecret whether even plain text is kept from the rules about content
+ */
+public record StructureRules(Map<Format, List<Selection>> selections, boolean othersSecret) {
+    private static final Selection NOTHING = new Selection(Excludes.of(List.of()), false, List.of());
+    private static final Set<String> SURELY_PLAIN = Set.of("log", "md");
+
+    public boolean isEmpty() {
+        return selections.isEmpty();
+    }
+
+    /** Picks the stage for a document by its name and its first piece. */
+    public Stage stageFor(String name, Piece first, boolean hasContentRules, Ledger ledger) throws Doubt {
+        Format format = formatOf(name, first);
+        if (format == Format.PLAIN) {
+            if (!hasContentRules || othersSecret) throw new Doubt("no rule understands it, since it is not " + kinds());
+            if (!isEmpty())
+                ledger.warn("plain", () -> "it is not " + kinds() + ", so only the rules about content apply");
+            return longLines(ledger);
+        }
+        Selection selection = isEmpty() ? NOTHING : selectionFor(format, name);
+        if (selection == null)
+            throw new Doubt("no rule understands it, since the policy has no " + format.word() + " rule for it");
+        return switch (format) {
+            case JSON -> new JsonStage(first, selection, hasContentRules, ledger);
+            case XML -> new XmlStage(first, selection, hasContentRules, ledger);
+            default -> new CsvStage(first, selection, ledger);
+        };
+    }
+
+    private Format formatOf(String name, Piece first) {
+        Text text = first.text;
+        Format named = Format.ofName(name);
+        Format opening = Format.ofOpening(text, text.afterMark());
+        if (isEmpty()) {
+            // Parsing then serves only to find faults, and to allow long lines.
+            if (named == Format.JSON || named == Format.XML) return named;
+            boolean declared = text.has(text.afterMark(), "<?xml ");
+            return first.endsInLine || declared ? opening : Format.PLAIN;
+        }
+        if (named != Format.PLAIN) return named;
+        if (opening != Format.PLAIN) return opening;
+        Selection table = selectionFor(Format.CSV, name);
+        if (table != null && Header.mentions(text, table.names())) return Format.CSV;
+        int line = text.afterMark();
+        for (int count = 0; count < Header.SEARCHED_ROWS && line < first.to; count++) {
+            if (selections.containsKey(Format.JSON) && text.has(text.skip(line, Ascii.BLANK), "{\""))
+                return Format.JSON;
+            Format later = Format.ofOpening(text, line);
+            if (selections.containsKey(later)) return later;
+            line = text.afterNewline(text.lineEnd(line));
+        }
+        if (!SURELY_PLAIN.contains(Format.extensionOf(name)) && Header.guess(text) != null) return Format.CSV;
+        return Format.PLAIN;
+    }
+
+    private @Nullable Selection selectionFor(Format format, String name) {
+        return selections.getOrDefault(format, List.of()).stream()
+                .filter(each -> each.appliesTo(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private String kinds() {
+        return selections.keySet().stream().sorted().map(Format::name).collect(Collectors.joining(" or "));
+    }
+
+    private static Stage longLines(Ledger ledger) {
+        return piece -> {
+            if (!piece.startsInLine && !piece.endsInLine) return;
+            ledger.warn(
+                    "long",
+                    () -> piece.lineOf(piece.from) + ": a line is longer than " + Limits.inWords(Limits.LINE_BYTES)
+                            + "; such lines go over TLS");
+            ledger.mark(
+                    Ledger.DOUBT,
+                    piece.offsetOf(piece.from),
+                    piece.offsetOf(Math.min(piece.to, piece.text.lineEnd(piece.from))));
+        };
+    }
+}

@@ -1,0 +1,59 @@
+package dev.sieve.policy.internal.text;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Collects text and cuts it into {@link Piece}s. They share large arrays, whose filled part never changes. */
+public final class Cutter {
+    private static final int SLAB_BYTES = 2 * Limits.MIB;
+    private static final int BEHIND_BYTES = Limits.REACH_BYTES + Limits.VALUE_BYTES;
+    private static final int AHEAD_BYTES = 2 * Limits.LINE_BYTES;
+
+    private byte[] slab = new byte[0];
+    private int from;
+    private int filled;
+    private long offset;
+    private boolean inLine;
+    private boolean ended;
+    private boolean done;
+
+    /** Takes as much as there is room for. {@link #next()} makes room. */
+    public void add(ByteBuffer text) {
+        if (filled == slab.length) {
+            int dropped = Math.max(0, from - BEHIND_BYTES);
+            int size = (int) Math.min(SLAB_BYTES, 4L * slab.length + text.remaining());
+            slab = Arrays.copyOfRange(slab, dropped, dropped + size);
+            from -= dropped;
+            filled -= dropped;
+        }
+        int length = Math.min(text.remaining(), slab.length - filled);
+        text.get(slab, filled, length);
+        filled += length;
+    }
+
+    public void end() {
+        ended = true;
+    }
+
+    /** Returns the next piece, or null if there is not enough text for one. */
+    public @Nullable Piece next() {
+        if (done || (!ended && filled - from <= AHEAD_BYTES)) return null;
+        Text text = new Text(slab, Math.max(0, from - BEHIND_BYTES), Math.min(filled, from + AHEAD_BYTES));
+        int to = filled - from <= Limits.LINE_BYTES ? filled : cut(text, from + Limits.LINE_BYTES);
+        Piece piece = new Piece(text, from, to, offset, inLine, ended && text.to == filled);
+        offset += to - from;
+        from = to;
+        inLine = piece.endsInLine;
+        done = piece.isLast();
+        return piece;
+    }
+
+    private int cut(Text text, int latest) {
+        int lineStart = text.part(from, latest).lineStart(latest);
+        if (lineStart > from) return text.afterNewline(lineStart - 1);
+        int at = latest;
+        while (at > latest - 3 && (text.at(at) & 0xc0) == 0x80) at--;
+        return at;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.sieve.policy.internal.text;
+
+/**
+ * What one quick look at a piece shows.
+ *
+ * @param binaryAt the index of the first control byte that text does not hold, or -1
+ * @param foreignAt the index of the first stretch that is neither UTF-8 nor likely to be Windows-1252, or -1
+ */
+public record Survey(int lines, int binaryAt, int foreignAt) {
+    /** Bell to carriage return, and end-of-file to unit separator. */
+    private static final int TEXT_CONTROLS = 0xfc003f80;
+    /** Western languages hardly ever have so many accented letters in a row, and other scripts always do. */
+    private static final int FOREIGN_RUN_BYTES = 4;
+
+    public static Survey of(Piece piece) {
+        Text text = piece.text;
+        int lines = 0;
+        int foreignAt = -1;
+        for (int at = nextUnusual(text.bytes, piece.from, piece.to);
+                at < piece.to;
+                at = nextUnusual(text.bytes, at, piece.to)) {
+            int b = text.at(at);
+            if (b >= 0x80) {
+                int start = at;
+                boolean utf8 = true;
+                for (int length; at < piece.to && text.at(at) >= 0x80; at += length) {
+                    length = Text.length(text.decode(at));
+                    utf8 &= length > 1;
+                }
+                if (!utf8 && foreignAt < 0 && at - start >= FOREIGN_RUN_BYTES) foreignAt = start;
+                continue;
+            }
+            if (((TEXT_CONTROLS >> b) & 1) == 0) return new Survey(lines, at, foreignAt);
+            at++;
+            if (b == '\n' || (b == '\r' && text.at(at) != '\n')) lines++;
+        }
+        return new Survey(lines, -1, foreignAt);
+    }
+
+    private static int nextUnusual(byte[] bytes, int at, int to) {
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            long word = Lanes.load(bytes, at);
+            long found = Lanes.below(word, ' ') | (word & Lanes.HIGH_BITS);
+            if (found != 0) return at + Lanes.first(found);
+        }
+        while (at < to && bytes[at] >= ' ') at++;
+        return at;
+    }
+}

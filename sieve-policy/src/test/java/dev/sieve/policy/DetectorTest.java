@@ -1,0 +1,143 @@
+package dev.sieve.policy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DetectorTest {
+    private static final Policy ALL = Marks.policy("detect: all");
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " | ", quoteCharacter = '\0', textBlock = """
+            email | Write to ⟦ilse.varga+tax@mail.example.org⟧.
+            email | <⟦o'neil@example.ie⟧>, ⟦jörg@bücher.example⟧ and ⟦"a b"@example.org⟧
+            email | ⟦root@[192.0.2.1]⟧ but not @ alone
+            phone | Call ⟦(555) 010-4477⟧, ⟦555.010.4477 x12⟧ or ⟦555-0104⟧.
+            phone | ⟦+44 (0)20 7946 0958⟧ or ⟦+4915112345678⟧ or ⟦0049 30 901820⟧
+            phone | le ⟦01 99 00 42 17⟧, le ⟦01.99.00.42.17⟧, le ⟦+33 1 99 00 42 17⟧ et ⟦030/901820⟧
+            phone | On 2016-12-19 19:27:49 it gave 200 203023 and 3.1415926
+            card | ⟦4111111111111111⟧, ⟦4111 1111 1111 1111⟧, ⟦3782-822463-10005⟧, ⟦4222222222222⟧
+            card | ⟦2221000000000009⟧ and ⟦2720 9900 0000 0007⟧ and, mistyped, ⟦4111-1111-1111-1112⟧
+            card | id⟦99411111111111111100042⟧x but not 1482177269190 or 12345
+            iban | Pay ⟦DE89 3704 0044 0532 0130 00⟧ today, or ⟦gb82west12345698765432⟧.
+            iban | IBAN⟦MT84MALT011000012345MTLCAST001S⟧, ⟦NL91 ABNA 0417 1643 00⟧; not AB12
+            ssn | ⟦999-17-5017⟧, ⟦999 17 5017⟧, ⟦999175017⟧, not 999-175-017
+            ipv4 | from ⟦192.0.2.44⟧:443 and ⟦010.000.000.001⟧, not 1.2.3 or 1.2.3.456
+            ipv6 | [⟦2001:db8::1⟧]:80 ⟦::1⟧ ⟦fe80::1%eth0⟧ ⟦2001:db8::⟧ ⟦::ffff:192.0.2.1⟧.
+            ipv6 | ⟦2001:0DB8:0:0:8:800:200C:417A⟧ ⟦dead::beef⟧ but not std::vector at 10:05:03
+            mac | ⟦00:1A:2b:3c:4d:5e⟧ ⟦aa-bb-cc-dd-ee-ff⟧ ⟦001a.2b3c.4d5e⟧ at 10:05:03
+            date | ⟦2014-10-06⟧T10, ⟦6/10/14⟧, ⟦06.10.2014⟧, ⟦20141006⟧, not 2014-13-45
+            date | [⟦17/May/2015⟧:10 ⟦2nd of October 1998⟧; ⟦Oct. 2, 1998⟧; ⟦March 1998⟧; ⟦3. März 2020⟧
+            url-credentials | postgres://⟦app:p@ss/w#rd⟧@db.example.org/x and https://example.org/@me
+            jwt | Bearer ⟦eyJhbGciOiJub25lIn0.eyJzdWIiOiIxIn0.c2ln⟧ end
+            token | ⟦AKIAEXAMPLEEXAMPLEAB⟧ ⟦xoxb-example-example⟧ <k>⟦q8d3k2m9x7w4z6b1n5v0c2hj⟧</k>
+            token | ⟦ghp_exampleexampleexampleexample⟧ but not LeaderAndIsrRequestHandler or task-management-system
+            password | db_password=⟦correct horse⟧
+            password | {"apiKey": ⟦"a\\"b"⟧, "pin": ⟦1234⟧, "user": "ann"}
+            password | GET /in?pwd=⟦hunter2⟧&next=home
+            password | <Password type="plain">⟦hunter2⟧</Password>
+            password | <add name="Password" value=⟦"hunter2"⟧/>
+            password | mysql --password ⟦hunter2⟧
+            password | Authorization: ⟦Basic YTpi⟧
+            password | My password is ⟦hunter2⟧
+            password | The monkey passed: a bypass, and no secret at all.
+            encoded | data ⟦UGF0aWVudCBpcyBtYXJyaWVkLiBQYXRpZW50IGhhcyBuZXZlciBzbW9rZWQuCg==⟧ end
+            encoded | ⟦da39a3ee5e6b4b0d3255bfef95601890afd80709⟧ /presentations/logstash-monitorama-2013/images/kibana
+            """)
+    void marksItsKindAndLittleElse(String detector, String shown) {
+        Marks alone = Marks.expect("detect: " + detector, "a.txt", shown);
+        BitSet missed = (BitSet) alone.secret().clone();
+        missed.andNot(
+                Marks.of(ALL, "a.txt", Marks.unmarked(shown).getBytes(UTF_8)).secret());
+        assertThat(missed.isEmpty()).as("adding detectors only adds marks").isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "to ⟦ann\\u0040example.org⟧ now", "to ⟦ann%40example.org⟧ now", "to ⟦ann&#64;example.org⟧ now",
+                "to ⟦ann&amp;#x40;example.org⟧ now", "to ⟦ann\\\\u0040example.org⟧ now", "to ⟦ann＠example.org⟧ now",
+                "is ⟦4111\u00a01111\u00a01111\u00a01111⟧ now", "is ⟦999–17–5017⟧ now", "is ⟦999-1\u200b7-5017⟧ now",
+                "on ⟦06\\/10\\/2014⟧ now", "<p>is ⟦999-<b>17</b>-5017⟧ now</p>"
+            })
+    void seesThroughEscapes(String shown) {
+        Marks.expect("builtin:pii", "a.txt", shown);
+    }
+
+    @Test
+    void takesValuesThatGoOnInTheNextLines() {
+        Marks.expect("detect: password", "a.txt", "secret: ⟦|\n  one\n  two⟧\nport: 1\n");
+        Marks.expect("detect: encoded", "a.txt", "⟦" + "UGF0aWVudCBpcyBt".repeat(4) + "\nZWQuCg==⟧\n\nEnd\n");
+    }
+
+    @Test
+    void followsAPrivateKeyToItsEndHoweverFar() {
+        String begin = "-----BEGIN EC PRIVATE KEY-----\n";
+        String body = "not a real key\n".repeat(50_000);
+        Marks.expect("detect: private-key", "a.txt", "a\n⟦" + begin + body + "-----END EC PRIVATE KEY-----⟧\nb\n");
+        Marks.expect("detect: private-key", "a.txt", "-----BEGIN CERTIFICATE-----\n⟦" + begin + "never closed\n⟧");
+        Marks.expect("detect: private-key", "a.txt", "⟦PuTTY-User-Key-File-3: x\nlines\nPrivate-MAC: 0a1b⟧\nb");
+    }
+
+    @Test
+    void findsEveryCardInEveryGroupingAndEveryCompressedAddress() {
+        Random random = new Random(1);
+        for (int round = 0; round < 500; round++) {
+            String card = card(random, 13 + random.nextInt(7));
+            String separator = List.of("", " ", "-", ".").get(random.nextInt(4));
+            assertCovered("card", String.join(separator, card.split("(?<=\\G.{4})", 0)), random);
+            assertCovered("card", random.nextInt(1000) + card + random.nextInt(1000), random);
+            List<String> groups =
+                    random.ints(8, 0, 0x10000).mapToObj(Integer::toHexString).toList();
+            int from = 1 + random.nextInt(7);
+            String tail = String.join(":", groups.subList(from + 1 + random.nextInt(8 - from), 8));
+            assertCovered("ipv6", String.join(":", groups.subList(0, from)) + "::" + tail, random);
+        }
+    }
+
+    @Test
+    void noTextMakesARuleFail() {
+        String[] parts =
+                "1 23 2024 4111 - . : :: / @ \" ' = < > \\ \\u00 % %4 & &# ; \n \r é ( ) + [ password key May eyJh DE89 -----BEGIN PRIVATE </ value ://"
+                        .split(" ", -1);
+        Policy policy = Marks.policy(
+                "{detect: all, prose: true, keywords: {words: [é key], scope: sentence}, patterns: ['\\d*é?']}");
+        Random random = new Random(2);
+        for (int round = 0; round < 3000; round++) {
+            String text = random.ints(1 + random.nextInt(12), 0, parts.length + 4)
+                    .mapToObj(i -> i < parts.length ? parts[i] : " ")
+                    .collect(Collectors.joining());
+            assertThat(Marks.of(policy, "a.txt", text.getBytes(UTF_8)).notes())
+                    .as(text)
+                    .isEmpty();
+        }
+    }
+
+    private static void assertCovered(String detector, String secret, Random random) {
+        String before = List.of("", "no. ", "(", "x=", "12 ").get(random.nextInt(5));
+        String text = before + secret + List.of("", ".", ")", " 12/27", "\n").get(random.nextInt(5));
+        Marks marks = Marks.of("detect: " + detector, "a.txt", text);
+        assertThat(marks.covers(before.length(), before.length() + secret.length()))
+                .as(marks.shown(UTF_8))
+                .isTrue();
+    }
+
+    private static String card(Random random, int length) {
+        StringBuilder digits = new StringBuilder().append(2 + random.nextInt(5));
+        while (digits.length() < length - 1) digits.append(random.nextInt(10));
+        int sum = 0;
+        for (int i = 0; i < length - 1; i++) {
+            int digit = (digits.charAt(length - 2 - i) - '0') * (2 - i % 2);
+            sum += digit / 10 + digit % 10;
+        }
+        return digits.append((10 - sum % 10) % 10).toString();
+    }
+}
