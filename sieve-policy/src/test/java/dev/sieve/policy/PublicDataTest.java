@@ -71,7 +71,10 @@ class PublicDataTest {
     @ValueSource(strings = {"echr_tab", "presidio_synth", "uner_ewt"})
     void proseCoversTheLabelledSpans(String set) throws IOException {
         List<JsonNode> texts = lines(Marks.shared("text/" + set + ".jsonl"));
-        List<JsonNode> heldOut = IntStream.range(0, texts.size()).filter(i -> i / 3 % 2 == 1).mapToObj(texts::get).toList();
+        List<JsonNode> heldOut = IntStream.range(0, texts.size())
+                .filter(i -> i / 3 % 2 == 1)
+                .mapToObj(texts::get)
+                .toList();
         Score whole = score(texts);
         Score unseen = score(heldOut);
         System.out.println(set + ": " + whole + "; held out: " + unseen);
@@ -83,7 +86,12 @@ class PublicDataTest {
     private record Score(int spans, double covered, double marked) {
         @Override
         public String toString() {
-            return String.format(Locale.ROOT, "%.1f%% of %d spans covered, %.1f%% of bytes marked", 100 * covered, spans, 100 * marked);
+            return String.format(
+                    Locale.ROOT,
+                    "%.1f%% of %d spans covered, %.1f%% of bytes marked",
+                    100 * covered,
+                    spans,
+                    100 * marked);
         }
     }
 

@@ -36,7 +36,7 @@ final class Pdf {
     private final Text file;
     private final Verdicts verdicts;
     private final PDDocument pdf;
-    private final Map<COSStream, Text> places = new IdentityHashMap<>();
+    private final IdentityHashMap<COSStream, Text> places = new IdentityHashMap<>();
 
     private Pdf(Text file, Verdicts verdicts, PDDocument pdf) {
         this.file = file;

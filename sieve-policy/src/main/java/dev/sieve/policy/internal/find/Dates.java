@@ -2,6 +2,7 @@ package dev.sieve.policy.internal.find;
 
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Folding;
+import dev.sieve.policy.internal.text.Lanes;
 import dev.sieve.policy.internal.text.Text;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -47,12 +48,18 @@ final class Dates {
         int length = end - start;
         if (length <= 2 || length == 4) {
             inDigits(text, start, end, report);
-            monthAfter(text, start, end, report);
-            monthBefore(text, start, end, report);
+            // Most numbers have no letter near them.
+            if (hasLetter(text, end)) monthAfter(text, start, end, report);
+            if (hasLetter(text, start - Long.BYTES)) monthBefore(text, start, end, report);
         } else if ((length == 8 || length == 12 || length == 14) && isYear(text, start)) {
             if (isDayAndMonth(value(text, start + 4, start + 6), value(text, start + 6, start + 8)))
                 report.found(Detector.DATE, start, end);
         }
+    }
+
+    /** Says whether a letter may be among the eight bytes from an index on. */
+    private static boolean hasLetter(Text text, int at) {
+        return at < text.from || at + Long.BYTES > text.to || (Lanes.load(text.bytes, at) & 0xc0c0c0c0c0c0c0c0L) != 0;
     }
 
     static boolean isYear(Text text, int at) {

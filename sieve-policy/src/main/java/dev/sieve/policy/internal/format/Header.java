@@ -86,9 +86,8 @@ public record Header(char delimiter, int start, int body, List<String> columns) 
     }
 
     private boolean isBetterThan(Header other) {
-        return start == other.start || other.columns.size() == 1
-                ? columns.size() > other.columns.size()
-                : start < other.start && columns.size() > 1;
+        if (start == other.start || other.columns.size() == 1) return columns.size() > other.columns.size();
+        return start < other.start && columns.size() > 1;
     }
 
     private List<String> missing(List<String> names) {
