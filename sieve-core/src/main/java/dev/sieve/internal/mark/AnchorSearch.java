@@ -18,6 +18,8 @@ final class AnchorSearch {
     /** A call into the C library costs about as much as searching this far here. */
     private static final int NEAR_BYTES = 256;
 
+ private static final int MANY_NEAR_HITS = 3;
+
     /** Text is copied to an array in slices, since even the quick compiler makes a tight loop over one. */
     private static final int SLICE_WORDS = 512;
 
@@ -34,7 +36,7 @@ final class AnchorSearch {
     private int terminator;
     private int end;
     private int position;
-    private int lastGap;
+    private int nearHits;
     private int sliceStart;
     private int sliceEnd;
 
@@ -60,7 +62,7 @@ final class AnchorSearch {
         terminator = 0;
         end = to;
         position = from;
-        lastGap = NEAR_BYTES;
+        nearHits = 0;
         sliceEnd = 0;
     }
 
@@ -69,7 +71,7 @@ final class AnchorSearch {
         int hit = position;
         while (hit < end) {
             if (hit >= sliceEnd) {
-                if (terminator > 0 && Math.max(lastGap, hit - position) >= NEAR_BYTES) {
+                if (terminator > 0 && (nearHits < MANY_NEAR_HITS || hit - position >= NEAR_BYTES)) {
                     hit = Libc.indexOfByteOrNul(buffer, hit, terminator, anchor);
                     break;
                 }
@@ -78,7 +80,7 @@ final class AnchorSearch {
             hit = inSlice(hit);
             if (hit < sliceEnd) break;
         }
-        lastGap = hit - position;
+        nearHits = hit - position < NEAR_BYTES ? nearHits + 1 : 0;
         position = hit + 1;
         return hit;
     }

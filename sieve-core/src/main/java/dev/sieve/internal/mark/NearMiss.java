@@ -88,6 +88,14 @@ final class NearMiss {
                 : step(text, at, left, -1, leftLookalikes);
     }
 
+    /** Says whether this tag, or a near miss of it, can have a byte straight after its anchor. */
+    boolean mayContinueWith(int next) {
+        int after = anchorIndex + 1;
+        if (after >= letters.length() - (bracketed ? 1 : 0) || FILLER.indexOf(anchor) >= 0) return true;
+        int unit = Text.lowerCase(next);
+        return spellings.get(after).edges[unit] || filler.edges[unit];
+    }
+
     /** Moves from the unit at {@code from} over any filler and one wanted spelling; returns its farthest unit. */
     private int step(Text text, int origin, int from, int direction, Spellings wanted) {
         int stride = direction * encoding.unitBytes();

@@ -9,6 +9,7 @@ final class NearMisses {
     private final Encoding encoding;
     private final List<AnchorSearch> escapeSearches;
     private List<NearMiss> recognisers = List.of();
+ private boolean[] harmless = new boolean[0];
 
     NearMisses(TagPair tags, Encoding encoding) {
         this.tags = tags;
@@ -19,6 +20,17 @@ final class NearMisses {
                 ? List.of(
                         new AnchorSearch((byte) '%', (byte) '%', true), new AnchorSearch((byte) '#', (byte) '#', true))
                 : List.of(new AnchorSearch((byte) '%', (byte) '#', false));
+    }
+
+    /** Says whether an anchor in narrow text is certainly in no tag and no near miss, as a dollar before a price is. */
+    boolean isHarmlessBefore(int next) {
+        if (harmless.length == 0) {
+            harmless = new boolean[256];
+            for (int each = 0; each < harmless.length; each++) {
+                harmless[each] = !recognisers().get(0).mayContinueWith(each) && !recognisers().get(1).mayContinueWith(each);
+            }
+        }
+        return harmless[next];
     }
 
     /** Returns where a near miss with its anchor at {@code at} starts, or {@link NearMiss#NO_MATCH}. */

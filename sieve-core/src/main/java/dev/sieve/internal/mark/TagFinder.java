@@ -2,19 +2,23 @@ package dev.sieve.internal.mark;
 
 import org.jspecify.annotations.Nullable;
 
-/** Finds the tags and faults that start in a window's body. It keeps no state, so windows can be taken in any order. */
+/** Finds the tags and faults that start in a window's body. Windows can be taken in any order. */
 final class TagFinder {
     /** Hears of tags in order. */
     interface Listener {
         void onTag(boolean opens, long start, long end);
     }
 
-    private final Tag open;
+    /** After this many anchors outside tags, it pays to rule out the next ones by a table. */
+ private static final int MANY_FALSE_HITS = 8;
+
+ private final Tag open;
     private final Tag close;
     private final Encoding encoding;
     private final AnchorSearch search;
     private final NearMisses nearMisses;
     private final boolean checked;
+ private int falseHits;
 
     /** If the text has been {@code checked}, and is known by its fingerprint, only its tags are looked for. */
     TagFinder(TagPair tags, Encoding encoding, boolean checked) {
@@ -41,11 +45,12 @@ final class TagFinder {
         int unit = encoding.unitBytes();
         search.start(window, end);
         for (int hit = search.next(); hit < end; hit = search.next()) {
-            int at = hit - encoding.lowByte();
-            boolean aligned = (window.offsetOf(at) & (unit - 1)) == 0;
+            if (falseHits >= MANY_FALSE_HITS && isHarmless(window, hit)) continue;
+ int at = hit - encoding.lowByte(); boolean aligned = (window.offsetOf(at) & (unit - 1)) == 0;
             Tag tag = aligned ? anchoredAt(text, at) : null;
             if (tag == null) {
-                if (!checked) suspect(window, text, hit, aligned, markup);
+                if (encoding == Encoding.NARROW && falseHits < MANY_FALSE_HITS) falseHits++;
+ if (!checked) suspect(window, text, hit, aligned, markup);
             } else if (window.inBody(tag.startFor(text, at))) {
                 long start = window.offsetOf(tag.startFor(text, at));
                 long tagEnd = start + (long) tag.length() * unit;
@@ -53,6 +58,11 @@ final class TagFinder {
             }
             if (markup.fault() != null) return;
         }
+    }
+
+    private boolean isHarmless(Window window, int hit) {
+        int pair = window.buffer().getUnsignedShortLE(hit); // The terminator follows the last byte.
+        return (pair & 0xff) != 0 && nearMisses.isHarmlessBefore(pair >>> Byte.SIZE);
     }
 
     private @Nullable Tag anchoredAt(Text text, int at) {
