@@ -8,6 +8,7 @@ import dev.sieve.bench.Texts;
 import dev.sieve.bench.report.Machine;
 import dev.sieve.bench.report.Output;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -28,6 +29,8 @@ import picocli.CommandLine.Option;
         description = "Times Sieve against scp, rsync, rclone and a bare TCP copy.",
         sortOptions = false)
 public final class PeersCommand implements Callable<Integer> {
+    private static final int PAGE_BYTES = 4096;
+
     @Option(names = "--workloads", split = ",", paramLabel = "NAME", description = "Of ${COMPLETION-CANDIDATES}.")
     private List<Workload> workloads = List.of(Workload.values());
 
@@ -139,7 +142,15 @@ public final class PeersCommand implements Callable<Integer> {
         Scratch.empty(site.inbox());
         if (target == Target.DISK) site.run(words("sync -f inbox"));
         Path filler = memory.path().resolve("filler");
-        Texts.write(filler, new byte[Texts.MEGABYTE], bytes / Texts.MEGABYTE + 1);
+        // Only long free runs are handed back, so a page is kept after each megabyte until the next copy.
+        try (OutputStream freed = Files.newOutputStream(filler);
+                OutputStream kept = Files.newOutputStream(memory.path().resolve("pins"))) {
+            byte[] zeros = new byte[Texts.MEGABYTE];
+            for (long written = 0; written <= bytes; written += zeros.length) {
+                freed.write(zeros);
+                kept.write(zeros, 0, PAGE_BYTES);
+            }
+        }
         Files.delete(filler);
     }
 }

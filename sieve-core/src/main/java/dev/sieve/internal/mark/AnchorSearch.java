@@ -18,7 +18,7 @@ final class AnchorSearch {
     /** A call into the C library costs about as much as searching this far here. */
     private static final int NEAR_BYTES = 256;
 
- private static final int MANY_NEAR_HITS = 3;
+    private static final int MANY_NEAR_HITS = 3;
 
     /** Text is copied to an array in slices, since even the quick compiler makes a tight loop over one. */
     private static final int SLICE_WORDS = 512;

@@ -9,7 +9,7 @@ final class NearMisses {
     private final Encoding encoding;
     private final List<AnchorSearch> escapeSearches;
     private List<NearMiss> recognisers = List.of();
- private boolean[] harmless = new boolean[0];
+    private boolean[] harmless = new boolean[0];
 
     NearMisses(TagPair tags, Encoding encoding) {
         this.tags = tags;
@@ -27,7 +27,8 @@ final class NearMisses {
         if (harmless.length == 0) {
             harmless = new boolean[256];
             for (int each = 0; each < harmless.length; each++) {
-                harmless[each] = !recognisers().get(0).mayContinueWith(each) && !recognisers().get(1).mayContinueWith(each);
+                harmless[each] = !recognisers().get(0).mayContinueWith(each)
+                        && !recognisers().get(1).mayContinueWith(each);
             }
         }
         return harmless[next];

@@ -10,15 +10,15 @@ final class TagFinder {
     }
 
     /** After this many anchors outside tags, it pays to rule out the next ones by a table. */
- private static final int MANY_FALSE_HITS = 8;
+    private static final int MANY_FALSE_HITS = 8;
 
- private final Tag open;
+    private final Tag open;
     private final Tag close;
     private final Encoding encoding;
     private final AnchorSearch search;
     private final NearMisses nearMisses;
     private final boolean checked;
- private int falseHits;
+    private int falseHits;
 
     /** If the text has been {@code checked}, and is known by its fingerprint, only its tags are looked for. */
     TagFinder(TagPair tags, Encoding encoding, boolean checked) {
@@ -46,11 +46,12 @@ final class TagFinder {
         search.start(window, end);
         for (int hit = search.next(); hit < end; hit = search.next()) {
             if (falseHits >= MANY_FALSE_HITS && isHarmless(window, hit)) continue;
- int at = hit - encoding.lowByte(); boolean aligned = (window.offsetOf(at) & (unit - 1)) == 0;
+            int at = hit - encoding.lowByte();
+            boolean aligned = (window.offsetOf(at) & (unit - 1)) == 0;
             Tag tag = aligned ? anchoredAt(text, at) : null;
             if (tag == null) {
                 if (encoding == Encoding.NARROW && falseHits < MANY_FALSE_HITS) falseHits++;
- if (!checked) suspect(window, text, hit, aligned, markup);
+                if (!checked) suspect(window, text, hit, aligned, markup);
             } else if (window.inBody(tag.startFor(text, at))) {
                 long start = window.offsetOf(tag.startFor(text, at));
                 long tagEnd = start + (long) tag.length() * unit;

@@ -75,7 +75,7 @@ class MarkedTextTest {
             """)
     void brokenMarkupIsWhollySecretWithItsPlaceAndCannotBeStripped(String broken, int column, String fault)
             throws IOException {
-        for (String before : List.of("", LONG_TEXT)) {
+        for (String before : List.of("", "$5 and $ 6\n".repeat(20), LONG_TEXT)) {
             String text = before + "sound <$S>secret<$E>\r\né: " + broken;
             String place = "line " + (before.lines().count() + 2) + ", column " + column + ":";
             Marked marked = Marked.of(Marking.tags(), text);
