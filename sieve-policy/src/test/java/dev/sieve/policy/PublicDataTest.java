@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sieve.policy.internal.document.PdfSetup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -156,6 +157,7 @@ class PublicDataTest {
 
     @Test
     void readsEveryDocument() throws IOException {
+        PdfSetup.ownProcess();
         for (Path file : filesIn("documents", "")) {
             Marks marks = Marks.of("keywords: Bluefinch", "", Files.readAllBytes(file));
             assertThat(marks.notes()).as("%s", file).noneMatch(note -> note.contains("all of it"));
