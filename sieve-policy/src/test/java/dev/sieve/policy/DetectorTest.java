@@ -43,7 +43,8 @@ class DetectorTest {
             password | db_password=⟦correct horse⟧
             password | {"apiKey": ⟦"a\\"b"⟧, "pin": ⟦1234⟧, "user": "ann"}
             password | GET /in?pwd=⟦hunter2⟧&next=home
-            password | <Password type="plain">⟦hunter2⟧</Password>
+            password | <Password>⟦hunter2⟧</Password>
+            password | <credentials⟦ user="ann" password="hunter2"/>⟧
             password | <add name="Password" value=⟦"hunter2"⟧/>
             password | mysql --password ⟦hunter2⟧
             password | Authorization: ⟦Basic YTpi⟧
@@ -76,6 +77,22 @@ class DetectorTest {
     void takesValuesThatGoOnInTheNextLines() {
         Marks.expect("detect: password", "a.txt", "secret: ⟦|\n  one\n  two⟧\nport: 1\n");
         Marks.expect("detect: encoded", "a.txt", "⟦" + "UGF0aWVudCBpcyBt".repeat(4) + "\nZWQuCg==⟧\n\nEnd\n");
+    }
+
+    @Test
+    void aTagThatIsNeverClosedHidesNothingAfterIt() {
+        for (int lines = 1000; lines < 1040; lines++) {
+            String text = "<token expired\n" + "x\n".repeat(lines) + "password=hunter2\n";
+            assertThat(Marks.of("detect: password", "a.log", text).clear()).doesNotContain("hunter2");
+        }
+    }
+
+    @Test
+    void seesThroughATerminalsColours() {
+        String line = "\033[36mpassword\033[0m=\033[1;35mhunter2\033[0m\nBlue\033[01;31m\033[Kfinch\n";
+        assertThat(Marks.of("{detect: password, keywords: Bluefinch}", "a.log", line)
+                        .clear())
+                .doesNotContain("hunter2", "finch");
     }
 
     @Test

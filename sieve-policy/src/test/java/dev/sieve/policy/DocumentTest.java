@@ -72,6 +72,12 @@ class DocumentTest {
     }
 
     @Test
+    void aCustomersOwnXmlHasNoBookkeeping() throws IOException {
+        byte[] file = office(BODY, HARMLESS, "customXml/item1.xml", "<patient uid='999-17-5017'/>");
+        assertThat(Marks.of(POLICY, "", file).clear()).isEqualTo(stored("<Types/>") + stored(HARMLESS));
+    }
+
+    @Test
     void aWideScopeTakesTheWholeDocument() throws IOException {
         String policy = "keywords: {words: Bluefinch, scope: line}";
         assertThat(Marks.of(policy, "", office(BODY, HARMLESS, "word/a.xml", "<t>Bluefinch</t>"))
@@ -79,6 +85,8 @@ class DocumentTest {
                 .isEmpty();
         Marks.of(policy, "", office(BODY, HARMLESS, "word/a.xml", "<t>"))
                 .assertAllSecret("word/a.xml: its XML is malformed");
+        Marks.of(policy, "", office(BODY, HARMLESS, "word/chunk.mht", "Bluefinch"))
+                .assertAllSecret("word/chunk.mht: it is not XML");
         assertThat(Marks.of(policy, "", pdf("/Title (Bluefinch)", text("Hello")))
                         .clear())
                 .isEmpty();
@@ -92,7 +100,7 @@ class DocumentTest {
         Marks.of("{csv: {public: a}, detect: pii}", "", office("xl/a.xml", HARMLESS))
                 .assertAllSecret("workbook");
         Marks.of("csv: {public: a}", "", file).assertAllSecret("no rule understands it");
-        Marks.of(POLICY, "", office(BODY, " ".repeat(17 << 20))).assertAllSecret("unpacks to more than 16 MiB");
+        Marks.of(POLICY, "", office(BODY, " ".repeat(17 << 20))).assertAllSecret("a part of it unpacks to more than");
         Marks.of(POLICY, "", Arrays.copyOf(file, 33 << 20)).assertAllSecret("more than 32 MiB");
     }
 
@@ -110,9 +118,17 @@ class DocumentTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "% Bluefinch\n", "/Span <</ActualText (Bluefinch)>> BDC EMC",
-                        "BT /F 12 Tf 3 Tr -900 9 Td (Bluefinch) Tj ET",
-                "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI", "(Ilse) Hidden", "BT /F 12 Tf <0102> Tj ET"
+                "% Bluefinch\n",
+                "/Span <</ActualText (Bluefinch)>> BDC EMC",
+                "BT /F 12 Tf 3 Tr -900 9 Td (Bluefinch) Tj ET",
+                "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI",
+                "(Ilse) Hidden",
+                "(Ilse) Tj",
+                "(Ilse) q Q",
+                "BT /F 12 Tf (a) (Ilse) Tj ET",
+                "BT /F 12 Tf (Ilse) TJ ET",
+                "/Bluefinch BMC EMC",
+                "BT /F 12 Tf <0102> Tj ET"
             })
     void aPageThatMaySayMoreThanItShowsIsSecret(String content) {
         assertThat(Marks.of(POLICY, "", pdf("", text("Hello"), content)).clear())
@@ -128,7 +144,14 @@ class DocumentTest {
         try (OutputStream out = new DeflaterOutputStream(new DeflaterOutputStream(bomb))) {
             out.write(new byte[17 << 20]);
         }
-        Marks.of(POLICY, "", pdf("", bomb.toString(ISO_8859_1))).assertAllSecret("unpacks to more than 16 MiB");
+        Marks.of(POLICY, "", pdf("", bomb.toString(ISO_8859_1))).assertAllSecret("a part of it unpacks to more than");
+    }
+
+    @Test
+    void thereIsALimitToWhatIsDrawn() throws IOException {
+        Marks marks = Marks.of(POLICY, "", pdf("", text("Hello"), text("a".repeat(100_001))));
+        assertThat(marks.clear()).isEqualTo(text("Hello"));
+        marks.assertWarns("page 2: it cannot be drawn");
     }
 
     @Test

@@ -39,6 +39,11 @@ class JsonTest {
     }
 
     @Test
+    void aKeyThatOnlyAWildcardPassesIsSecret() {
+        Marks.expect("json: {public: $.patients.*.status}", "a.json", "{\"patients\":{⟦\"Ilse\"⟧:{\"status\":1}}}");
+    }
+
+    @Test
     void rulesAboutContentSeeThroughEscapesInPublicValues() {
         Marks.expect(
                 "{json: {public: $.a}, detect: email, keywords: Zoë}",

@@ -1,6 +1,8 @@
 package dev.sieve.policy;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.charset.Charset;
 import java.util.List;
@@ -48,6 +50,26 @@ class KeywordTest {
     void anotherEncodingIsInDoubt() {
         Marks.of(WORDS, "a.txt", "a\nИванов".getBytes(Charset.forName("windows-1251")))
                 .assertAllSecret("line 2 is not in UTF-8");
+        Marks.of(WORDS, "a.txt", "Müller".getBytes(Charset.forName("IBM850")))
+                .assertAllSecret("line 1 is not in UTF-8");
+    }
+
+    @Test
+    void narrowTextAppendedToUtf16IsInDoubt() {
+        Charset wide = Charset.forName("UTF-16LE");
+        String start = new String("\ufeffIt starts ──────── ひらがなとカタカナ 東京\r\n".getBytes(wide), ISO_8859_1);
+        assertThat(Marks.of(WORDS, "a.log", start.getBytes(ISO_8859_1)).secret().isEmpty())
+                .isTrue();
+        Marks.of(WORDS, "a.log", (start + "Bluefinch!\r\n").getBytes(ISO_8859_1))
+                .assertAllSecret("mixes them");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"keywords: Bluefinch, Nightjar", "keywords:\n  words: |\n    Bluefinch\n    Nightjar"})
+    void aListWithoutBracketsIsRefused(String policy) {
+        assertThatThrownBy(() -> Policy.parse(policy))
+                .hasMessageContaining("without brackets")
+                .hasMessageNotContaining("Bluefinch");
     }
 
     static Stream<org.junit.jupiter.params.provider.Arguments> scopes() {

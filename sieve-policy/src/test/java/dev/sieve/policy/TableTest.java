@@ -76,14 +76,41 @@ class TableTest {
 
     @Test
     void whatPutsLaterRowsInDoubtMakesTheRestSecret() {
-        String start = "Full Name,qty\n⟦Ann⟧,1\n";
-        Marks.expect(SECRET, "a.csv", start + "⟦Bo,\"2\nCy,3\n⟧").assertWarns("line 3: a quote is not closed");
+        Marks.of(SECRET, "a.csv", "Full Name,qty\nAnn,1\nBo,\"2\n").assertAllSecret("line 3: a quote is not closed");
+        String start = "Full Name,qty\n" + "⟦Ann⟧,1\n".repeat(41);
+        Marks.expect(SECRET, "a.csv", start + "⟦Bo,\"2\nCy,3\n⟧").assertWarns("line 43: a quote is not closed");
         Marks.expect(SECRET, "a.csv", start + "⟦Bo,\"2\n\"Cy\",3\n⟧").assertWarns("text follows a closing quote");
-        Marks.expect(SECRET, "a.csv", start + "\n⟦Staff\nid,who\n1,Cy\n⟧").assertWarns("line 4");
+        Marks.expect(SECRET, "a.csv", start + "\n⟦Staff 2024\nid,who\n1,Cy\n⟧").assertWarns("line 44");
         Marks.expect(SECRET, "a.csv", start + "⟦Bo⟧,2\n".repeat(50) + "⟦qty,Full Name\n3,Cy\n⟧")
                 .assertWarns("another header");
         Marks.expect(SECRET, "a.csv", start + "⟦Bo," + "x".repeat(300_000) + "\nCy,3\n⟧")
                 .assertWarns("longer than 256 KiB");
+    }
+
+    @Test
+    void aLaterHeaderIsKnownWhateverItsFirstColumn() {
+        String start = "Full Name,qty,price\n" + "⟦Bo⟧,2,3\n".repeat(50);
+        Marks.expect(SECRET, "a.csv", start + "⟦id, \"FullName\",QTY\n1,Cy,3\n⟧")
+                .assertWarns("line 52: another header");
+    }
+
+    @Test
+    void aTitleThatLooksLikeTheHeaderMakesTheFileSecret() {
+        Marks.of(SECRET, "a.csv", "Full Name,Ilse Varga,\nPrinted,today,\nid,Full Name,qty\n1,Cy,3\n")
+                .assertAllSecret("line 3: another header");
+        Marks.of("csv: {public: status}", "a.csv", "status,final\nwho,status\nCy,open\n")
+                .assertAllSecret("line 2: another header");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", ",\n", "\"\",\"\"\r\n\r\n"})
+    void aHeadingAfterAGapStartsAnotherTable(String gap) {
+        String start = "Full Name,qty\n" + "Bo,2\n".repeat(50) + gap;
+        Marks marks = Marks.of(SECRET, "a.csv", start + "role,who\nnurse,Cy\n");
+        assertThat(marks.clear()).contains("qty", ",2").doesNotContain("Cy");
+        marks.assertWarns("another table");
+        assertThat(Marks.of(SECRET, "a.csv", start + "Cy,3\n" + gap + start).notes())
+                .isEmpty();
     }
 
     @Test
@@ -101,7 +128,7 @@ class TableTest {
     void aRuleCanBeForSomeFilesOnly() {
         String policy = "csv: [{files: 'a*.csv', public: [x]}, {files: [b.csv], public: [y]}]";
         Marks.expect(policy, "a1.csv", "x,⟦y⟧\n1,⟦2⟧\n");
-        Marks.expect(policy, "b.csv", "⟦x⟧,y\n⟦1⟧,2\n");
+        Marks.expect(policy, "B.CSV", "⟦x⟧,y\n⟦1⟧,2\n");
         Marks.of(policy, "c.csv", "x,y\n1,2\n").assertAllSecret("no csv rule for it");
     }
 

@@ -44,6 +44,9 @@ final class DocumentAnalysis implements Analysis {
                     .mark(new Text(bytes, 0, length), pdf, !rules.structure().isEmpty(), ledger);
         } catch (Doubt doubt) {
             giveUp(doubt.reason());
+        } catch (OutOfMemoryError e) {
+            // PDFBox has no limit of its own. All that it took is garbage by now.
+            giveUp("it is too complex to read in this heap");
         } catch (RuntimeException bug) {
             giveUp("reading it failed with " + bug.getClass().getSimpleName());
         }

@@ -126,7 +126,9 @@ final class TextAnalysis implements Analysis {
                             + " holds a control byte)");
         }
         if (survey.foreignAt() >= 0 && !rules.content().isEmpty()) {
-            throw new Doubt(start, piece.lineOf(survey.foreignAt()) + " is not in UTF-8, UTF-16 or Windows-1252");
+            throw new Doubt(
+                    start,
+                    piece.lineOf(survey.foreignAt()) + " is not in UTF-8, UTF-16 or Windows-1252, or mixes them");
         }
         if (start == 0 && piece.text.has(piece.text.afterMark(), "{\\rtf")) throw new Doubt("no rule understands RTF");
     }

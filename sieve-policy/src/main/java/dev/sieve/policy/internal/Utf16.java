@@ -2,13 +2,17 @@ package dev.sieve.policy.internal;
 
 import dev.sieve.policy.internal.text.Text;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Turns UTF-16 into the narrow text that rules read, and finds each byte's place in that text. Takes bytes in order. */
 final class Utf16 {
+    private static final int NARROW_RUN_UNITS = 5;
+
     private final boolean bigEndian;
     private int firstByte = -1;
     private long textOffset;
+    private long narrowRun;
 
     Utf16(boolean bigEndian) {
         this.bigEndian = bigEndian;
@@ -31,7 +35,10 @@ final class Utf16 {
         int length = 0;
         while (wide.hasRemaining()) {
             int unit = take(wide.get());
-            if (unit >= 0) length = Text.encode((char) unit, text, length);
+            if (unit < 0) continue;
+            length = Text.encode((char) unit, text, length);
+            // These bytes are in no encoding, so the survey puts them in doubt.
+            if (endsNarrowRun(unit)) Arrays.fill(text, length - 3, length, (byte) 0xff);
         }
         return ByteBuffer.wrap(text, 0, length);
     }
@@ -59,6 +66,17 @@ final class Utf16 {
 
     static int mostTextBytes(int wideBytes) {
         return 3 * (wideBytes / 2 + 1);
+    }
+
+    /** Text that another program appended in UTF-8 reads as ideographs, in which no rule would find anything. */
+    private boolean endsNarrowRun(int unit) {
+        int high = unit >> 8;
+        int low = unit & 0xff;
+        boolean asciiPair = high >= '\t' && high < 0x7f && low < 0x7f;
+        // Kana, Indic letters and ruled lines are pairs of ASCII bytes too.
+        if (!asciiPair) narrowRun = 0;
+        else if (high >= ' ' && high != 0x30 && high != 0x25) narrowRun++;
+        return narrowRun >= NARROW_RUN_UNITS;
     }
 
     private int take(byte b) {

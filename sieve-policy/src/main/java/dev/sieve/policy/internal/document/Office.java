@@ -1,5 +1,6 @@
 package dev.sieve.policy.internal.document;
 
+import dev.sieve.policy.internal.find.ContentRules;
 import dev.sieve.policy.internal.format.Format;
 import dev.sieve.policy.internal.text.Doubt;
 import dev.sieve.policy.internal.text.Limits;
@@ -7,11 +8,16 @@ import dev.sieve.policy.internal.text.Text;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamException;
 
 /** Judges a docx or an xlsx part by part. */
 final class Office {
     private static final Set<String> XML_PARTS = Set.of("xml", "rels", "vml");
+
+    /** These hold no text of their own to warn about. The thumbnail is a picture of the first page. */
+    private static final Pattern WITHOUT_TEXT =
+            Pattern.compile("docProps/thumbnail.*|.*/(fonts|printerSettings)/.*|.*/");
 
     private Office() {}
 
@@ -35,8 +41,8 @@ final class Office {
         String name = member.name();
         if (name.contains("/media/")) return verdicts.image();
         if (name.contains("/embeddings/")) return verdicts.attachment();
-        // The thumbnail is among these: it is a picture of the first page.
-        if (!XML_PARTS.contains(Format.extensionOf(name))) return Set.of(Verdicts.OTHER);
+        if (WITHOUT_TEXT.matcher(name).matches()) return Set.of(Verdicts.OTHER);
+        if (!XML_PARTS.contains(Format.extensionOf(name))) return verdicts.unread(name, "it is not XML");
         byte[] content = member.unpack(verdicts);
         if (content == null) return verdicts.unread(name, "it cannot be unpacked");
         PartText text;
@@ -48,10 +54,11 @@ final class Office {
         }
         Set<String> fired = new TreeSet<>();
         for (String reading : text.readings()) fired.addAll(verdicts.search(reading));
-        fired.addAll(verdicts.rules.content().spelt().firing(text.markup()));
+        // In a customer's own XML, a name such as uid is no sign of bookkeeping.
+        ContentRules rules = verdicts.rules.content();
+        fired.addAll((name.startsWith("customXml/") ? rules : rules.spelt()).firing(text.markup()));
         verdicts.searchForWide(text.markup());
-        if (text.hasFormattedNumbers() && verdicts.rules.content().readsNumbers())
-            fired.add("document:formatted-number");
+        if (text.hasFormattedNumbers() && rules.readsNumbers()) fired.add("document:formatted-number");
         return fired;
     }
 }

@@ -1,11 +1,14 @@
 package dev.sieve.policy.internal.document;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.pdfbox.contentstream.operator.Operator;
+import org.apache.pdfbox.cos.COSArray;
 import org.apache.pdfbox.cos.COSBase;
 import org.apache.pdfbox.cos.COSName;
 import org.apache.pdfbox.cos.COSStream;
@@ -20,21 +23,40 @@ import org.jspecify.annotations.Nullable;
 final class PageText extends PDFTextStripper {
     /** Rounded boxes need a few curves, and one word drawn as outlines needs more. */
     private static final int MAX_CURVES = 32;
-    /** Forms that draw each other twice over would otherwise never end. */
-    private static final int MAX_STEPS = 2_000_000;
+    /** PDFBox keeps a large object for each. */
+    private static final int MAX_GLYPHS = 100_000;
+
+    private static final int FORM_BYTES_PER_STEP = 64;
 
     private static final Set<String> CURVES = Set.of("c", "v", "y");
+    private static final Set<String> SHOWING = Set.of("Tj", "TJ", "'", "\"");
     private static final Set<String> WITH_PROPERTIES = Set.of("BDC", "DP");
+
+    /** The work left for all of a document's pages. Forms that draw each other twice over would otherwise never end. */
+    static final class Steps {
+        private long left = 20_000_000;
+
+        void take(long count) throws IOException {
+            left -= count;
+            if (isSpent()) throw new IOException("too many steps");
+        }
+
+        boolean isSpent() {
+            return left < 0;
+        }
+    }
 
     private final StringBuilder glyphs = new StringBuilder();
     private final StringBuilder properties = new StringBuilder();
     private final List<COSStream> drawn = new ArrayList<>();
     private final StringWriter laidOut = new StringWriter();
+    private final Steps steps;
     private int curves;
-    private int steps;
+    private int shown;
     private @Nullable String doubt;
 
-    PageText(PDDocument pdf, int pageNumber) throws IOException {
+    PageText(PDDocument pdf, int pageNumber, Steps steps) throws IOException {
+        this.steps = steps;
         setSortByPosition(true);
         setSuppressDuplicateOverlappingText(false);
         setStartPage(pageNumber);
@@ -60,21 +82,21 @@ final class PageText extends PDFTextStripper {
     @Override
     protected void processOperator(Operator operator, List<COSBase> operands) throws IOException {
         String name = operator.getName();
-        step();
+        steps.take(1 + operands.size());
         if (CURVES.contains(name) && ++curves > MAX_CURVES) doubt = "it has drawings, which may be text";
         if (name.equals("BI")) doubt = "it has an image among its text";
         if (WITH_PROPERTIES.contains(name)) operands.forEach(operand -> Pdf.addStrings(operand, properties, 0));
+        else if (hidesText(name, operands)) doubt = "it holds text that is never drawn";
         if (name.equals("Do") && !operands.isEmpty() && operands.get(0) instanceof COSName object) {
             var objects = getResources().getCOSObject().getCOSDictionary(COSName.XOBJECT);
-            if (objects != null && objects.getDictionaryObject(object) instanceof COSStream stream) drawn.add(stream);
+            if (objects != null && objects.getDictionaryObject(object) instanceof COSStream stream) draw(stream);
         }
         super.processOperator(operator, operands);
     }
 
     @Override
     protected void unsupportedOperator(Operator operator, List<COSBase> operands) {
-        boolean hasText = operands.stream().anyMatch(org.apache.pdfbox.cos.COSString.class::isInstance);
-        if (hasText || operator.getName().length() > 3) doubt = "it has an unknown operator";
+        if (operator.getName().length() > 3) doubt = "it has an unknown operator";
     }
 
     @Override
@@ -84,7 +106,8 @@ final class PageText extends PDFTextStripper {
 
     @Override
     protected void showGlyph(Matrix place, PDFont font, int code, Vector displacement) throws IOException {
-        step();
+        steps.take(1);
+        if (++shown > MAX_GLYPHS) throw new IOException("too many glyphs");
         String meaning = font.toUnicode(code);
         if (meaning == null || meaning.isEmpty() || meaning.codePoints().anyMatch(PageText::isMeaningless))
             doubt = "a font does not say what its letters are";
@@ -96,7 +119,23 @@ final class PageText extends PDFTextStripper {
         return c == 0xfffd || Character.getType(c) == Character.PRIVATE_USE || (c < ' ' && !Character.isWhitespace(c));
     }
 
-    private void step() throws IOException {
-        if (++steps > MAX_STEPS) throw new IOException("too many steps");
+    /** PDFBox passes over text outside a text object, and over operands that an operator does not need. */
+    private boolean hidesText(String operator, List<COSBase> operands) {
+        int needed = operator.equals("\"") ? 3 : 1;
+        if (SHOWING.contains(operator) && getTextMatrix() != null && operands.size() == needed) {
+            return operator.equals("TJ") != (operands.get(needed - 1) instanceof COSArray);
+        }
+        StringBuilder strings = new StringBuilder();
+        operands.forEach(operand -> Pdf.addStrings(operand, strings, 0));
+        return !strings.isEmpty();
+    }
+
+    private void draw(COSStream stream) throws IOException {
+        drawn.add(stream);
+        if (Pdf.isImage(stream)) return;
+        if (!COSName.FORM.equals(stream.getCOSName(COSName.SUBTYPE))) doubt = "it draws an object of an unknown kind";
+        try (InputStream content = stream.createInputStream()) {
+            steps.take(content.transferTo(OutputStream.nullOutputStream()) / FORM_BYTES_PER_STEP);
+        }
     }
 }

@@ -36,6 +36,7 @@ final class Pdf {
     private final Text file;
     private final Verdicts verdicts;
     private final PDDocument pdf;
+    private final PageText.Steps steps = new PageText.Steps();
     private final IdentityHashMap<COSStream, Text> places = new IdentityHashMap<>();
 
     private Pdf(Text file, Verdicts verdicts, PDDocument pdf) {
@@ -99,7 +100,7 @@ final class Pdf {
         String text = "";
         String doubt;
         try {
-            PageText page = new PageText(pdf, number);
+            PageText page = new PageText(pdf, number, steps);
             streams.addAll(page.drawn().stream().distinct().toList());
             text = page.readings().get(0).toString();
             for (CharSequence reading : page.readings()) fired.addAll(verdicts.search(reading));
@@ -108,11 +109,12 @@ final class Pdf {
                 if (isImage(stream)) continue;
                 byte[] content = PdfStreams.content(stream, verdicts);
                 if (content == null) doubt = "it cannot be unpacked in full";
-                else fired.addAll(verdicts.search(comments(new Text(content, 0, content.length))));
+                else fired.addAll(searchCode(new Text(content, 0, content.length)));
             }
         } catch (IOException e) {
             doubt = "it cannot be drawn";
         }
+        if (steps.isSpent()) throw new Doubt("its pages take too many steps to draw");
         if (doubt != null) fired.addAll(verdicts.unread("page " + number, doubt));
         for (COSStream stream : streams) add(stream, fired.isEmpty() && isImage(stream) ? verdicts.image() : fired);
         return text;
@@ -126,6 +128,15 @@ final class Pdf {
         fired.removeAll(verdicts.search(end));
         fired.removeAll(verdicts.search(start));
         if (!fired.isEmpty()) Stream.concat(first.stream(), second.stream()).forEach(stream -> add(stream, fired));
+    }
+
+    /** The code that draws a page also has comments, and names for its layers and pictures. */
+    private Set<String> searchCode(Text code) {
+        Set<String> fired = verdicts.search(comments(code));
+        String spelling = code.string(0, code.to);
+        fired.addAll(verdicts.rules.content().spelt().firing(spelling));
+        verdicts.searchForWide(spelling);
+        return fired;
     }
 
     private static String comments(Text content) {
@@ -145,7 +156,7 @@ final class Pdf {
         return comments.toString();
     }
 
-    private static boolean isImage(COSStream stream) {
+    static boolean isImage(COSStream stream) {
         return COSName.IMAGE.equals(stream.getCOSName(COSName.SUBTYPE));
     }
 

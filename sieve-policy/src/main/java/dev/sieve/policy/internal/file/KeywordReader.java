@@ -24,7 +24,7 @@ final class KeywordReader {
     /** Takes one group or a list of them. A bare list of words is a group too. */
     static List<Keywords> read(Node node, Path folder) throws SieveException {
         Map<Scope, List<String>> words = new java.util.EnumMap<>(Scope.class);
-        for (Node group : node.list("keywords")) {
+        for (Node group : items(node, "keywords")) {
             if (group.entries() == null) {
                 add(group, group.word("keywords"), "", words.computeIfAbsent(Scope.WORD, unused -> new ArrayList<>()));
                 continue;
@@ -35,13 +35,24 @@ final class KeywordReader {
             Node file = keys.get("file");
             if (inline == null && file == null) throw group.error("keywords needs words or a file");
             if (inline != null) {
-                for (Node word : inline.list("words")) add(word, word.word("words"), "", list);
+                for (Node word : items(inline, "words")) add(word, word.word("words"), "", list);
             }
             if (file != null) readFile(file, folder, list);
         }
         return words.entrySet().stream()
                 .map(group -> new Keywords(group.getValue(), group.getKey()))
                 .toList();
+    }
+
+    /** YAML reads {@code a, b} without brackets as one phrase, which would find neither word. */
+    private static List<Node> items(Node node, String what) throws SieveException {
+        String text = node.text();
+        if (text != null
+                && (text.contains(",") || text.contains(";") || text.strip().contains("\n"))) {
+            throw node.error(
+                    what + " looks like a list without brackets; write [one, two], or ['one, two'] for a phrase");
+        }
+        return node.list(what);
     }
 
     private static Scope scope(@Nullable Node node) throws SieveException {

@@ -150,7 +150,7 @@ public final class PolicyReader {
         for (Node glob : node.list("files")) {
             if (glob.word("files").contains("/"))
                 throw glob.error("files matches a name without its folder; drop the folder");
-            globs.add(glob.word("files"));
+            globs.add(glob.word("files").toLowerCase(Locale.ROOT));
         }
         try {
             return Excludes.of(globs);

@@ -28,9 +28,12 @@ final class Addresses {
     }
 
     /** Marks from {@code ://} to the last @. A password may hold any of the marks that would end a host's name. */
-    static void urlCredentials(Text text, int colon, Shapes.Report report) {
-        if (text.at(colon + 1) != '/' || text.at(colon + 2) != '/') return;
-        int start = colon + 3;
+    static void urlCredentials(Text text, Finder.Sink sink) {
+        for (int at = text.find(text.from, "://"); at < text.to; at = text.find(at + 1, "://"))
+            userInfo(text, at + 3, sink);
+    }
+
+    private static void userInfo(Text text, int start, Finder.Sink sink) {
         int sign = start;
         boolean inPassword = false;
         for (int at = start; at < Math.min(text.to, start + USER_INFO_BYTES); at++) {
@@ -39,7 +42,7 @@ final class Addresses {
             if (b == '@') sign = at;
             inPassword |= b == ':';
         }
-        if (sign > start) report.found(Detector.URL_CREDENTIALS, start, sign);
+        if (sign > start) sink.found(Detector.URL_CREDENTIALS.rule(), start, sign);
     }
 
     /** Looks at the run of hex digits around its first colon, and returns where the run ends. */

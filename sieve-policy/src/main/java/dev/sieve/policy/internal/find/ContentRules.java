@@ -28,10 +28,9 @@ public final class ContentRules {
         this.keywords = List.copyOf(keywords);
         this.patterns = List.copyOf(patterns);
         this.prose = prose;
-        if (!Collections.disjoint(detectors, EnumSet.range(Detector.EMAIL, Detector.DATE))
-                || detectors.contains(Detector.URL_CREDENTIALS)) {
+        if (!Collections.disjoint(detectors, EnumSet.range(Detector.EMAIL, Detector.DATE)))
             finders.add(new Shapes(detectors));
-        }
+        if (detectors.contains(Detector.URL_CREDENTIALS)) finders.add(Addresses::urlCredentials);
         if (!Collections.disjoint(detectors, EnumSet.of(Detector.ENCODED, Detector.JWT, Detector.TOKEN)))
             finders.add(new Tokens(detectors));
         if (detectors.contains(Detector.PASSWORD)) finders.add(new Passwords());

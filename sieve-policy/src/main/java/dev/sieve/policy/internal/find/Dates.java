@@ -5,9 +5,9 @@ import dev.sieve.policy.internal.text.Folding;
 import dev.sieve.policy.internal.text.Lanes;
 import dev.sieve.policy.internal.text.Text;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Matches dates in digits, and with a month's name in one of seven western languages. */
 final class Dates {
@@ -15,7 +15,10 @@ final class Dates {
     private static final int MAX_GAP_BYTES = 3;
     private static final int NAME = Ascii.LETTER | Ascii.HIGH;
     private static final int MAX_NAME_BYTES = 11;
-    private static final List<String> ORDINALS = List.of("st", "nd", "rd", "th", "er");
+    private static final long LETTER_BITS = 0x4040404040404040L;
+    private static final int[] ORDINALS = Stream.of("st", "nd", "rd", "th", "er")
+            .mapToInt(letters -> (letters.charAt(0) << 8) | letters.charAt(1))
+            .toArray();
     private static final List<String> LINKS = List.of("day of ", "of ", "de ");
 
     /** Each month, and each way to shorten it to three letters or more, packed by {@link #key}. */
@@ -32,34 +35,44 @@ final class Dates {
             .sorted()
             .toArray();
 
-    /** The first two letters of the months, which spare most words the search. */
-    private static final BitSet OPENINGS = new BitSet();
+    // The first and the last three letters of the months, which spare most words the search.
+    private static final boolean[] OPENINGS = new boolean[1 << 15];
+    private static final boolean[] ENDINGS = new boolean[1 << 15];
 
     static {
         for (long month : MONTHS) {
-            if (month < 1 << 15) OPENINGS.set((int) (month >> 5));
+            if (month < OPENINGS.length) OPENINGS[(int) month] = true;
+            ENDINGS[(int) (month % ENDINGS.length)] = true;
         }
     }
 
     private Dates() {}
 
-    /** Looks for a date that starts with this run of digits, or with a month's name just before it. */
-    static void match(Text text, int start, int end, Shapes.Report report) {
+    /** Looks for a date that starts with the first group, or with a month's name just before it. */
+    static void match(Text text, DigitGroups groups, Shapes.Report report) {
+        int start = groups.start(0);
+        int end = groups.end(0);
         int length = end - start;
         if (length <= 2 || length == 4) {
-            inDigits(text, start, end, report);
-            // Most numbers have no letter near them.
-            if (hasLetter(text, end)) monthAfter(text, start, end, report);
-            if (hasLetter(text, start - Long.BYTES)) monthBefore(text, start, end, report);
+            if (groups.count() >= 3) inDigits(text, start, end, report);
+            if (groups.count() == 1 && mayTouchMonth(text.at(end))) monthAfter(text, start, end, report);
+            if (!groups.followsAnother() && mayTouchMonth(text.at(start - 1))) monthBefore(text, start, end, report);
         } else if ((length == 8 || length == 12 || length == 14) && isYear(text, start)) {
             if (isDayAndMonth(value(text, start + 4, start + 6), value(text, start + 6, start + 8)))
                 report.found(Detector.DATE, start, end);
         }
     }
 
-    /** Says whether a letter may be among the eight bytes from an index on. */
-    private static boolean hasLetter(Text text, int at) {
-        return at < text.from || at + Long.BYTES > text.to || (Lanes.load(text.bytes, at) & 0xc0c0c0c0c0c0c0c0L) != 0;
+    private static boolean mayTouchMonth(int b) {
+        return Ascii.is(b, NAME | GAP) || b == ',';
+    }
+
+    /** Says whether the three bytes from an index on may be among those in a table. */
+    private static boolean mayBe(boolean[] table, Text text, int at) {
+        if (at < text.from || at > text.to - Long.BYTES) return true;
+        int three = (int) Lanes.load(text.bytes, at);
+        int key = ((three & 0x1f) << 10) | ((three >> 3) & 0x3e0) | ((three >> 16) & 0x1f);
+        return (three & 0x808080) != 0 || (table[key] && (three & 0x404040) == 0x404040);
     }
 
     static boolean isYear(Text text, int at) {
@@ -92,15 +105,19 @@ final class Dates {
     }
 
     private static void monthAfter(Text text, int start, int end, Shapes.Report report) {
+        // Mostly another number follows, or punctuation.
+        if (end <= text.to - Long.BYTES && (Lanes.load(text.bytes, end) & LETTER_BITS) == 0) return;
         int name = gap(text, afterOrdinal(text, end));
-        if (!text.is(name, Ascii.LETTER)) return;
+        if (!mayBe(OPENINGS, text, name) || !text.is(name, Ascii.LETTER)) return;
         int nameEnd = text.skip(name, NAME, MAX_NAME_BYTES + 1);
         if (isMonth(text, name, nameEnd)) report.found(Detector.DATE, start, afterNumber(text, nameEnd));
     }
 
     private static void monthBefore(Text text, int start, int end, Shapes.Report report) {
-        int nameEnd = text.skipBack(start, GAP, MAX_GAP_BYTES);
+        int nameEnd = start;
+        while (text.is(nameEnd - 1, GAP) && start - nameEnd < MAX_GAP_BYTES) nameEnd--;
         if (text.at(nameEnd - 1) == ',') nameEnd--;
+        if (!mayBe(ENDINGS, text, nameEnd - 3)) return;
         int name = text.skipBack(nameEnd, NAME, MAX_NAME_BYTES + 1);
         if (isMonth(text, name, nameEnd)) report.found(Detector.DATE, name, afterNumber(text, afterOrdinal(text, end)));
     }
@@ -113,14 +130,17 @@ final class Dates {
 
     private static int afterOrdinal(Text text, int end) {
         if (!text.is(end, Ascii.LETTER) || text.is(end + 2, Ascii.LETTER)) return end;
-        for (String ordinal : ORDINALS) {
-            if (text.has(end, ordinal)) return end + 2;
+        int letters = (Ascii.lower(text.at(end)) << 8) | Ascii.lower(text.at(end + 1));
+        for (int ordinal : ORDINALS) {
+            if (letters == ordinal) return end + 2;
         }
         return end;
     }
 
     private static int gap(Text text, int at) {
-        at = text.skip(text.at(at) == ',' ? at + 1 : at, GAP, MAX_GAP_BYTES);
+        if (text.at(at) == ',') at++;
+        int start = at;
+        while (text.is(at, GAP) && at - start < MAX_GAP_BYTES) at++;
         int first = Ascii.lower(text.at(at));
         if (first != 'd' && first != 'o') return at;
         for (String link : LINKS) {
@@ -131,9 +151,6 @@ final class Dates {
 
     private static boolean isMonth(Text text, int start, int end) {
         if (end - start < 3 || end - start > MAX_NAME_BYTES) return false;
-        int first = text.bytes[start];
-        int second = text.bytes[start + 1];
-        if ((first | second) >= 0 && !OPENINGS.get(((first & 0x1f) << 5) | (second & 0x1f))) return false;
         return Arrays.binarySearch(MONTHS, key(text, start, end)) >= 0;
     }
 

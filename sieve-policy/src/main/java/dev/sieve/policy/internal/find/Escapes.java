@@ -5,10 +5,12 @@ import dev.sieve.policy.internal.text.Text;
 import java.util.List;
 import java.util.Set;
 
-/** Reads the ways in which JSON, XML, HTML, URLs and typesetters write a character as something else. */
+/** Reads the ways in which JSON, XML, HTML, URLs, terminals and typesetters write a character as something else. */
 final class Escapes {
     /** Stands for a character that cannot be seen, and is left out. */
     static final int NOTHING = 0;
+
+    static final int ESC = 0x1b;
 
     private static final int LENGTH_BITS = 5;
     private static final int MAX_ENTITY_BYTES = 24;
@@ -33,6 +35,7 @@ final class Escapes {
         }
         if (first == '\\') return backslash(text, at);
         if (first == '&') return entity(text, at);
+        if (first == ESC) return colour(text, at);
         if (first < 0x80) return 0;
         int decoded = text.decode(at);
         int plain = plain(Text.codePoint(decoded));
@@ -55,6 +58,14 @@ final class Escapes {
         if (value >= 0) return pack(kind == 'x' && value >= 0x80 ? -value : plain(value), length);
         int index = SHORT_ESCAPES.indexOf(kind);
         return index < 0 ? 0 : pack(THEIR_MEANINGS.charAt(index), 2);
+    }
+
+    /** A terminal's colours stand between a name and its value in many a log. */
+    private static int colour(Text text, int at) {
+        if (text.at(at + 1) != '[') return 0;
+        int end = at + 2;
+        while (end - at < MAX_ENTITY_BYTES && (text.is(end, Ascii.DIGIT) || text.at(end) == ';')) end++;
+        return text.is(end, Ascii.LETTER) ? pack(NOTHING, end + 1 - at) : 0;
     }
 
     private static int entity(Text text, int at) {

@@ -8,8 +8,7 @@ import dev.sieve.policy.internal.text.Text;
  * usual shape, since a mistyped card is still nearly a card.
  */
 final class Numbers {
-    private static final int MAX_DIGITS = 19;
-    private static final int MAX_GAP_BYTES = 3;
+
     private static final int MIN_PHONE_DIGITS = 7;
     private static final int MAX_PHONE_DIGITS = 15;
     private static final int MIN_CARD_DIGITS = 12;
@@ -20,73 +19,62 @@ final class Numbers {
     private final Text text;
     private final Shapes.Report report;
 
-    // The groups of digits that follow each other from the run in hand.
-    private final int[] starts = new int[MAX_DIGITS + 1];
-    private final int[] ends = new int[MAX_DIGITS + 1];
-    private int groups;
+    private final DigitGroups groups;
 
     Numbers(Text text, Shapes.Report report) {
         this.text = text;
         this.report = report;
+        groups = new DigitGroups(text);
     }
 
-    void examine(int start, int end) {
+    /** Looks at the run of digits that starts here, and returns its end. Runs must come in order. */
+    int examine(int start) {
+        groups.moveTo(start);
+        int end = end(0);
         int length = end - start;
         if (length >= 2 && text.is(start - 1, Ascii.LETTER) && text.is(start - 2, Ascii.LETTER)) iban(start - 2);
-        Dates.match(text, start, end, report);
-        if (length <= 3 && text.at(end) == '.') ipv4(start);
-        int digits = gather(start, end);
-        if (digits < MIN_PHONE_DIGITS) return;
+        Dates.match(text, groups, report);
+        if (groups.count() >= 4) ipv4();
+        if (groups.digits() < MIN_PHONE_DIGITS) return end;
         if (length == 9) report.found(Detector.SSN, start, end);
-        if (groups >= 3 && length == 3 && size(1) == 2 && size(2) == 4) report.found(Detector.SSN, start, ends[2]);
-        if (digits >= MIN_CARD_DIGITS) card();
+        if (groups.count() >= 3 && length == 3 && size(1) == 2 && size(2) == 4)
+            report.found(Detector.SSN, start, end(2));
+        if (groups.digits() >= MIN_CARD_DIGITS) card();
         phone();
+        return end;
     }
 
-    private int gather(int start, int end) {
-        int digits = 0;
-        groups = 0;
-        while (true) {
-            starts[groups] = start;
-            ends[groups++] = end;
-            digits += end - start;
-            start = end;
-            while (start - end < MAX_GAP_BYTES && isGap(text.at(start))) start++;
-            if (digits >= MAX_DIGITS || !text.is(start, Ascii.DIGIT)) return digits;
-            end = text.skip(start, Ascii.DIGIT, MAX_DIGITS + 1);
-        }
+    private int start(int group) {
+        return groups.start(group);
     }
 
-    private static boolean isGap(int b) {
-        return b == ' ' || b == '-' || b == '.' || b == '/' || b == '(' || b == ')';
+    private int end(int group) {
+        return groups.end(group);
     }
 
     private int size(int group) {
-        return ends[group] - starts[group];
+        return end(group) - start(group);
     }
 
-    private void ipv4(int start) {
-        int at = start;
+    private void ipv4() {
         for (int octet = 0; octet < 4; octet++) {
-            if (octet > 0 && text.at(at++) != '.') return;
-            int end = text.skip(at, Ascii.DIGIT, 4);
-            if (end == at || end - at > 3 || Dates.value(text, at, end) > 255) return;
-            at = end;
+            if (octet > 0 && (start(octet) != end(octet - 1) + 1 || text.at(end(octet - 1)) != '.')) return;
+            if (size(octet) > 3 || (size(octet) == 3 && Dates.value(text, start(octet), end(octet)) > 255)) return;
         }
-        report.found(Detector.IPV4, start, at);
+        report.found(Detector.IPV4, start(0), end(3));
     }
 
     private void card() {
         // A card may hide anywhere in a long run, and some stretch of one nearly always passes the check.
-        if (size(0) > MIN_CARD_DIGITS + 1) report.found(Detector.CARD, starts[0], ends[0]);
+        if (size(0) > MIN_CARD_DIGITS + 1) report.found(Detector.CARD, start(0), end(0));
         int digits = 0;
         boolean printed = size(0) == 4;
-        for (int group = 0; group < groups; group++) {
+        for (int group = 0; group < groups.count(); group++) {
             digits += size(group);
-            if (digits > MAX_DIGITS) return;
+            if (digits > DigitGroups.MAX_DIGITS) return;
             printed &= size(group) >= 3;
-            if (digits >= MIN_CARD_DIGITS && ((printed && digits >= 14) || passesLuhn(ends[group]))) {
-                report.found(Detector.CARD, starts[0], ends[group]);
+            if (digits >= MIN_CARD_DIGITS && ((printed && digits >= 14) || passesLuhn(end(group)))) {
+                report.found(Detector.CARD, start(0), end(group));
             }
         }
     }
@@ -94,7 +82,7 @@ final class Numbers {
     private boolean passesLuhn(int end) {
         int sum = 0;
         boolean doubled = false;
-        for (int at = end - 1; at >= starts[0]; at--) {
+        for (int at = end - 1; at >= start(0); at--) {
             if (!text.is(at, Ascii.DIGIT)) continue;
             int digit = (text.at(at) - '0') * (doubled ? 2 : 1);
             sum += digit > 9 ? digit - 9 : digit;
@@ -106,24 +94,24 @@ final class Numbers {
     private void phone() {
         // The tail of a version, such as 32.0.1700.77.
         if (size(0) == 1
-                && text.at(starts[0] - 1) == '.'
-                && text.is(starts[0] - 2, Ascii.DIGIT)
-                && text.at(ends[0]) == '.') return;
-        int start = starts[0];
-        boolean area = text.at(start - 1) == '(' && text.at(ends[0]) == ')';
+                && text.at(start(0) - 1) == '.'
+                && text.is(start(0) - 2, Ascii.DIGIT)
+                && text.at(end(0)) == '.') return;
+        int start = start(0);
+        boolean area = text.at(start - 1) == '(' && text.at(end(0)) == ')';
         if (text.at(start - 1) == '(') start--;
         boolean country = text.at(start - 1) == '+' || (text.at(start - 1) == ' ' && text.at(start - 2) == '+');
         if (country) start -= text.at(start - 1) == '+' ? 1 : 2;
-        boolean announced = area || country || text.at(starts[0]) == '0';
+        boolean announced = area || country || text.at(start(0)) == '0';
         int digits = 0;
         int taken = 0;
         // The prefix for calls abroad comes on top of the fifteen digits.
-        for (; taken < groups && digits + size(taken) <= MAX_PHONE_DIGITS + 2; taken++) {
+        for (; taken < groups.count() && digits + size(taken) <= MAX_PHONE_DIGITS + 2; taken++) {
             if (taken > 0 && size(taken) == 1 && !announced) break;
             digits += size(taken);
         }
         if (digits < MIN_PHONE_DIGITS || (!area && !country && !isDialled(taken, digits, announced))) return;
-        int end = ends[taken - 1];
+        int end = end(taken - 1);
         int mark = text.skip(end, Ascii.BLANK, 1);
         int extension = text.has(mark, "x") ? mark + 1 : text.has(mark, "ext") ? mark + 3 : end;
         extension = text.skip(extension, Ascii.DOT | Ascii.BLANK, extension > end ? 2 : 0);
@@ -138,15 +126,15 @@ final class Numbers {
         if (taken == 1) return digits > MIN_PHONE_DIGITS;
         if (taken >= 3) {
             boolean date = size(1) == 2 && ((isYear(0) && size(2) == 2) || (size(0) <= 2 && isYear(2)));
-            return !date || (taken > 3 && text.at(ends[3]) != ':');
+            return !date || (taken > 3 && text.at(end(3)) != ':');
         }
-        int separator = text.at(ends[0]);
+        int separator = text.at(end(0));
         if (size(0) > MIN_PHONE_DIGITS || (leadingZero && size(0) > 1)) return true;
         return separator == ' ' ? size(0) == size(1) || size(1) >= MIN_PHONE_DIGITS : separator != '.';
     }
 
     private boolean isYear(int group) {
-        return size(group) == 4 && Dates.isYear(text, starts[group]);
+        return size(group) == 4 && Dates.isYear(text, start(group));
     }
 
     /** Takes two letters, two digits and the groups after them, which are four characters long or hold a digit. */

@@ -78,11 +78,12 @@ final class Passwords implements Finder {
         if (text.at(sign) == '=' || text.at(sign) == ':') {
             start = text.at(sign + 1) == '>' || text.at(sign + 1) == '=' ? sign + 2 : sign + 1;
         } else if (opensElement(text, name)) {
-            start = Math.min(rest.to, rest.find(nameEnd, '>') + 1);
-            return report(
-                    sink,
-                    start,
-                    Math.min(rest.find(start, "</"), Math.max(rest.lineEnd(start), start + Limits.REACH_BYTES / 2)));
+            // Its attributes may hold the value too.
+            start = text.at(nameEnd) == '>' ? nameEnd + 1 : nameEnd;
+            int close = rest.find(start, "</");
+            int end = Math.min(close, Math.max(text.part(start, close).lineEnd(start), start + Limits.REACH_BYTES / 2));
+            report(sink, start, end);
+            return end == close ? end : Math.max(start, end - MAX_NAME_BYTES);
         } else if (text.has(sign, "is ") || text.has(sign, "is:") || text.has(sign, "was ")) {
             start = text.skip(sign, Ascii.LETTER | Ascii.COLON, 4);
         } else if (sign > at && (text.at(name) == '-' || text.has(name, "bearer") || isSetting(text, name, sign))) {
@@ -142,8 +143,7 @@ final class Passwords implements Finder {
         return end;
     }
 
-    private static int report(Sink sink, int start, int end) {
+    private static void report(Sink sink, int start, int end) {
         if (end > start) sink.found(RULE, start, end);
-        return end;
     }
 }

@@ -33,18 +33,15 @@ final class Shapes implements Finder {
         };
         if (wanted.contains(Detector.MAC)) groupedMacs(text, report);
         Numbers numbers = new Numbers(text, report);
+
         int colonsSeenTo = text.from;
         for (int at = nextTrigger(text, text.from); at < text.to; at = nextTrigger(text, at)) {
             int trigger = text.bytes[at];
             if (trigger == '@') Addresses.email(text, at, report);
             else if (trigger == ':') {
-                Addresses.urlCredentials(text, at, report);
+
                 if (at >= colonsSeenTo) colonsSeenTo = Addresses.withColons(text, at, report);
-            } else {
-                int end = text.skip(at + 1, Ascii.DIGIT);
-                numbers.examine(at, end);
-                at = end - 1;
-            }
+            } else at = numbers.examine(at) - 1;
             at++;
         }
     }

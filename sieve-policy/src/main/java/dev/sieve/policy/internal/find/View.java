@@ -20,14 +20,16 @@ final class View {
     /** Returns the index of the next escape, or else the end. */
     static int nextEscape(Text text, int at) {
         while (at < text.to) {
-            if (at + Long.BYTES <= text.to) {
+            for (int last = text.to - Long.BYTES; at < last; at += Long.BYTES) {
                 long word = Lanes.load(text.bytes, at);
                 long found = Lanes.equalTo(word, '\\')
                         | Lanes.equalTo(word, '&')
                         | Lanes.equalTo(word, '%')
+                        | Lanes.equalTo(word, Escapes.ESC)
                         | (word & Lanes.HIGH_BITS);
-                at += Lanes.first(found);
                 if (found == 0) continue;
+                at += Lanes.first(found);
+                break;
             }
             if (Escapes.at(text, at) != 0) return at;
             at += Text.length(text.decode(at));

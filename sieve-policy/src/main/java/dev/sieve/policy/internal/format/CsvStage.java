@@ -5,41 +5,38 @@ import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Marks a table's columns. A row is read to its end before any of it is marked, so no mark comes late. */
 final class CsvStage implements Stage {
     private final Ledger ledger;
     private final Header header;
-    private final List<String> names;
+
     /** For each column the rule that makes it secret, or null. */
     private final @Nullable String[] rules;
-    /** The first and last bytes of the columns' names, which let most rows skip the test for being a header. */
-    private final BitSet nameShapes = new BitSet();
+
+    private final LaterHeaders laterHeaders;
 
     private long position;
-    private long rows;
     private boolean afterBlank;
 
     CsvStage(Piece first, Selection selection, Ledger ledger) throws Doubt {
         this.ledger = ledger;
         header = Header.find(first.text, selection.names());
-        names = header.columns().stream().map(Header::plain).toList();
+        List<String> names = header.columns().stream().map(Header::plain).toList();
         rules = new String[names.size()];
         Map<String, String> listed = new HashMap<>();
         for (String name : selection.names()) listed.put(Header.plain(name), name);
         Row row = header.rowsOf(first.text);
         row.read(header.start());
+        laterHeaders = new LaterHeaders(row, names, listed.keySet());
         for (int column = 0; column < rules.length; column++) {
             String name = listed.get(names.get(column));
-            nameShapes.set(shape(first.text, row, column));
+
             if (!selection.listsPublic()) {
                 if (name != null) rules[column] = "csv:" + name;
             } else if (name == null || Collections.frequency(names, names.get(column)) > 1) {
@@ -62,10 +59,8 @@ final class CsvStage implements Stage {
             String fault = row.fault();
             if (fault != null) throw doubt(piece, at, fault);
             boolean fits = row.fields() == rules.length;
-            boolean suspect =
-                    rows++ < Header.SEARCHED_ROWS || !fits || afterBlank || nameShapes.get(shape(piece.text, row, 0));
-            if (suspect && isOtherHeader(row))
-                throw doubt(piece, at, "another header puts the columns in other places");
+            String other = laterHeaders.objection(row);
+            if (other != null) throw doubt(piece, at, other);
             boolean blank = row.isBlank();
             if (!fits && !blank) misfit(piece, row);
             else if (row.spansLines() && swallowsRow(piece.text, row)) {
@@ -78,6 +73,12 @@ final class CsvStage implements Stage {
             afterBlank = blank;
         }
         position = piece.offsetOf(at);
+    }
+
+    /** What was taken for the header may yet turn out to be part of a title. */
+    @Override
+    public long undecidedFrom() {
+        return laterHeaders.isNearTop() ? 0 : Long.MAX_VALUE;
     }
 
     private void markColumns(Piece piece, Row row) {
@@ -112,31 +113,6 @@ final class CsvStage implements Stage {
             if (delimiters > 0 && delimiters >= rules.length - 1) return true;
         }
         return false;
-    }
-
-    /** Knows a second header, as in joined files, by most of its fields being names and one being out of place. */
-    private boolean isOtherHeader(Row row) {
-        Set<String> known = new HashSet<>(names);
-        known.remove("");
-        boolean moved = false;
-        int found = 0;
-        for (int field = 0; field < row.fields(); field++) {
-            String name = Header.plain(row.value(field));
-            if (known.remove(name)) found++;
-            moved |= field >= names.size() || !name.equals(names.get(field));
-        }
-        return moved && found >= 2 && 2 * found >= Math.min(row.fields(), names.size());
-    }
-
-    private static int shape(Text text, Row row, int field) {
-        int start = row.start(field);
-        int end = row.end(field);
-        if (text.at(start) == 0xef) start += 3;
-        if (text.at(start) == '"') {
-            start++;
-            end--;
-        }
-        return (((end - start) & 0x3f) << 10) | ((text.at(start) & 0x1f) << 5) | (text.at(end - 1) & 0x1f);
     }
 
     private static Doubt doubt(Piece piece, int row, String problem) {

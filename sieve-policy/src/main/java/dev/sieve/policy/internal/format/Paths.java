@@ -79,7 +79,7 @@ final class Paths {
         final @Nullable String rule;
         /** Whether no path leads here or further. */
         final boolean dead;
-        /** Whether a path has a step for the last name, which is then no surprise. */
+        /** Whether a path spells out the last name or ends at it, so that it is no surprise. */
         final boolean named;
 
         private final BitSet places;
@@ -162,7 +162,8 @@ final class Paths {
                 if (step.anyDepth()) reached.set(place);
                 if (step.attribute() == attribute && (step.name() == null || Objects.equals(step.name(), name))) {
                     reached.set(place + 1);
-                    reached.set(steps.size());
+                    // A key that a path only passes through with * is as likely to be somebody's name.
+                    if (step.name() != null || steps.get(place + 1) == null) reached.set(steps.size());
                 }
             }
             return remember(slot, reached);

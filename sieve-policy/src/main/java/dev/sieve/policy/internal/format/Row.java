@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one row of a table after RFC 4180, with any delimiter, any line end and spaces around quotes. */
 public final class Row {
+    private static final int PADDING = Ascii.BLANK | Ascii.QUOTE | Ascii.DASH;
+
     private final Text text;
     private final char delimiter;
 
@@ -75,6 +77,31 @@ public final class Row {
 
     boolean isBlank() {
         return fields == 1 && text.skip(start, Ascii.BLANK) >= end();
+    }
+
+    /** Says whether the row shows nothing, like an empty line of a spreadsheet. */
+    boolean isEmpty() {
+        for (int at = start; at < end(); at++) {
+            if (text.bytes[at] != delimiter && !text.is(at, Ascii.BLANK | Ascii.QUOTE)) return false;
+        }
+        return true;
+    }
+
+    boolean hasDigit() {
+        for (int at = start; at < end(); at++) {
+            if (text.is(at, Ascii.DIGIT)) return true;
+        }
+        return false;
+    }
+
+    /** Packs a field's first and last bytes, without their case and any padding. An empty field gives 0. */
+    int outline(int field) {
+        int from = start(field);
+        int to = end(field);
+        if (field == 0) from = text.part(from, to).afterMark();
+        while (from < to && Ascii.is(text.bytes[from], PADDING)) from++;
+        while (from < to && Ascii.is(text.bytes[to - 1], PADDING)) to--;
+        return from == to ? 0 : ((text.bytes[from] & 0x5f) << 7) | (text.bytes[to - 1] & 0x5f);
     }
 
     public String value(int field) {

@@ -25,6 +25,12 @@ public final class Lanes {
         return (word - ONES * ascii) & ~word & HIGH_BITS;
     }
 
+    /** Flags each byte that is not a digit. */
+    public static long notDigits(long word) {
+        long values = word ^ (ONES * '0');
+        return (((values & ~HIGH_BITS) + ONES * (0x80 - 10)) | values) & HIGH_BITS;
+    }
+
     public static int first(long flags) {
         return Long.numberOfTrailingZeros(flags) >>> 3;
     }

@@ -17,7 +17,11 @@ public final class Limits {
     public static final int DEPTH = 256;
 
     public static final int DOCUMENT_BYTES = 32 * MIB;
-    public static final int PART_BYTES = 16 * MIB;
+
+    /** Searching a part can take many times its size, so a small heap lowers this. */
+    public static final int PART_BYTES =
+            MIB * (int) Math.max(1, Math.min(16, Runtime.getRuntime().maxMemory() / (48 * MIB)));
+
     public static final int UNPACKED_BYTES = 256 * MIB;
     public static final int PARTS = 10_000;
 

@@ -54,8 +54,12 @@ public final class Piece {
     /** Notes what a rule found, as far as it lies in the body. The next piece sees the rest. */
     public void found(String rule, int start, int end) {
         if (start >= to || end <= from) return;
-        findings.computeIfAbsent(rule, unused -> new BitSet())
-                .set(Math.max(from, start) - from, Math.min(to, end) - from);
+        BitSet found = findings.get(rule);
+        if (found == null) {
+            found = new BitSet(to - from);
+            findings.put(rule, found);
+        }
+        found.set(Math.max(from, start) - from, Math.min(to, end) - from);
     }
 
     /** Returns the bytes that each rule found, counted from the body's start. */

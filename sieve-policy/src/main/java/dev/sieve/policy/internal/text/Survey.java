@@ -23,11 +23,14 @@ public record Survey(int lines, int binaryAt, int foreignAt) {
             if (b >= 0x80) {
                 int start = at;
                 boolean utf8 = true;
+                boolean undefined = false;
                 for (int length; at < piece.to && text.at(at) >= 0x80; at += length) {
-                    length = Text.length(text.decode(at));
+                    int decoded = text.decode(at);
+                    length = Text.length(decoded);
                     utf8 &= length > 1;
+                    undefined |= length == 1 && Text.codePoint(decoded) == 0xfffd;
                 }
-                if (!utf8 && foreignAt < 0 && at - start >= FOREIGN_RUN_BYTES) foreignAt = start;
+                if (foreignAt < 0 && (undefined || (!utf8 && at - start >= FOREIGN_RUN_BYTES))) foreignAt = start;
                 continue;
             }
             if (((TEXT_CONTROLS >> b) & 1) == 0) return new Survey(lines, at, foreignAt);

@@ -51,6 +51,13 @@ public final class Text {
         return at;
     }
 
+    /** As {@link #skip} for digits, without a branch for each. */
+    public int skipDigits(int at) {
+        if (at > to - Long.BYTES) return skip(at, Ascii.DIGIT);
+        long others = Lanes.notDigits(Lanes.load(bytes, at));
+        return others != 0 ? at + Lanes.first(others) : skip(at + Long.BYTES, Ascii.DIGIT);
+    }
+
     /** Returns the start of the run that ends before {@code end}. */
     public int skipBack(int end, int classes, int most) {
         int stop = end - Math.min(most, end - from);
