@@ -14,6 +14,7 @@ case $root in /*) ;; .) root=$PWD ;; *) root=$PWD/$root ;; esac
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 jar=$root/sieve-cli/target/sieve.jar
 runtime=$root/sieve-cli/target/runtime
+unfinished=$root/sieve-cli/target/unfinished
 lock=$root/.build.lock
 
 fail() {
@@ -22,7 +23,7 @@ fail() {
 }
 
 stale() {
-  [ ! -f "$jar" ] || [ -n "$(find "$root/pom.xml" "$root"/si*/pom.xml "$root"/si*/src/main "$root"/examples/*.txt -newer "$jar" -type f)" ]
+  [ ! -f "$jar" ] || [ -f "$unfinished" ] || [ -n "$(find "$root/pom.xml" "$root"/si*/pom.xml "$root"/si*/src/main "$root"/examples/*.txt -newer "$jar" -type f)" ]
 }
 
 unprepared() {
@@ -32,10 +33,15 @@ unprepared() {
 build() {
   command -v mvn >/dev/null || fail "building needs Maven; install it and run this again"
   echo "sieve: building; the first time, this downloads its libraries" >&2
+  # Maven writes the jar in place. A server that is running must keep its own, and half of one must not count.
+  mkdir -p "${jar%/*}"
+  touch "$unfinished"
+  rm -f "$jar"
   log=$(cd "$root" && mvn -B -q -Dquick -Dmaven.test.skip -pl sieve-cli -am package 2>&1 </dev/null) || {
     echo "$log" >&2
     fail "the build failed; see above"
   }
+  rm -f "$unfinished"
 }
 
 # Unpacks the native libraries and archives the classes in use. Without them Sieve only starts more slowly.
@@ -56,8 +62,11 @@ command -v "$java" >/dev/null || fail "no Java found; install a JDK of version 1
 if [ -w "$root" ]; then
   # shellcheck disable=SC3013 # Every shell in use has -nt.
   if [ ! "$runtime/ready" -nt "$jar" ] || stale; then
+    nameless=0
     until mkdir "$lock" 2>/dev/null; do
       holder=$(cat "$lock/pid" 2>/dev/null) || holder=
+      if [ -n "$holder" ]; then nameless=0; else nameless=$((nameless + 1)); fi
+      [ "$nameless" -le 10 ] || fail "cannot take the lock $lock; remove it, or free some space there"
       if [ -n "$holder" ] && ! kill -0 "$holder" 2>/dev/null; then rm -rf "$lock"; else sleep 1; fi
     done
     trap 'rm -rf "$lock"' EXIT
@@ -76,6 +85,9 @@ case ${LC_ALL:-${LC_CTYPE:-${LANG:-}}} in
   C.UTF-8 | C.utf8) ;;
   *) if [ -d /System/Library ]; then export LC_ALL=en_US.UTF-8; else export LC_ALL=C.UTF-8; fi ;;
 esac
+
+# A closed standard input would pass to the first file that the JVM opens, and "-" would send that. This one fails.
+{ true 3<&0; } 2>/dev/null || exec 0>/dev/null
 
 terminals=
 if [ -t 1 ]; then terminals=1; fi
