@@ -97,10 +97,7 @@ public final class Main {
     }
 
     private SieveException explain(Throwable failure) {
-        if (failure instanceof OutOfMemoryError) {
-            String message = "out of memory (" + failure.getMessage() + "); allow more, as with JAVA_OPTS=-Xmx1g";
-            return new SieveException(SieveException.Kind.OTHER, message, failure);
-        }
+
         if (failure instanceof IllegalArgumentException refusal && refusal.getMessage() != null) {
             return new SieveException(SieveException.Kind.USAGE, withNextStep(refusal.getMessage(), running), refusal);
         }

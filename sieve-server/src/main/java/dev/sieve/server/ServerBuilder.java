@@ -27,8 +27,8 @@ public final class ServerBuilder {
     private static final Duration MIN_TIMEOUT = Duration.ofSeconds(2);
     private static final int MAX_DEFAULT_SESSIONS = 256;
 
-    /** A session's smallest window, its read buffers, and what pooling wastes. */
-    private static final long BYTES_PER_SESSION = 8 << 20;
+    /** A session's smallest window and its share of the spare, the blocks in hand, and what pooling wastes. */
+    private static final long BYTES_PER_SESSION = 16 << 20;
 
     private final Path folder;
     private final Credentials credentials;
@@ -44,8 +44,8 @@ public final class ServerBuilder {
     private boolean requireSecure;
     private boolean allowGet;
     private boolean perClient;
-    private int maxSessions =
-            (int) Math.min(MAX_DEFAULT_SESSIONS, Runtime.getRuntime().maxMemory() / BYTES_PER_SESSION);
+    private int maxSessions = (int)
+            Math.max(1, Math.min(MAX_DEFAULT_SESSIONS, Runtime.getRuntime().maxMemory() / BYTES_PER_SESSION));
     private Duration timeout = Duration.ofMinutes(1);
     private Duration grace = Duration.ofSeconds(5);
     private Duration keepPartial = Duration.ofDays(7);

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One client's session: takes its requests in turn until it leaves. */
 final class ServerSession {
+    /** Opening many channels, or finding that the plain ones are blocked, takes a client several seconds. */
+    private static final Duration SET_UP_TIME = Duration.ofSeconds(10);
+
     private final ServerOptions options;
     private final Link link;
     private final Greeting.Welcome welcome;
@@ -63,7 +66,7 @@ final class ServerSession {
             } finally {
                 turns.release();
             }
-        } catch (IOException | InterruptedException | RuntimeException e) {
+        } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
             failure = Faults.of(e);
         } finally {
             // Hanging up between requests is how a session ends.
@@ -87,9 +90,9 @@ final class ServerSession {
     }
 
     private synchronized void setWorking(boolean value) throws SieveException {
+        idleSinceNanos = System.nanoTime() + (hasTurn ? 0 : SET_UP_TIME.toNanos());
         hasTurn = true;
         working = value;
-        idleSinceNanos = System.nanoTime();
         if (stop != null) throw stop;
     }
 

@@ -28,7 +28,7 @@ final class SessionTable {
     /** After the grace period, for the files in hand to be left resumable and the clients to hear why. */
     private static final Duration LAST_WAIT = Duration.ofSeconds(5);
 
-    /** A client that has just connected asks for something sooner than this. */
+    /** A client that has more to ask does so sooner than this. */
     private static final Duration IDLE_TIME = Duration.ofSeconds(3);
 
     private final ServerOptions options;

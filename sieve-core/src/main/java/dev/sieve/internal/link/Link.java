@@ -241,7 +241,11 @@ public final class Link {
     }
 
     private boolean hasRoom() {
-        return unsentBytes.get() < Math.min(MAX_UNSENT_BYTES, channels.get() * UNSENT_BYTES_PER_CHANNEL);
+        long unsent = unsentBytes.get();
+        // One channel's share is always there, so no session waits for another.
+        if (unsent < UNSENT_BYTES_PER_CHANNEL) return true;
+        return unsent < Math.min(MAX_UNSENT_BYTES, channels.get() * UNSENT_BYTES_PER_CHANNEL)
+                && budget.hasRoomForUnsent();
     }
 
     private void write(int lane, ByteBuf frame) {
@@ -249,9 +253,11 @@ public final class Link {
         int bytes = frame.readableBytes();
         attached.unsentBytes().addAndGet(bytes);
         unsentBytes.addAndGet(bytes);
+        budget.addUnsent(bytes);
         attached.outlet().write(frame, () -> {
             attached.unsentBytes().addAndGet(-bytes);
             unsentBytes.addAndGet(-bytes);
+            budget.addUnsent(-bytes);
             mailbox.roomMade();
         });
     }

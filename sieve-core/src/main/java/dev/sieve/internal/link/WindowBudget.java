@@ -1,8 +1,12 @@
 package dev.sieve.internal.link;
 
 import dev.sieve.internal.wire.Protocol;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** The memory that a process lets all its peers fill beyond each one's smallest window. Shared evenly. */
+/**
+ * The memory that a process lets all its peers fill beyond each one's smallest window, shared evenly, and that which
+ * may wait for slow ones to take it.
+ */
 public final class WindowBudget {
     private static final int BASE_WINDOW_BYTES = 6 << 20;
     private static final int BYTES_PER_CHANNEL = 1 << 20;
@@ -12,6 +16,7 @@ public final class WindowBudget {
     private final long spareBytes;
     private long lentBytes;
     private int windows;
+    private final AtomicLong unsentBytes = new AtomicLong();
 
     public WindowBudget(long spareBytes) {
         this.spareBytes = spareBytes;
@@ -35,6 +40,14 @@ public final class WindowBudget {
         int change = (int) Math.max(-withheldBytes, Math.min(fair - size, spareBytes - lentBytes));
         lentBytes += change;
         return size + change;
+    }
+
+    void addUnsent(int bytes) {
+        unsentBytes.addAndGet(bytes);
+    }
+
+    boolean hasRoomForUnsent() {
+        return unsentBytes.get() < spareBytes / 2;
     }
 
     synchronized void close(int size) {

@@ -1,5 +1,6 @@
 package dev.sieve.internal.mark;
 
+import dev.sieve.internal.os.Buffers;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 
@@ -68,7 +69,11 @@ final class TagSieve implements TagFinder.Listener {
             keptBytes += tags.end(i) - start;
             kept.extendTo(keptBytes, runs.isSecret(run));
         }
-        return new Chunk(body.slice(0, keptBytes), 0, kept);
+        if (keptBytes >= length / 2) return new Chunk(body.slice(0, keptBytes), 0, kept);
+        // Many short chunks share a block, and each would hold on to its whole window.
+        ByteBuf copy = Buffers.direct(keptBytes).writeBytes(body, 0, keptBytes);
+        body.release();
+        return new Chunk(copy, 0, kept);
     }
 
     private int indexOf(long documentOffset) {

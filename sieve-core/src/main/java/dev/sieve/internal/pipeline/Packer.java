@@ -27,6 +27,10 @@ final class Packer {
 
     private static final long BYTES_PER_COMMIT = 16 << 20;
 
+    /** A file that is being marked may hold back three blocks, and a server has many sessions. */
+    private static final int MAX_MARKED_AT_ONCE =
+            (int) Math.min(Protocol.MAX_OPEN_FILES, 1 + Runtime.getRuntime().maxMemory() / (32 << 20));
+
     /** One file's way into the blocks. */
     static final class Feed {
         private final Outgoing file;
@@ -75,7 +79,8 @@ final class Packer {
     /** BFS keeps a file on one channel, so only several files at once can keep all the channels busy. */
     int filesAtOnce() {
         if (options.split() != Split.BFS) return 1;
-        return Math.min(Protocol.MAX_OPEN_FILES, Math.max(channels.secureChannels(), plainChannels));
+        int most = options.marker().allowsClear() ? MAX_MARKED_AT_ONCE : Protocol.MAX_OPEN_FILES;
+        return Math.min(most, Math.max(channels.secureChannels(), plainChannels));
     }
 
     /** Commits first if what comes next would keep ended files waiting. */

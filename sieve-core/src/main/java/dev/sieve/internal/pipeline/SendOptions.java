@@ -29,9 +29,11 @@ public record SendOptions(
         return new SendOptions(marker, split, true, compress, removeSource, bytesPerSecond, tagHint);
     }
 
-    /** Under a low limit, full blocks would come as rare bursts. */
+    /** Under a low limit, full blocks would come as rare bursts. A power of two wastes none of it on padding. */
     int blockBytes() {
         if (bytesPerSecond == 0) return Protocol.MAX_BLOCK_BYTES;
-        return (int) Math.max(MIN_BLOCK_BYTES, Math.min(Protocol.MAX_BLOCK_BYTES, bytesPerSecond / BLOCKS_PER_SECOND));
+        return (int) Math.max(
+                MIN_BLOCK_BYTES,
+                Math.min(Protocol.MAX_BLOCK_BYTES, Long.highestOneBit(bytesPerSecond / BLOCKS_PER_SECOND)));
     }
 }

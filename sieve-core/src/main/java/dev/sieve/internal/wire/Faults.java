@@ -31,6 +31,10 @@ public final class Faults {
     /** Returns a failure as it is, or as one of no known kind. */
     public static SieveException of(Throwable failure) {
         if (failure instanceof SieveException known) return known;
+        if (failure instanceof OutOfMemoryError) {
+            String message = "out of memory (" + failure.getMessage() + "); allow more, as with JAVA_OPTS=-Xmx1g";
+            return new SieveException(SieveException.Kind.OTHER, message, failure);
+        }
         String cause = failure instanceof IOException ? Causes.of(failure) : "internal error, " + failure;
         return new SieveException(SieveException.Kind.OTHER, cause, failure);
     }
