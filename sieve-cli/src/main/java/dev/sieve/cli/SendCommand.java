@@ -14,7 +14,6 @@ import dev.sieve.client.Selection;
 import dev.sieve.internal.folder.Names;
 import dev.sieve.internal.folder.RawPaths;
 import dev.sieve.mark.Marking;
-import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +94,12 @@ final class SendCommand extends ConfiguredCommand {
             if (sources.size() > 1) throw Usage.error("standard input cannot go with other sources; send it alone");
             if (Names.meansContents(path))
                 throw Usage.error("standard input needs a file name; end the destination with one");
-            return client -> client.send(Channels.newChannel(terminal.in()), path);
+            return client -> {
+                StandardInput input = new StandardInput(terminal.in());
+                try (Interruption onSignal = new Interruption(input::close)) {
+                    return client.send(input, path);
+                }
+            };
         }
         Selection selection = listed == null ? Selection.parse(sources) : listed(sources, listed);
         return client -> client.send(selection, path);

@@ -6,6 +6,7 @@ import dev.sieve.TransferReport;
 import dev.sieve.internal.folder.FolderSource;
 import dev.sieve.internal.folder.StreamSource;
 import dev.sieve.internal.folder.StreamStore;
+import dev.sieve.internal.link.Link;
 import dev.sieve.internal.pipeline.SendOptions;
 import dev.sieve.internal.pipeline.Sender;
 import dev.sieve.internal.pipeline.Source;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -68,7 +70,8 @@ public final class SieveClient implements AutoCloseable {
         List<FileResult> unsent = new ArrayList<>();
         try (Source walk = walks.get()) {
             SendOptions sending = sources.isByContent() ? options.sending().byContent() : options.sending();
-            if (walk.next(unsent::add) != null) return put(remotePath, sources.isSingle(), true, sending, walks);
+            if (walk.next(unsent::add) != null)
+                return put(remotePath, sources.isSingle(), true, sending, link -> walks.get());
         }
         // With nothing to offer, a mistyped name is the news, whatever the state of the server.
         Tally tally = new Tally(options.listener(), false);
@@ -78,15 +81,15 @@ public final class SieveClient implements AutoCloseable {
 
     /** Sends a stream, which is read once and not closed, as the file {@code remoteName}. */
     public TransferReport send(ReadableByteChannel stream, String remoteName) throws SieveException {
-        return put(remoteName, true, false, options.sending(), () -> new StreamSource(stream));
+        return put(remoteName, true, false, options.sending(), link -> StreamSource.during(link, stream));
     }
 
     private TransferReport put(
-            String path, boolean single, boolean repeatable, SendOptions sending, Supplier<Source> sources)
+            String path, boolean single, boolean repeatable, SendOptions sending, Function<Link, Source> sources)
             throws SieveException {
         Request.Put request = new Request.Put(checked(path), single, options.dryRun());
         return sessions.run(repeatable, (session, tally) -> {
-            try (Source source = sources.get()) {
+            try (Source source = sources.apply(session.link())) {
                 session.link().send(request);
                 new Sender(session.link(), session, source, sending, tally, tally.meter()).run();
             }

@@ -44,9 +44,12 @@ public record Terminal(
         return outIsTerminal && environment.getOrDefault("NO_COLOR", "").isEmpty();
     }
 
-    /** Prints a line of results. Text from users must have been through {@link Printable}. */
-    public void result(String line) {
-        write(rawOut, line + "\n");
+    /**
+     * Prints a line of results, and says false if it is lost to someone who wanted it. Text from users must have been
+     * through {@link Printable}.
+     */
+    public boolean result(String line) {
+        return write(rawOut, line + "\n");
     }
 
     /** Prints a note or an error as one line, whatever it holds. */
@@ -67,12 +70,14 @@ public record Terminal(
         return new PrintWriter(rawErr, true, UTF_8);
     }
 
-    private static void write(OutputStream stream, String text) {
+    private static boolean write(OutputStream stream, String text) {
         try {
             stream.write(text.getBytes(UTF_8));
             stream.flush();
-        } catch (IOException readerGone) {
-            // A transfer matters more than its report, and there is nobody left to tell.
+            return true;
+        } catch (IOException e) {
+            // A transfer matters more than its report. A reader that has left, as head does, has had enough.
+            return "Broken pipe".equals(e.getMessage());
         }
     }
 }

@@ -148,7 +148,9 @@ public final class SimCommand implements Callable<Integer> {
         err.flush();
         out.print(json ? report.json() : csv ? report.csv() : report.table());
         if (!json && !csv && !conclusions.isEmpty()) out.println();
-        out.flush();
+        if (out.checkError())
+            throw new SieveException(
+                    SieveException.Kind.OTHER, "cannot write all the results; check where standard output goes");
         PrintWriter notes = json || csv ? err : out;
         conclusions.forEach(notes::println);
         notes.flush();

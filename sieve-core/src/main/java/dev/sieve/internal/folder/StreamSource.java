@@ -1,6 +1,7 @@
 package dev.sieve.internal.folder;
 
 import dev.sieve.FileResult;
+import dev.sieve.internal.link.Link;
 import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.pipeline.Source;
 import dev.sieve.internal.wire.Attributes;
@@ -22,6 +23,25 @@ public final class StreamSource implements Source {
 
     private final Document stream;
     private boolean offered;
+
+    /** Reads a stream for as long as a session lives. A slow writer might take hours to fill the next block. */
+    public static StreamSource during(Link link, ReadableByteChannel stream) {
+        return new StreamSource(new ReadableByteChannel() {
+            @Override
+            public int read(ByteBuffer into) throws IOException {
+                link.checkAlive();
+                return stream.read(into);
+            }
+
+            @Override
+            public boolean isOpen() {
+                return stream.isOpen();
+            }
+
+            @Override
+            public void close() {}
+        });
+    }
 
     public StreamSource(ReadableByteChannel stream) {
         this.stream = Document.of(stream);

@@ -166,6 +166,7 @@ public final class Sender {
 
     private void fail(Outgoing file, IOException cause) throws SieveException {
         file.close();
+        link.checkAlive();
         if (cause instanceof DocumentChangedException && file.attempts < MAX_ATTEMPTS) {
             begin(file);
         } else {

@@ -1,0 +1,59 @@
+package dev.sieve.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Standard input, which a signal can close. Ctrl-C ends a pipeline's writer sooner than it reaches us, and what is left
+ * in the pipe must not replace a whole file. So the end counts only once a signal has had time to arrive.
+ */
+final class StandardInput implements ReadableByteChannel {
+    private static final long MAX_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** A short job is not made to wait for long. */
+    private static final int READING_PER_WAIT = 10;
+
+    private final ReadableByteChannel in;
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final long startNanos = System.nanoTime();
+
+    StandardInput(InputStream in) {
+        this.in = Channels.newChannel(in);
+    }
+
+    @Override
+    public int read(ByteBuffer into) throws IOException {
+        try {
+            int bytes = in.read(into);
+            if (bytes >= 0) return bytes;
+            long wait = Math.min(MAX_WAIT_NANOS, (System.nanoTime() - startNanos) / READING_PER_WAIT);
+            if (!closed.await(wait, TimeUnit.NANOSECONDS)) return bytes;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (IOException e) {
+            if (isOpen()) throw e;
+        }
+        throw new IOException("it was stopped before its end, so nothing is stored");
+    }
+
+    @Override
+    public boolean isOpen() {
+        return closed.getCount() > 0;
+    }
+
+    /** Also wakes a read that waits. */
+    @Override
+    public void close() {
+        closed.countDown();
+        try {
+            in.close();
+        } catch (IOException onlyRead) {
+            // Nothing was written, so nothing is lost.
+        }
+    }
+}
