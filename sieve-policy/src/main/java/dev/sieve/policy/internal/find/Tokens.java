@@ -39,7 +39,8 @@ final class Tokens implements Finder {
         int shortest = tokens ? MIN_TOKEN_BYTES : MIN_ENCODED_BYTES;
         // Looking back from where the shortest run would end skips most of the text.
         for (int at = text.from; at + shortest <= text.to; ) {
-            int start = text.skipBack(at + shortest, classes, shortest);
+            int start = at + shortest;
+            while (start > at && text.is(start - 1, classes)) start--;
             if (start > at) {
                 at = start;
                 continue;

@@ -5,20 +5,25 @@ import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Marks a table's columns. A row is read to its end before any of it is marked, so no mark comes late. */
+/** Marks a table's columns. A row is read to its end before any of it is marked. */
 final class CsvStage implements Stage {
+    /** Neighbouring columns that one rule makes secret, and whether another secret follows them. */
+    private record Span(String rule, int first, int last, boolean joined) {}
+
     private final Ledger ledger;
     private final Header header;
 
     /** For each column the rule that makes it secret, or null. */
     private final @Nullable String[] rules;
 
+    private final List<Span> spans;
     private final LaterHeaders laterHeaders;
 
     private long position;
@@ -45,6 +50,7 @@ final class CsvStage implements Stage {
                 rules[column] = "csv:unlisted";
             }
         }
+        spans = spansOf(rules);
         ledger.mark("csv:title", first.offsetOf(first.text.afterMark()), first.offsetOf(header.start()));
         if (selection.listsPublic()) markColumns(first, row);
         position = first.offsetOf(header.body());
@@ -81,15 +87,23 @@ final class CsvStage implements Stage {
         return laterHeaders.isNearTop() ? 0 : Long.MAX_VALUE;
     }
 
-    private void markColumns(Piece piece, Row row) {
+    private static List<Span> spansOf(@Nullable String[] rules) {
+        List<Span> spans = new ArrayList<>();
         for (int column = 0; column < rules.length; column++) {
             String rule = rules[column];
             if (rule == null) continue;
-            int start = row.start(column);
+            int first = column;
             while (column + 1 < rules.length && rule.equals(rules[column + 1])) column++;
+            spans.add(new Span(rule, first, column, column + 1 < rules.length && rules[column + 1] != null));
+        }
+        return spans;
+    }
+
+    private void markColumns(Piece piece, Row row) {
+        for (Span span : spans) {
             // The delimiter between two secrets would only show their lengths.
-            boolean joined = column + 1 < rules.length && rules[column + 1] != null;
-            ledger.mark(rule, piece.offsetOf(start), piece.offsetOf(row.end(column) + (joined ? 1 : 0)));
+            int end = row.end(span.last()) + (span.joined() ? 1 : 0);
+            ledger.mark(span.rule(), piece.offsetOf(row.start(span.first())), piece.offsetOf(end));
         }
     }
 

@@ -35,11 +35,11 @@ public final class Row {
         fields = 0;
         spansLines = false;
         fault = null;
+        at = readPlainFields(bytes, at, limit);
         while (true) {
             if (at < limit && (bytes[at] == '"' || bytes[at] == ' ')) at = afterQuotes(at, limit);
             at = fieldEnd(bytes, at, limit);
-            if (fields == ends.length) ends = Arrays.copyOf(ends, 2 * fields);
-            ends[fields++] = at;
+            addField(at);
             if (at == limit || bytes[at] != delimiter) break;
             at++;
         }
@@ -112,6 +112,22 @@ public final class Row {
 
     public List<String> values() {
         return IntStream.range(0, fields).mapToObj(this::value).toList();
+    }
+
+    /** Takes the fields before the first quote or line end in one sweep, and returns where the next one starts. */
+    private int readPlainFields(byte[] bytes, int at, int limit) {
+        for (; at + Long.BYTES <= limit; at += Long.BYTES) {
+            long word = Lanes.load(bytes, at);
+            if ((Lanes.equalTo(word, '"') | Lanes.equalTo(word, '\n') | Lanes.equalTo(word, '\r')) != 0) break;
+            for (long found = Lanes.allEqualTo(word, delimiter); found != 0; found &= found - 1)
+                addField(at + Lanes.first(found));
+        }
+        return start(fields);
+    }
+
+    private void addField(int end) {
+        if (fields == ends.length) ends = Arrays.copyOf(ends, 2 * fields);
+        ends[fields++] = end;
     }
 
     private int afterQuotes(int at, int limit) {

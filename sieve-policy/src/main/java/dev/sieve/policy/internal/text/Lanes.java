@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Looks at eight bytes at once. In a result only the lowest flagged byte is sure to be right. */
+/** Looks at eight bytes at once. In most results only the lowest flagged byte is sure to be right. */
 public final class Lanes {
     public static final long HIGH_BITS = 0x8080808080808080L;
 
@@ -23,6 +23,12 @@ public final class Lanes {
 
     public static long below(long word, int ascii) {
         return (word - ONES * ascii) & ~word & HIGH_BITS;
+    }
+
+    /** As {@link #equalTo}, but every flag is right. */
+    public static long allEqualTo(long word, int ascii) {
+        long differences = word ^ (ONES * ascii);
+        return ~(((differences & ~HIGH_BITS) + ~HIGH_BITS) | differences) & HIGH_BITS;
     }
 
     /** Flags each byte that is not a digit. */
