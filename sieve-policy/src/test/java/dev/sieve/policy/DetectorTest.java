@@ -38,7 +38,7 @@ class DetectorTest {
             date | [⟦17/May/2015⟧:10 ⟦2nd of October 1998⟧; ⟦Oct. 2, 1998⟧; ⟦March 1998⟧; ⟦3. März 2020⟧
             url-credentials | postgres://⟦app:p@ss/w#rd⟧@db.example.org/x and https://example.org/@me
             jwt | Bearer ⟦eyJhbGciOiJub25lIn0.eyJzdWIiOiIxIn0.c2ln⟧ end
-            token | ⟦AKIAEXAMPLEEXAMPLEAB⟧ ⟦xoxb-example-example⟧ <k>⟦q8d3k2m9x7w4z6b1n5v0c2hj⟧</k>
+            token | ⟦AKIAEXAMPLEEXAMPLEAB⟧ ⟦xoxb-example-example⟧ <k>⟦t5r1f7g3p9s2u8y4e6l0a3wc⟧</k>
             token | ⟦ghp_exampleexampleexampleexample⟧ but not LeaderAndIsrRequestHandler or task-management-system
             password | db_password=⟦correct horse⟧
             password | {"apiKey": ⟦"a\\"b"⟧, "pin": ⟦1234⟧, "user": "ann"}
