@@ -14,6 +14,9 @@ final class Commands {
 
     private static final List<String> CLIENTS = List.of("send", "get", "ls", "watch", "inspect");
 
+    /** The place of --help in a help text. Picocli compares places by subtracting, so the largest int would overflow. */
+    static final int LAST_OPTION = 1000;
+
     private final Terminal terminal;
 
     Commands(Terminal terminal) {
@@ -69,7 +72,7 @@ final class Commands {
         if (!spec.optionsMap().containsKey("--help")) {
             spec.addOption(OptionSpec.builder("-h", "--help")
                     .usageHelp(true)
-                    .order(Integer.MAX_VALUE)
+                    .order(LAST_OPTION)
                     .description("Show this help.")
                     .build());
         }

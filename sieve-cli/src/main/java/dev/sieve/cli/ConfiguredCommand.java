@@ -20,7 +20,7 @@ abstract class ConfiguredCommand implements Callable<Integer> {
     @Option(
             names = "--config",
             paramLabel = "FILE",
-            order = Integer.MAX_VALUE - 1,
+            order = Commands.LAST_OPTION - 1,
             description = "Settings and named remotes (default: ~/.config/sieve/config.yaml).")
     @SuppressWarnings("UnusedVariable") // Defaults reads it from the parse.
     private @Nullable Path configPath;

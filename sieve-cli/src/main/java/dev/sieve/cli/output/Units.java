@@ -20,8 +20,12 @@ public final class Units {
 
     /** Never rounds to none or all, since that is what a reader checks. */
     public static String share(long part, long whole) {
-        if (part == 0) return "0%";
-        return part == whole ? "100%" : Math.max(1, Math.min(99, Math.round(100.0 * part / whole))) + "%";
+        return percent(part, whole) + "%";
+    }
+
+    private static long percent(long part, long whole) {
+        if (part == 0) return 0;
+        return part == whole ? 100 : Math.max(1, Math.min(99, Math.round(100.0 * part / whole)));
     }
 
     public static String time(Duration time) {
@@ -40,7 +44,7 @@ public final class Units {
     public static String division(long secureBytes, long plainBytes) {
         long all = secureBytes + plainBytes;
         return size(secureBytes) + " encrypted (" + share(secureBytes, all) + "), " + size(plainBytes) + " clear ("
-                + share(plainBytes, all) + ")";
+                + (all == 0 ? 0 : 100 - percent(secureBytes, all)) + "%)";
     }
 
     private static String tenths(double value) {

@@ -44,6 +44,7 @@ class OutputTest {
 
     @Test
     void aShareIsNeverRoundedToNoneOrAll() {
+        assertThat(Units.division(35, 165)).isEqualTo("35 B encrypted (18%), 165 B clear (82%)");
         assertThat(Units.division(1, MIB)).isEqualTo("1 B encrypted (1%), 1.0 MiB clear (99%)");
     }
 
