@@ -5,7 +5,7 @@ import dev.sieve.internal.os.Workers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Loads Netty and TLS on a second core while the first reads the options and the keys.  */
+/** Loads Netty and TLS on a second core while the first reads the options and the keys. */
 final class Preload {
     private static volatile @Nullable Thread thread;
 

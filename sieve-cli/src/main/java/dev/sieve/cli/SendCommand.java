@@ -3,8 +3,8 @@ package dev.sieve.cli;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.BatchSelection;
 import dev.sieve.cli.options.ConnectionOptions;
-import dev.sieve.cli.options.MarkingOptions;
 import dev.sieve.cli.options.Remote;
+import dev.sieve.cli.options.SendingOptions;
 import dev.sieve.cli.options.TransferOptions;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
@@ -13,13 +13,11 @@ import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.Selection;
 import dev.sieve.internal.folder.Names;
 import dev.sieve.internal.folder.RawPaths;
-import dev.sieve.mark.Marking;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -43,13 +41,7 @@ final class SendCommand extends ConfiguredCommand {
     private List<String> places = new ArrayList<>();
 
     @Mixin
-    private MarkingOptions marking = new MarkingOptions();
-
-    @Option(names = "--strip-tags", description = "With --marked: deliver the text without its tags.")
-    private boolean stripTags;
-
-    @Option(names = "--remove-source-files", description = "Delete each file once it is durably stored, if unchanged.")
-    private boolean removeSourceFiles;
+    private SendingOptions sending = new SendingOptions();
 
     @Mixin
     private BatchSelection batch = new BatchSelection();
@@ -77,13 +69,8 @@ final class SendCommand extends ConfiguredCommand {
         }
         Remote destination = place(remoteArgument());
         Transfers.Job job = job(places.subList(0, places.size() - 1), listed, destination.path());
-        Marking chosen = marking.marking(stripTags);
-        ClientBuilder builder = transfer.applyTo(connection.builder(destination, terminal.environment()))
-                .dryRun(batch.dryRun())
-                .removeSourceFiles(removeSourceFiles);
-        if (chosen != null) builder.marking(chosen);
-        String idle = chosen != null && chosen.allowsClear() ? null : transfer.idleWithoutClear("--marked or --public");
-        if (idle != null) terminal.note(idle);
+        ClientBuilder builder =
+                sending.client(destination, connection, transfer, terminal).dryRun(batch.dryRun());
         return Transfers.run(
                 builder, new TransferOutput(terminal, transfer.style(), "sent", batch.dryRun(), false), job);
     }

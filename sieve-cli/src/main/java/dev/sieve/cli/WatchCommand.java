@@ -5,8 +5,8 @@ import dev.sieve.batch.BatchRule;
 import dev.sieve.cli.options.BatchOptions;
 import dev.sieve.cli.options.ConnectionOptions;
 import dev.sieve.cli.options.DurationConverter;
-import dev.sieve.cli.options.MarkingOptions;
 import dev.sieve.cli.options.Remote;
+import dev.sieve.cli.options.SendingOptions;
 import dev.sieve.cli.options.TransferOptions;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
@@ -16,7 +16,6 @@ import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.watch.Watcher;
 import dev.sieve.client.watch.WatcherBuilder;
 import dev.sieve.internal.folder.RawPaths;
-import dev.sieve.mark.Marking;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -76,9 +75,6 @@ final class WatchCommand extends ConfiguredCommand {
     @Option(names = "--include-temporary", description = "Also send names such as *.tmp, *.part and *~.")
     private boolean includeTemporary;
 
-    @Option(names = "--remove-source-files", description = "Delete each file once it is durably stored, if unchanged.")
-    private boolean removeSourceFiles;
-
     @Option(
             names = "--batch",
             paramLabel = "RULE",
@@ -90,10 +86,7 @@ final class WatchCommand extends ConfiguredCommand {
     private BatchOptions batch = new BatchOptions();
 
     @Mixin
-    private MarkingOptions marking = new MarkingOptions();
-
-    @Option(names = "--strip-tags", description = "With --marked: deliver the text without its tags.")
-    private boolean stripTags;
+    private SendingOptions sending = new SendingOptions();
 
     @Mixin
     private TransferOptions transfer = new TransferOptions();
@@ -131,12 +124,7 @@ final class WatchCommand extends ConfiguredCommand {
 
     private WatcherBuilder builder() throws SieveException {
         Remote remote = place(destination);
-        Marking chosen = marking.marking(stripTags);
-        ClientBuilder client = transfer.applyTo(connection.builder(remote, terminal.environment()))
-                .removeSourceFiles(removeSourceFiles);
-        if (chosen != null) client.marking(chosen);
-        String idle = chosen != null && chosen.allowsClear() ? null : transfer.idleWithoutClear("--marked or --public");
-        if (idle != null) terminal.note(idle);
+        ClientBuilder client = sending.client(remote, connection, transfer, terminal);
         WatcherBuilder builder = Watcher.builder(client, RawPaths.of(folder), remote.path());
         if (settle != null) builder.settle(settle);
         if (settleLimit != null) builder.settleLimit(settleLimit);

@@ -116,7 +116,7 @@ final class Packer {
                 stepStart = runs.start(run);
             }
             boolean secret = runs.isSecret(run);
-            boolean secure = secret || !(plainChannels > 0 || hasPlain());
+            boolean secure = secret || !hasPlain();
             int length = runs.end(run) - runs.start(run);
             list(feed, secure).split(length, secret != feed.lastWasSecret, secure ? securePieces : plainPieces);
             feed.lastWasSecret = secret;
@@ -153,11 +153,13 @@ final class Packer {
     }
 
     private boolean hasPlain() throws SieveException {
-        if (plainChannels < 0) {
-            plainChannels = channels.plainChannels();
-            if (plainChannels > 0) plainSplitter = splitter(false, plainChannels);
-        }
+        if (plainChannels < 0) openPlain();
         return plainChannels > 0;
+    }
+
+    private void openPlain() throws SieveException {
+        plainChannels = channels.plainChannels();
+        if (plainChannels > 0) plainSplitter = splitter(false, plainChannels);
     }
 
     private Splitter splitter(boolean secure, int count) {
