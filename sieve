@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs Sieve from a checkout, building it first when the sources are newer than the jar.
-# Every start pays for what is here, so the usual path forks only once.
+# Every start pays for what is here, so the usual path forks as little as it can.
 set -eu
 
 script=$0
