@@ -20,6 +20,7 @@
   <modules>
     <module>sieve-core</module>
     <module>sieve-policy</module>
+    <module>sieve-vault</module>
     <module>sieve-client</module>
     <module>sieve-server</module>
     <module>sim</module>

@@ -29,6 +29,11 @@
     </dependency>
     <dependency>
       <groupId>dev.sieve</groupId>
+      <artifactId>sieve-vault</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.sieve</groupId>
       <artifactId>sim</artifactId>
       <version>${project.version}</version>
     </dependency>
