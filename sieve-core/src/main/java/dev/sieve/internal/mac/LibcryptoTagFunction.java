@@ -1,9 +1,10 @@
 package dev.sieve.internal.mac;
 
-import static dev.sieve.internal.mac.Libcrypto.check;
+import static dev.sieve.internal.os.Libcrypto.check;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import dev.sieve.internal.os.Libcrypto;
 import dev.sieve.internal.os.Platform;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

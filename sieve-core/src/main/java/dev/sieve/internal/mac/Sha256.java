@@ -1,5 +1,6 @@
 package dev.sieve.internal.mac;
 
+import dev.sieve.internal.os.Libcrypto;
 import dev.sieve.internal.os.Platform;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

@@ -1,9 +1,9 @@
 package dev.sieve.internal.os;
 
 import com.sun.jna.LastErrorException;
-import com.sun.jna.Native;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -83,13 +83,8 @@ public final class Libc {
         static final boolean BOUND = bind();
 
         private static boolean bind() {
-            try {
-                Native.register(Calls.class, "c");
-                loaded = true;
-                return true;
-            } catch (LinkageError missing) {
-                return false;
-            }
+            loaded = Platform.bind(Calls.class, List.of("c"));
+            return loaded;
         }
 
         static native long strchrnul(long text, int value);

@@ -2,9 +2,11 @@ package dev.sieve.internal.os;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.sun.jna.Native;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 
 /** Facts about this machine, and the switches that tests and benchmarks use to pretend otherwise. */
 public final class Platform {
@@ -20,6 +22,20 @@ public final class Platform {
     /** Our own bindings assume Linux, and that C's {@code long}, {@code off_t} and pointers have 64 bits. */
     public static boolean bindingsAllowed() {
         return nativeAllowed() && isLinux() && "64".equals(System.getProperty("sun.arch.data.model"));
+    }
+
+    /** Binds the native methods of a class to the first of some libraries that has them all, if that is allowed. */
+    public static boolean bind(Class<?> calls, List<String> libraries) {
+        if (!bindingsAllowed()) return false;
+        for (String name : libraries) {
+            try {
+                Native.register(calls, name);
+                return true;
+            } catch (LinkageError missing) {
+                // The next name may do, and Java takes over if none does.
+            }
+        }
+        return false;
     }
 
     /** Says whether the CPU has AES instructions; {@code -Dsieve.aes=false} denies it. */

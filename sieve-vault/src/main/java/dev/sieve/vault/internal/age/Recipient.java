@@ -1,0 +1,8 @@
+package dev.sieve.vault.internal.age;
+
+import dev.sieve.SieveException;
+
+/** Someone for whom a file is sealed. */
+public interface Recipient {
+    Stanza wrap(Secret fileKey) throws SieveException;
+}

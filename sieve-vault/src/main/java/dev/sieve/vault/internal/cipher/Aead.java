@@ -1,0 +1,59 @@
+package dev.sieve.vault.internal.cipher;
+
+import java.nio.ByteBuffer;
+
+/** A cipher under one key, with no associated data. Used by one thread at a time. */
+public abstract class Aead implements AutoCloseable {
+    public static final int KEY_BYTES = 32;
+    public static final int TAG_BYTES = 16;
+
+    final Algorithm algorithm;
+    private boolean closed;
+
+    Aead(Algorithm algorithm) {
+        this.algorithm = algorithm;
+    }
+
+    /** Seals what remains of {@code plain} into {@code out}, and advances only {@code out}. */
+    public final void seal(byte[] nonce, ByteBuffer plain, ByteBuffer out) {
+        ByteBuffer sealed = room(nonce, out, plain.remaining() + TAG_BYTES);
+        encrypt(nonce, plain.slice(), sealed);
+        out.position(out.position() + sealed.capacity());
+    }
+
+    /**
+     * Opens what remains of {@code sealed} into {@code out}, and advances {@code out} only if it is authentic. If it is
+     * not, the room after that position holds bytes that must not be used.
+     */
+    public final boolean open(byte[] nonce, ByteBuffer sealed, ByteBuffer out) {
+        if (sealed.remaining() < TAG_BYTES) return false;
+        ByteBuffer plain = room(nonce, out, sealed.remaining() - TAG_BYTES);
+        if (!decrypt(nonce, sealed.slice(), plain)) return false;
+        out.position(out.position() + plain.capacity());
+        return true;
+    }
+
+    /** Native code checks no bounds, so every call passes through here. */
+    private ByteBuffer room(byte[] nonce, ByteBuffer out, int bytes) {
+        if (closed) throw new IllegalStateException("the cipher is closed");
+        if (nonce.length != algorithm.nonceBytes()) throw new IllegalArgumentException("a nonce of the wrong size");
+        if (out.remaining() < bytes) throw new java.nio.BufferOverflowException();
+        return out.slice(out.position(), bytes);
+    }
+
+    /** Forgets the key, as far as the library allows. */
+    @Override
+    public final void close() {
+        if (!closed) wipe();
+        closed = true;
+    }
+
+    public abstract boolean isNative();
+
+    /** Both buffers start at 0 and have exactly the right size, here and in {@link #decrypt}. */
+    abstract void encrypt(byte[] nonce, ByteBuffer plain, ByteBuffer sealed);
+
+    abstract boolean decrypt(byte[] nonce, ByteBuffer sealed, ByteBuffer plain);
+
+    abstract void wipe();
+}

@@ -1,0 +1,55 @@
+package dev.sieve.vault.internal.file;
+
+import dev.sieve.vault.internal.age.Recipient;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.channels.WritableByteChannel;
+import java.util.List;
+
+/**
+ * Encrypts files for some recipients. Every file gets a fresh key that no caller sees or can ask for again, so no two
+ * chunks ever share a key and a nonce. It closes no channel that it is given, and any thread may use it.
+ */
+public final class Sealer {
+    private final Suite suite;
+    private final List<Recipient> recipients;
+
+    public Sealer(Suite suite, List<? extends Recipient> recipients) {
+        this.suite = suite;
+        this.recipients = List.copyOf(recipients);
+    }
+
+    public Suite suite() {
+        return suite;
+    }
+
+    /** Encrypts all that a channel gives. */
+    public void seal(ReadableByteChannel plain, WritableByteChannel out, Parallelism parallelism) throws IOException {
+        try (PayloadKey key = writeEnvelope(out)) {
+            new Batches(key, parallelism, suite.chunkBytes(), ChunkCipher::seal, plain, out).run();
+        }
+    }
+
+    /** Starts a file whose content will be handed over piece by piece, and sealed on the caller's thread. */
+    public SealingWriter start(WritableByteChannel out) throws IOException {
+        try (PayloadKey key = writeEnvelope(out)) {
+            return new SealingWriter(key.newCipher(), out);
+        }
+    }
+
+    private PayloadKey writeEnvelope(WritableByteChannel out) throws IOException {
+        ByteArrayOutputStream envelope = new ByteArrayOutputStream();
+        PayloadKey key = suite == Suite.AGE
+                ? AgeStart.write(recipients, envelope)
+                : Container.write(suite, recipients, envelope);
+        try {
+            Batches.writeFully(out, ByteBuffer.wrap(envelope.toByteArray()));
+            return key;
+        } catch (IOException e) {
+            key.close();
+            throw e;
+        }
+    }
+}

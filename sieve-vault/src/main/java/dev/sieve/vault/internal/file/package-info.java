@@ -1,0 +1,5 @@
+/** Whole encrypted files, in age's format or in the container: sealing, opening and seeking. */
+@NullMarked
+package dev.sieve.vault.internal.file;
+
+import org.jspecify.annotations.NullMarked;
