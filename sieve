@@ -99,11 +99,11 @@ case " ${JAVA_OPTS:-} " in
 esac
 
 # While native libraries do the heavy work, the optimising compiler costs more time than it saves. Policies, the
-# simulator and the JDK's own ciphers do need it. A wrong guess costs only speed, and JAVA_OPTS has the last word.
+# simulator, web servers and ciphers in Java do need it. A wrong guess costs only speed; JAVA_OPTS has the last word.
 jit=-XX:TieredStopAtLevel=1
 config=${SIEVE_CONFIG:-${XDG_CONFIG_HOME:-${HOME:-}/.config}/sieve/config.yaml}
 case "$* ${JAVA_OPTS:-} ${SIEVE_POLICY:+--policy}" in
-  "sim "* | *--policy* | *--config* | *-Dsieve.native=*) jit= ;;
+  "sim "* | "edge "* | "vault serve "* | *--passphrase* | *--policy* | *--config* | *-Dsieve.native=*) jit= ;;
   *) if [ ! -f "$runtime/lib/complete" ] || { [ -f "$config" ] && grep -qs policy "$config"; }; then jit=; fi ;;
 esac
 

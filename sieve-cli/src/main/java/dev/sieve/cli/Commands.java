@@ -3,6 +3,7 @@ package dev.sieve.cli;
 import dev.sieve.cli.demo.DemoCommand;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.sim.SimCommand;
+import dev.sieve.cli.vault.VaultCommand;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -10,7 +11,8 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The table of commands. Only the one that runs is built, since building one takes reflection and so time. */
 final class Commands {
-    static final List<String> NAMES = List.of("demo", "keys", "serve", "send", "get", "ls", "watch", "inspect", "sim");
+    static final List<String> NAMES =
+            List.of("demo", "keys", "serve", "send", "get", "ls", "watch", "inspect", "vault", "sim");
 
     private static final List<String> CLIENTS = List.of("send", "get", "ls", "watch", "inspect");
 
@@ -33,10 +35,11 @@ final class Commands {
             case "ls" -> new ListCommand(terminal);
             case "watch" -> new WatchCommand(terminal);
             case "inspect" -> new InspectCommand(terminal);
+            case "vault" -> VaultCommand.build(terminal);
             case "sim" -> new SimCommand();
             default -> throw new IllegalArgumentException("there is no command " + name + "; see sieve --help");
         };
-        CommandLine line = new CommandLine(command);
+        CommandLine line = command instanceof CommandLine group ? group : new CommandLine(command);
         addHelp(line);
         root().addSubcommand(name, line);
         return line.setExpandAtFiles(false) // A file may well be called @name.

@@ -9,6 +9,8 @@ import dev.sieve.cli.options.TransferOptions;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.TransferOutput;
+import dev.sieve.cli.process.Interruption;
+import dev.sieve.cli.process.StandardInput;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.Selection;
 import dev.sieve.internal.folder.Names;

@@ -8,6 +8,7 @@ import dev.sieve.cli.options.MarkingOptions;
 import dev.sieve.cli.options.StoreOptions;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
+import dev.sieve.cli.process.Interruption;
 import dev.sieve.internal.folder.RawPaths;
 import dev.sieve.internal.net.Addresses;
 import dev.sieve.internal.wire.Protocol;

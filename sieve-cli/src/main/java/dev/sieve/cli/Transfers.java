@@ -3,6 +3,7 @@ package dev.sieve.cli;
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
 import dev.sieve.cli.output.TransferOutput;
+import dev.sieve.cli.process.Interruption;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.SieveClient;
 

@@ -12,6 +12,7 @@ import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.TransferOutput;
 import dev.sieve.cli.output.WatchOutput;
+import dev.sieve.cli.process.Interruption;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.watch.Watcher;
 import dev.sieve.client.watch.WatcherBuilder;

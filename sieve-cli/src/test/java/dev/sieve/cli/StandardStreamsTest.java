@@ -7,6 +7,7 @@ import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
 import dev.sieve.cli.output.Terminal;
+import dev.sieve.cli.process.StandardInput;
 import dev.sieve.client.SieveClient;
 import dev.sieve.rig.Rig;
 import dev.sieve.server.SieveServer;

@@ -28,7 +28,11 @@ public final class PasswordOptions {
 
     /** Returns the password, empty if there is none. The caller wipes it. */
     public char[] read(Map<String, String> environment) throws SieveException {
-        if (file == null) return environment.getOrDefault(VARIABLE, "").toCharArray();
+        return file == null ? environment.getOrDefault(VARIABLE, "").toCharArray() : firstLine(file);
+    }
+
+    /** Returns the password in a file, which is not empty. The caller wipes it. */
+    public static char[] firstLine(Path file) throws SieveException {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             bytes = TextFiles.readUpTo(in, MAX_BYTES + 1);

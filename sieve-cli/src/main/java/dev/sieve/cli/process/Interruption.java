@@ -1,10 +1,10 @@
-package dev.sieve.cli;
+package dev.sieve.cli.process;
 
 /** Closes something when SIGINT or SIGTERM ends the process, so that its work is left resumable. */
-final class Interruption implements AutoCloseable {
+public final class Interruption implements AutoCloseable {
     private final Thread hook;
 
-    Interruption(Runnable stop) {
+    public Interruption(Runnable stop) {
         hook = new Thread(stop, "sieve-stop");
         Runtime.getRuntime().addShutdownHook(hook);
     }

@@ -1,4 +1,4 @@
-package dev.sieve.cli;
+package dev.sieve.cli.process;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
  * Standard input, which a signal can close. Ctrl-C ends a pipeline's writer sooner than it reaches us, and what is left
  * in the pipe must not replace a whole file. So the end counts only once a signal has had time to arrive.
  */
-final class StandardInput implements ReadableByteChannel {
+public final class StandardInput implements ReadableByteChannel {
     private static final long MAX_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     /** A short job is not made to wait for long. */
@@ -22,7 +22,7 @@ final class StandardInput implements ReadableByteChannel {
     private final CountDownLatch closed = new CountDownLatch(1);
     private final long startNanos = System.nanoTime();
 
-    StandardInput(InputStream in) {
+    public StandardInput(InputStream in) {
         this.in = Channels.newChannel(in);
     }
 

@@ -1,0 +1,85 @@
+package dev.sieve.cli.vault;
+
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.internal.shelf.SeekableFile;
+import dev.sieve.vault.internal.age.Damage;
+import dev.sieve.vault.internal.age.Identity;
+import dev.sieve.vault.internal.age.Passphrase;
+import dev.sieve.vault.internal.age.X25519Identity;
+import dev.sieve.vault.internal.file.Opener;
+import dev.sieve.vault.internal.file.Parallelism;
+import dev.sieve.vault.internal.file.PlainView;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "decrypt",
+        description = "Decrypt an age file, armoured or not, or a Sieve container.",
+        footer = {
+            "  sieve vault decrypt dump.sql.age -i vault.key -o dump.sql",
+            "  sieve vault decrypt app.log.age -i vault.key --range=-4K"
+        })
+final class DecryptCommand extends FilterCommand {
+    private static final int COPY_BYTES = 256 * 1024;
+
+    @Mixin
+    private IdentityOptions identities = new IdentityOptions();
+
+    @Option(
+            names = "--range",
+            paramLabel = "FIRST-LAST",
+            description = "Only these bytes, from 0 and with LAST, as in HTTP; also FIRST- and -COUNT.")
+    private @Nullable String range;
+
+    DecryptCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    void run(ReadableByteChannel in, Parallelism parallelism) throws IOException {
+        Span span = range == null ? null : Span.parse(range);
+        Opener opener = new Opener(in);
+        // Keys that were given come first, so that a job with keys never stops to ask for a passphrase.
+        boolean byPassphrase = identities.files().isEmpty()
+                ? opener.envelope().needsPassphrase() || !passphrase.files().isEmpty()
+                : opener.envelope().needsPassphrase() && !passphrase.files().isEmpty();
+        if (byPassphrase && !opener.envelope().needsPassphrase()) {
+            throw Damage.wrongKey("wrong key: it was encrypted for a recipient, not with a passphrase; give -i KEY");
+        }
+        List<X25519Identity> keys = byPassphrase ? List.of() : identities.read();
+        try (Output out = openOutput(true, identities.files());
+                Passphrase phrase = byPassphrase ? passphrase.read(terminal, false) : null) {
+            List<? extends Identity> unlocking = phrase == null ? keys : List.of(phrase);
+            if (span == null) {
+                opener.open(unlocking, out, parallelism);
+            } else if (in instanceof FileChannel file && !opener.isArmoured()) {
+                copy(PlainView.open(new SeekableFile(file), opener.envelope(), unlocking), span, out);
+            } else {
+                Span.Sift sift = span.sift(out);
+                opener.open(unlocking, sift, parallelism);
+                sift.finish();
+            }
+            out.commit();
+        } finally {
+            keys.forEach(X25519Identity::close);
+        }
+    }
+
+    private static void copy(PlainView view, Span span, Output out) throws IOException {
+        try (view;
+                ReadableByteChannel part = span.read(view)) {
+            ByteBuffer buffer = ByteBuffer.allocateDirect(COPY_BYTES);
+            while (part.read(buffer.clear()) >= 0) {
+                buffer.flip();
+                while (buffer.hasRemaining()) out.write(buffer);
+            }
+        }
+    }
+}

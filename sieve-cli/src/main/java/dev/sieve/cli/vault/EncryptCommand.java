@@ -1,0 +1,64 @@
+package dev.sieve.cli.vault;
+
+import dev.sieve.cli.options.Usage;
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.vault.internal.age.Passphrase;
+import dev.sieve.vault.internal.age.X25519Recipient;
+import dev.sieve.vault.internal.file.Parallelism;
+import dev.sieve.vault.internal.file.Sealer;
+import dev.sieve.vault.internal.file.Suite;
+import java.io.IOException;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "encrypt",
+        description = "Encrypt a file or a pipe for recipients, or with a passphrase.",
+        footer = {
+            "  sieve vault encrypt dump.sql -R vault.pub -o dump.sql.age",
+            "  tar c reports | sieve vault encrypt --passphrase-file phrase.txt > reports.tar.age"
+        })
+final class EncryptCommand extends FilterCommand {
+    @Option(
+            names = {"-r", "--recipient", "-R", "--recipients-file"},
+            paramLabel = "RECIPIENT",
+            description = "Who can open it: age1..., or a file of those. Repeatable.")
+    private List<String> recipients = new ArrayList<>();
+
+    @Option(
+            names = {"-p", "--passphrase"},
+            description = "Encrypt with a passphrase instead.")
+    private boolean usePassphrase;
+
+    @Option(
+            names = "--cipher",
+            paramLabel = "NAME",
+            converter = SuiteConverter.class,
+            description = SuiteConverter.DESCRIPTION)
+    private Suite suite = Suite.AGE;
+
+    EncryptCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    void run(ReadableByteChannel in, Parallelism parallelism) throws IOException {
+        boolean wantsPassphrase = usePassphrase || !passphrase.files().isEmpty();
+        if (wantsPassphrase != recipients.isEmpty()) {
+            throw Usage.error(
+                    wantsPassphrase
+                            ? "a file has recipients or a passphrase, never both; give one"
+                            : "nobody could open it; give -r RECIPIENT, from sieve vault keygen, or -p for a passphrase");
+        }
+        List<X25519Recipient> keys = Recipients.of("-r", recipients);
+        try (Output out = openOutput(false, recipients.stream().map(Path::of).toList());
+                Passphrase phrase = wantsPassphrase ? passphrase.read(terminal, true) : null) {
+            new Sealer(suite, phrase == null ? keys : List.of(phrase)).seal(in, out, parallelism);
+            out.commit();
+        }
+    }
+}

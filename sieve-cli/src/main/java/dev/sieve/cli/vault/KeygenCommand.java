@@ -1,0 +1,87 @@
+package dev.sieve.cli.vault;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.sieve.SieveException;
+import dev.sieve.cli.options.Usage;
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.internal.folder.NewFile;
+import dev.sieve.vault.internal.age.KeyFile;
+import dev.sieve.vault.internal.age.X25519Identity;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "keygen",
+        description = "Make an age identity, and print its recipient. Without the key, its files are lost for good.",
+        sortOptions = false,
+        usageHelpWidth = 100,
+        footerHeading = "%nExample:%n",
+        footer = "  sieve vault keygen -o vault.key > vault.pub")
+final class KeygenCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "KEY",
+            description = "The new key's file, which must not exist.")
+    private @Nullable Path output;
+
+    @Option(
+            names = {"-y", "--recipient-of"},
+            paramLabel = "KEY",
+            description = "Print the recipient of a key that exists instead.")
+    private @Nullable Path existing;
+
+    KeygenCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws SieveException {
+        if (existing != null && output == null) {
+            for (X25519Identity identity : KeyFile.read(existing, X25519Identity::parse)) {
+                try (identity) {
+                    print(identity);
+                }
+            }
+        } else if (output != null && existing == null) {
+            try (X25519Identity identity = X25519Identity.generate()) {
+                save(identity, output);
+                print(identity);
+            }
+        } else {
+            throw Usage.error("give either -o KEY, to make a key, or -y KEY, to print the recipient of one");
+        }
+        return 0;
+    }
+
+    private static void save(X25519Identity identity, Path file) throws SieveException {
+        if (file.toString().isEmpty() || file.toString().equals("-")) {
+            throw Usage.error("a secret key is written only to a file; name one after -o");
+        }
+        String text = "# created: " + Instant.now().truncatedTo(ChronoUnit.SECONDS) + "\n# public key: "
+                + identity.recipient() + "\n" + identity.exposeText() + "\n";
+        try {
+            NewFile.createSecret(file, text.getBytes(US_ASCII));
+        } catch (FileAlreadyExistsException e) {
+            throw Usage.error(file + " exists, and replacing a key would lose its files; choose another name");
+        } catch (IOException e) {
+            throw Output.cannotWrite(file.toString(), e);
+        }
+    }
+
+    private void print(X25519Identity identity) throws SieveException {
+        if (terminal.result(identity.recipient().toString())) return;
+        throw new SieveException(
+                SieveException.Kind.STORAGE,
+                "cannot write the recipient; print it again with sieve vault keygen -y KEY");
+    }
+}

@@ -1,0 +1,116 @@
+package dev.sieve.cli.vault;
+
+import dev.sieve.SieveException;
+import dev.sieve.cli.options.Usage;
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.cli.process.Interruption;
+import dev.sieve.internal.folder.NewFile;
+import dev.sieve.internal.text.Causes;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where {@code -o} leads: a file that appears only on {@link #commit}, or else a pipe, a device or standard output. */
+public final class Output implements WritableByteChannel {
+    private static final int MAX_LINKS = 40;
+
+    private final String name;
+    private final WritableByteChannel channel;
+    private final Interruption onSignal = new Interruption(this::giveUp);
+
+    private Output(String name, WritableByteChannel channel) {
+        this.name = name;
+        this.channel = channel;
+    }
+
+    /**
+     * @param path is null or {@code -} for standard output
+     * @param plaintext whether a new file is for its owner alone
+     * @param needed the files that the command reads, which it must not replace
+     */
+    public static Output open(Terminal terminal, @Nullable Path path, boolean plaintext, List<Path> needed)
+            throws SieveException {
+        if (path == null || path.toString().equals("-") || path.toString().equals("/dev/stdout")) {
+            if (path == null && !plaintext && terminal.outIsTerminal()) {
+                throw Usage.error("encrypted bytes would garble the terminal; give -o FILE, or redirect the output");
+            }
+            return new Output("standard output", Channels.newChannel(terminal.rawOut()));
+        }
+        String name = path.toString();
+        if (name.isEmpty() || Files.isDirectory(path)) throw Usage.error("-o '" + name + "' is a folder; name a file");
+        try {
+            if (Files.exists(path) && !Files.isRegularFile(path)) {
+                return new Output(name, FileChannel.open(path, StandardOpenOption.WRITE));
+            }
+            for (Path each : needed) {
+                if (Files.exists(path) && Files.exists(each) && Files.isSameFile(path, each)) {
+                    throw Usage.error("-o " + name + " would replace a file that this command reads; choose another");
+                }
+            }
+            return new Output(name, new NewFile(followed(path), plaintext));
+        } catch (IOException e) {
+            throw cannotWrite(name, e);
+        }
+    }
+
+    /** As with the shell's {@code >}, a link stays a link. */
+    private static Path followed(Path path) throws IOException {
+        Path target = path;
+        for (int links = 0; Files.isSymbolicLink(target); links++) {
+            if (links == MAX_LINKS) throw new IOException("its links form a loop");
+            target = target.resolveSibling(Files.readSymbolicLink(target));
+        }
+        return target;
+    }
+
+    static SieveException cannotWrite(String name, IOException failure) {
+        if (failure instanceof SieveException known) return known;
+        return new SieveException(
+                SieveException.Kind.STORAGE,
+                "cannot write " + name + ": " + Causes.of(failure) + "; check that place, or choose another",
+                failure);
+    }
+
+    @Override
+    public int write(ByteBuffer content) throws SieveException {
+        try {
+            return channel.write(content);
+        } catch (IOException e) {
+            throw cannotWrite(name, e);
+        }
+    }
+
+    public void commit() throws SieveException {
+        try {
+            if (channel instanceof NewFile file) file.publish(true);
+        } catch (IOException e) {
+            throw cannotWrite(name, e);
+        }
+    }
+
+    @Override
+    public boolean isOpen() {
+        return channel.isOpen();
+    }
+
+    private void giveUp() {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            // What mattered was committed, or has failed already.
+        }
+    }
+
+    @Override
+    public void close() {
+        giveUp();
+        onSignal.close();
+    }
+}
