@@ -9,13 +9,17 @@
   </parent>
 
   <artifactId>sieve-server</artifactId>
-  <description>SieveServer: admission, hooks, the audit log and metrics.</description>
+  <description>SieveServer: admission, hooks, the audit log and metrics; and HTTP with byte ranges.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.sieve</groupId>
       <artifactId>sieve-core</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -17,7 +17,7 @@ import java.util.List;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManagerFactory;
 
-/** Mutual TLS 1.3 with one side's credentials. */
+/** TLS 1.3 with one side's credentials. It is mutual, except for HTTPS. */
 public final class Tls implements AutoCloseable {
     private final SslContext context;
 
@@ -48,6 +48,11 @@ public final class Tls implements AutoCloseable {
         SslContextBuilder builder =
                 SslContextBuilder.forServer(new OwnKey(credentials)).clientAuth(ClientAuth.REQUIRE);
         return new Tls(builder, credentials, transport);
+    }
+
+    /** Asks clients for no certificate: they prove themselves in their requests. */
+    public static Tls forHttps(Credentials credentials, Transport transport) throws SieveException {
+        return new Tls(SslContextBuilder.forServer(new OwnKey(credentials)), credentials, transport);
     }
 
     /** Makes and drops a client's engine that has no key and trusts nobody, which loads all that a real one needs. */

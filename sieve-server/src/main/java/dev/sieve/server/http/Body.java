@@ -1,0 +1,88 @@
+package dev.sieve.server.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.internal.os.Buffers;
+import dev.sieve.internal.shelf.Seekable;
+import dev.sieve.internal.shelf.Shelf;
+import io.netty.buffer.ByteBuf;
+import io.netty.util.ReferenceCounted;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
+import org.jspecify.annotations.Nullable;
+
+/** A reply's content, read a piece at a time so that memory does not depend on its size. Its methods block. */
+final class Body implements Closeable {
+    /** One chunk of a sealed file, so that the first byte waits for no more than that. */
+    private static final int FIRST_PIECE_BYTES = 64 << 10;
+
+    private static final int PIECE_BYTES = 256 << 10;
+    private static final int REGION_BYTES = 2 << 20;
+
+    private final @Nullable Seekable content;
+    private final long start;
+    private final long end;
+    private long position;
+    private @Nullable ReadableByteChannel reader;
+
+    private Body(@Nullable Seekable content, @Nullable ReadableByteChannel reader, long start, long length) {
+        this.content = content;
+        this.reader = reader;
+        this.start = start;
+        position = start;
+        end = start + length;
+    }
+
+    static Body of(Seekable content, long start, long length) {
+        return new Body(content, null, start, length);
+    }
+
+    static Body of(byte[] bytes) {
+        return new Body(null, Channels.newChannel(new ByteArrayInputStream(bytes)), 0, bytes.length);
+    }
+
+    long remaining() {
+        return end - position;
+    }
+
+    /**
+     * Returns the next piece, for the caller to write or release.
+     *
+     * @param regions whether the connection can send straight from a file, as it cannot under TLS
+     */
+    ReferenceCounted next(boolean regions) throws IOException {
+        FileChannel file = regions && content instanceof Shelf.Item item ? item.file() : null;
+        int most = file != null ? REGION_BYTES : position == start ? FIRST_PIECE_BYTES : PIECE_BYTES;
+        int bytes = (int) Math.min(most, remaining());
+        ReferenceCounted piece = file != null ? CachedRegion.load(file, position, bytes) : read(bytes);
+        position += bytes;
+        return piece;
+    }
+
+    private ByteBuf read(int bytes) throws IOException {
+        if (reader == null) reader = requireNonNull(content).read(position, remaining());
+        ByteBuf piece = Buffers.direct(bytes);
+        try {
+            ByteBuffer into = piece.nioBuffer(0, bytes);
+            while (into.hasRemaining()) {
+                if (reader.read(into) < 0) throw new EOFException("the file ended early");
+            }
+            return piece.writerIndex(bytes).retain();
+        } finally {
+            piece.release();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (content) {
+            if (reader != null) reader.close();
+        }
+    }
+}

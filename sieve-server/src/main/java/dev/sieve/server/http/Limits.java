@@ -1,0 +1,20 @@
+package dev.sieve.server.http;
+
+import java.time.Duration;
+
+/**
+ * What clients may hold.
+ *
+ * @param connections more are closed at once
+ * @param request the time for a whole request to arrive, from the connection's start or the last reply
+ * @param stall the time for a client to take one piece of a reply; a paused player takes none
+ */
+public record Limits(int connections, Duration request, Duration stall) {
+    public static final Limits DEFAULT = new Limits(2048, Duration.ofSeconds(30), Duration.ofMinutes(10));
+
+    /** Room for a name of 4,096 bytes with each of them escaped. */
+    static final int REQUEST_LINE_BYTES = 16 << 10;
+
+    static final int HEADER_BYTES = 16 << 10;
+    static final int PIPELINED_REQUESTS = 16;
+}
