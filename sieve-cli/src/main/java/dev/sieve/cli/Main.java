@@ -8,6 +8,7 @@ import dev.sieve.internal.net.Transport;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.wire.Faults;
 import dev.sieve.internal.wire.Protocol;
+import dev.sieve.vault.internal.file.Suite;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -33,6 +34,7 @@ public final class Main {
 
     public static void main(String[] args) {
         if (args.length > 0 && Preload.suits(args[0])) Preload.start();
+        if (args.length > 1 && args[0].equals("vault") && args[1].endsWith("crypt")) Preload.ciphers();
         System.exit(new Main(Terminal.ofProcess()).run(args));
     }
 
@@ -93,6 +95,11 @@ public final class Main {
         String version = Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
         terminal.result("sieve " + version + " (protocol " + Protocol.VERSION + ", Java " + Runtime.version() + ")");
         Transport.best().describe().forEach(terminal::result);
+        List<String> ciphers = new ArrayList<>();
+        for (Suite suite : Suite.values()) {
+            ciphers.add(suite.cipherName() + (suite.algorithm().isNative() ? " native" : " in Java"));
+        }
+        terminal.result("vault: " + String.join(", ", ciphers));
         return 0;
     }
 

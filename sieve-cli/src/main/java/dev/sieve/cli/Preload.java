@@ -2,10 +2,11 @@ package dev.sieve.cli;
 
 import dev.sieve.internal.net.Transport;
 import dev.sieve.internal.os.Workers;
+import dev.sieve.vault.internal.cipher.Algorithm;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Loads Netty and TLS on a second core while the first reads the options and the keys. */
+/** Loads libraries on a second core while the first reads the options and the keys. */
 final class Preload {
     private static volatile @Nullable Thread thread;
 
@@ -21,6 +22,11 @@ final class Preload {
             Transport.best().preload();
             Workers.once("sieve-preload", Preload::readPublicAuthorities);
         });
+    }
+
+    /** Binds OpenSSL, which involves no class of Netty's, so nobody need wait for it. */
+    static void ciphers() {
+        new Thread(Algorithm.CHACHA20_POLY1305::isNative, "sieve-preload").start();
     }
 
     /** The JDK's check of a host name reads all the public CAs, though we trust none, in the middle of the handshake. */

@@ -7,6 +7,9 @@ import dev.sieve.internal.net.Transport;
 import dev.sieve.keys.Authority;
 import dev.sieve.keys.Credentials;
 import dev.sieve.server.SieveServer;
+import dev.sieve.vault.internal.age.KeyFile;
+import dev.sieve.vault.internal.age.X25519Identity;
+import dev.sieve.vault.internal.file.Suite;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -87,10 +90,41 @@ public final class Prepare {
                     List.of("send", folder.resolve("back").toString(), "r:"),
                     List.of("ls", "r:"),
                     List.of("inspect", "--marked", small.toString()));
-            for (List<String> command : commands) {
-                if (new Main(terminal).run(command.toArray(new String[0])) != 0)
-                    throw new IOException(command + " failed");
-            }
+            run(terminal, commands);
+            rehearseVault(terminal, folder, file.toString());
+        }
+    }
+
+    private static void rehearseVault(Terminal terminal, Path folder, String file) throws IOException {
+        String key = folder.resolve("vault.key").toString();
+        String sealed = folder.resolve("sealed").toString();
+        run(terminal, List.of(List.of("vault", "keygen", "-o", key)));
+        String recipient = KeyFile.read(Path.of(key), X25519Identity::parse)
+                .get(0)
+                .recipient()
+                .toString();
+        for (Suite suite : Suite.values()) {
+            run(
+                    terminal,
+                    List.of(
+                            List.of(
+                                    "vault",
+                                    "encrypt",
+                                    file,
+                                    "-r",
+                                    recipient,
+                                    "-o",
+                                    sealed,
+                                    "--cipher",
+                                    suite.cipherName()),
+                            List.of("vault", "decrypt", sealed, "-i", key),
+                            List.of("vault", "decrypt", sealed, "-i", key, "--range", "0-0")));
+        }
+    }
+
+    private static void run(Terminal terminal, List<List<String>> commands) throws IOException {
+        for (List<String> command : commands) {
+            if (new Main(terminal).run(command.toArray(new String[0])) != 0) throw new IOException(command + " failed");
         }
     }
 }

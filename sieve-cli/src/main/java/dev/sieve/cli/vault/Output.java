@@ -23,9 +23,11 @@ public final class Output implements WritableByteChannel {
 
     private final String name;
     private final WritableByteChannel channel;
+    private final boolean owned;
     private final Interruption onSignal = new Interruption(this::giveUp);
 
-    private Output(String name, WritableByteChannel channel) {
+    private Output(String name, WritableByteChannel channel, boolean owned) {
+        this.owned = owned;
         this.name = name;
         this.channel = channel;
     }
@@ -41,20 +43,20 @@ public final class Output implements WritableByteChannel {
             if (path == null && !plaintext && terminal.outIsTerminal()) {
                 throw Usage.error("encrypted bytes would garble the terminal; give -o FILE, or redirect the output");
             }
-            return new Output("standard output", Channels.newChannel(terminal.rawOut()));
+            return new Output("standard output", Channels.newChannel(terminal.rawOut()), false);
         }
         String name = path.toString();
         if (name.isEmpty() || Files.isDirectory(path)) throw Usage.error("-o '" + name + "' is a folder; name a file");
         try {
             if (Files.exists(path) && !Files.isRegularFile(path)) {
-                return new Output(name, FileChannel.open(path, StandardOpenOption.WRITE));
+                return new Output(name, FileChannel.open(path, StandardOpenOption.WRITE), true);
             }
             for (Path each : needed) {
                 if (Files.exists(path) && Files.exists(each) && Files.isSameFile(path, each)) {
                     throw Usage.error("-o " + name + " would replace a file that this command reads; choose another");
                 }
             }
-            return new Output(name, new NewFile(followed(path), plaintext));
+            return new Output(name, new NewFile(followed(path), plaintext), true);
         } catch (IOException e) {
             throw cannotWrite(name, e);
         }
@@ -102,7 +104,7 @@ public final class Output implements WritableByteChannel {
 
     private void giveUp() {
         try {
-            channel.close();
+            if (owned) channel.close();
         } catch (IOException e) {
             // What mattered was committed, or has failed already.
         }

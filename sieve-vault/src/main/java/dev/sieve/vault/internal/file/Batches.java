@@ -21,6 +21,8 @@ final class Batches {
         void apply(ChunkCipher cipher, long firstIndex, ByteBuffer in, boolean ends, ByteBuffer out) throws IOException;
     }
 
+    private static final int PAGE_BYTES = 4096;
+
     private final PayloadKey key;
     private final int chunksPerBatch;
     private final int inBytes;
@@ -68,14 +70,20 @@ final class Batches {
 
     private void work() {
         try (ChunkCipher cipher = key.newCipher()) {
-            ByteBuffer in = ByteBuffer.allocateDirect(inBytes + 1);
-            ByteBuffer out =
-                    ByteBuffer.allocateDirect(chunksPerBatch * key.suite().sealedChunkBytes() + Aead.TAG_BYTES);
+            ByteBuffer in = aligned(inBytes + 1);
+            ByteBuffer out = aligned(chunksPerBatch * key.suite().sealedChunkBytes() + Aead.TAG_BYTES);
             boolean more = true;
             while (more) more = passOne(cipher, in.clear(), out.clear());
         } catch (IOException | InterruptedException | RuntimeException | Error e) {
             fail(e);
         }
+    }
+
+    /** Some AMD processors copy several times slower to a place just after the source's offset in its page. */
+    private static ByteBuffer aligned(int bytes) {
+        return ByteBuffer.allocateDirect(bytes + 2 * PAGE_BYTES)
+                .alignedSlice(PAGE_BYTES)
+                .slice(0, bytes);
     }
 
     private boolean passOne(ChunkCipher cipher, ByteBuffer in, ByteBuffer out)
