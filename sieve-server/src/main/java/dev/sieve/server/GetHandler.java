@@ -4,7 +4,6 @@ import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
 import dev.sieve.internal.filter.Excludes;
-import dev.sieve.internal.folder.FolderSource;
 import dev.sieve.internal.folder.Root;
 import dev.sieve.internal.link.Link;
 import dev.sieve.internal.mark.Marker;
@@ -13,6 +12,7 @@ import dev.sieve.internal.pipeline.ChannelSupply;
 import dev.sieve.internal.pipeline.Meter;
 import dev.sieve.internal.pipeline.SendOptions;
 import dev.sieve.internal.pipeline.Sender;
+import dev.sieve.internal.pipeline.Source;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.wire.Faults;
 import dev.sieve.internal.wire.Request;
@@ -33,7 +33,8 @@ record GetHandler(ServerOptions options, ServerListener.Client client, Link link
         Marker marker = request.plainChannels() > 0 ? options.marker() : UniformMarker.ALL_SECRET;
         SendOptions sending = new SendOptions(
                 marker, request.split(), request.checksum(), request.compress(), false, request.bytesPerSecond(), "");
-        try (FolderSource source = new FolderSource(roots(), excludes(), request.recursive())) {
+        try (Source source =
+                options.depot().send(options.homeOf(client), roots(), excludes(), request.recursive(), link)) {
             new Sender(link, this, source, sending, this, new Meter()).run();
         }
     }
@@ -42,9 +43,8 @@ record GetHandler(ServerOptions options, ServerListener.Client client, Link link
         if (!request.listed().isEmpty() && request.paths().size() != 1)
             throw Faults.violation("a list of no one folder");
         List<Root> roots = new ArrayList<>();
-        Path home = options.homeOf(client);
         for (String path : request.paths()) {
-            Root root = Root.served(home, path);
+            Root root = Root.served(Path.of(""), path);
             if (request.listed().isEmpty()) roots.add(root);
             for (String line : request.listed()) roots.add(root.listed(line));
         }

@@ -2,17 +2,15 @@ package dev.sieve.server;
 
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
+import dev.sieve.internal.folder.Depot;
 import dev.sieve.internal.folder.FolderStore;
+import dev.sieve.internal.folder.Seal;
 import dev.sieve.internal.net.Transport;
-import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.wire.Protocol;
 import dev.sieve.keys.Credentials;
 import dev.sieve.keys.RevocationList;
 import dev.sieve.mark.Marking;
-import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +28,13 @@ public final class ServerBuilder {
     /** A session's smallest window and its share of the spare, the blocks in hand, and what pooling wastes. */
     private static final long BYTES_PER_SESSION = 16 << 20;
 
-    private final Path folder;
+    /** A folder is made only once the choices have been checked. */
+    interface Site {
+        Depot open() throws SieveException;
+    }
+
+    private final Site site;
+    private final Seal.@Nullable Factory sealing;
     private final Credentials credentials;
     private final Set<String> allowed = new HashSet<>();
     private final List<ServerListener> listeners = new ArrayList<>();
@@ -50,8 +54,9 @@ public final class ServerBuilder {
     private Duration grace = Duration.ofSeconds(5);
     private Duration keepPartial = Duration.ofDays(7);
 
-    ServerBuilder(Path folder, Credentials credentials) {
-        this.folder = folder;
+    ServerBuilder(Site site, Seal.@Nullable Factory sealing, Credentials credentials) {
+        this.site = site;
+        this.sealing = sealing;
         this.credentials = credentials;
     }
 
@@ -161,7 +166,8 @@ public final class ServerBuilder {
         credentials.checkUsableAs(true);
         credentials.checkValid(Instant.now());
         return new SieveServer(new ServerOptions(
-                realFolder(),
+                site.open(),
+                sealing,
                 credentials,
                 transport == null ? Transport.best() : transport,
                 listen,
@@ -178,16 +184,6 @@ public final class ServerBuilder {
                 grace,
                 keepPartial,
                 new Listeners(List.copyOf(listeners))));
-    }
-
-    private Path realFolder() throws SieveException {
-        try {
-            return (Files.isDirectory(folder) ? folder : Files.createDirectories(folder)).toRealPath();
-        } catch (IOException e) {
-            String cause = e instanceof FileAlreadyExistsException ? "not a folder" : Causes.of(e);
-            throw new SieveException(
-                    SieveException.Kind.USAGE, "cannot serve " + folder + ": " + cause + "; name another folder", e);
-        }
     }
 
     private static void require(boolean holds, String rule) {

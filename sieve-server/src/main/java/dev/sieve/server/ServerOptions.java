@@ -1,14 +1,14 @@
 package dev.sieve.server;
 
-import dev.sieve.SieveException;
+import dev.sieve.internal.folder.Depot;
 import dev.sieve.internal.folder.FolderStore;
 import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.folder.Seal;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.net.Transport;
 import dev.sieve.keys.Credentials;
 import dev.sieve.keys.RevocationList;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A builder's choices, fixed. {@code allowed} is empty if every client of the CA is admitted. */
 record ServerOptions(
-        Path folder,
+        Depot depot,
+        Seal.@Nullable Factory sealing,
         Credentials credentials,
         Transport transport,
         InetSocketAddress listen,
@@ -36,9 +37,9 @@ record ServerOptions(
         Duration keepPartial,
         ServerListener listener) {
 
-    /** Returns the folder to which a client is confined. */
-    Path homeOf(ServerListener.Client client) throws SieveException {
-        return perClient ? FolderStore.subfolder(folder, client.name()) : folder;
+    /** Returns the name of the folder to which a client is confined, or nothing. */
+    String homeOf(ServerListener.Client client) {
+        return perClient ? client.name() : "";
     }
 
     /** Returns why a client whose certificate TLS has accepted may still not be here, or null. */

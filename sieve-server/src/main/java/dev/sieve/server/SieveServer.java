@@ -1,7 +1,9 @@
 package dev.sieve.server;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.TempFiles;
+import dev.sieve.internal.folder.Depot;
+import dev.sieve.internal.folder.FolderDepot;
+import dev.sieve.internal.folder.Seal;
 import dev.sieve.internal.mac.FrameMac;
 import dev.sieve.internal.net.Addresses;
 import dev.sieve.internal.net.Tls;
@@ -16,7 +18,6 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -78,7 +79,12 @@ public final class SieveServer implements AutoCloseable {
 
     /** Starts on a server of a folder. */
     public static ServerBuilder builder(Path folder, Credentials credentials) {
-        return new ServerBuilder(folder, credentials);
+        return new ServerBuilder(() -> new FolderDepot(folder, true), null, credentials);
+    }
+
+    /** For the {@code sieve} command, which seals what arrives. It is no part of the API. */
+    public static ServerBuilder builder(Depot depot, Seal.Factory sealing, Credentials credentials) {
+        return new ServerBuilder(() -> depot, sealing, credentials);
     }
 
     /** Returns where it listens, with the port that it was given if it asked for any. */
@@ -109,10 +115,7 @@ public final class SieveServer implements AutoCloseable {
         Duration interval = Collections.min(
                 List.of(SWEEP_INTERVAL, Collections.max(List.of(SHORTEST_SWEEP_INTERVAL, options.keepPartial()))));
         chores.scheduleWithFixedDelay(
-                () -> TempFiles.sweep(options.folder(), Integer.MAX_VALUE, options.keepPartial(), Instant.now()),
-                0,
-                interval.toMillis(),
-                TimeUnit.MILLISECONDS);
+                () -> options.depot().sweep(options.keepPartial()), 0, interval.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void followRevocations() {

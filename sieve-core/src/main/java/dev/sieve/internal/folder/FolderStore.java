@@ -8,14 +8,14 @@ import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.mark.DocumentChangedException;
 import dev.sieve.internal.pipeline.ContentDigest;
-import dev.sieve.internal.pipeline.Store;
+import dev.sieve.internal.shelf.SeekableFile;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.wire.Attributes;
 import dev.sieve.internal.wire.Entry;
-import dev.sieve.internal.wire.Faults;
 import dev.sieve.internal.wire.Request;
 import dev.sieve.internal.wire.Verdict;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -26,7 +26,7 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** Stores one request's entries under a root, and nothing outside it. */
-public final class FolderStore implements Store {
+public final class FolderStore implements Depot.Inbox {
     /**
      * The receiver's own choices.
      *
@@ -40,8 +40,9 @@ public final class FolderStore implements Store {
     private static final long FULL_DISK_BYTES = 64 * 1024;
 
     private final Path root;
-    private final String base;
-    private final boolean mayRename;
+    private final Destination destination;
+    private final Destination.Ground ground = new Ground();
+    private final @Nullable Seal seal;
     private final boolean dryRun;
     private final Rules rules;
     private final Folders folders;
@@ -49,29 +50,19 @@ public final class FolderStore implements Store {
     private final Semaphore resumeSlots = new Semaphore(MAX_WAITING_RESUMES);
 
     private @Nullable Duration keepPartial;
-    private boolean started;
-    private boolean renaming;
 
     /** Refuses a request whose path leads out of the root, which must exist. */
     public FolderStore(Path root, Request.Put request, Rules rules) throws SieveException {
-        this.root = root;
-        this.rules = rules;
-        base = Names.normalise(request.path());
-        mayRename = request.single() && !Names.meansContents(request.path());
-        dryRun = request.dryRun();
-        folders = new Folders(root);
+        this(root, request, rules, null);
     }
 
-    /** Returns a folder in a root, made durably if need be, that can be a root itself. */
-    public static Path subfolder(Path root, String name) throws SieveException {
-        try {
-            Path folder = new Folders(root).make(name, false);
-            Stat.force(root);
-            return folder;
-        } catch (IOException e) {
-            throw new SieveException(
-                    SieveException.Kind.STORAGE, "cannot make the folder " + name + ": " + Causes.of(e), e);
-        }
+    FolderStore(Path root, Request.Put request, Rules rules, @Nullable Seal seal) throws SieveException {
+        this.root = root;
+        this.rules = rules;
+        this.seal = seal;
+        destination = new Destination(request, seal);
+        dryRun = request.dryRun();
+        folders = new Folders(root);
     }
 
     /** Makes it sweep each folder that it receives, for a receiver that has no folder of its own to watch over. */
@@ -80,50 +71,29 @@ public final class FolderStore implements Store {
         return this;
     }
 
-    /** Returns the name, relative to the root, under which an entry is stored. */
-    public String placeOf(String entryName) {
-        return renaming ? base : Names.join(base, entryName);
+    @Override
+    public String reportedName(Entry entry) {
+        return destination.reportedName(entry);
+    }
+
+    @Override
+    public String placeOf(String reportedName) {
+        return destination.placeOf(reportedName);
+    }
+
+    @Override
+    public @Nullable Path fileAt(String place) {
+        Path path = root.resolve(RawPaths.of(place));
+        return Files.isRegularFile(path, NOFOLLOW_LINKS) ? path : null;
     }
 
     @Override
     public Admission admit(Entry entry) throws IOException {
-        if (started && renaming) throw Faults.violation("a second entry in a request for one file");
-        if (!started) start(entry);
-        boolean topFolder = entry.name().isEmpty() && entry.kind() == Entry.Kind.FOLDER;
-        String fault = topFolder ? null : Names.fault(entry.name());
-        if (fault != null) throw new ForbiddenNameException(fault);
-        if (entry.kind() == Entry.Kind.STREAM && !renaming) {
-            throw new SieveException(
-                    SieveException.Kind.USAGE, "standard input needs a file name; end the destination with one");
-        }
-        String name = placeOf(entry.name());
+        String name = destination.admit(entry, ground);
         try {
             return entry.kind() == Entry.Kind.FOLDER ? admitFolder(entry, name) : admitLeaf(entry, name);
         } catch (InvalidPathException e) {
             throw new IOException("this file system cannot hold such a name", e);
-        }
-    }
-
-    /** As with rsync and cp, a lone file takes the destination's name unless that is a folder. */
-    private void start(Entry first) throws SieveException {
-        started = true;
-        try {
-            if (mayRename && first.kind() != Entry.Kind.FOLDER) {
-                Path parent = folders.find(Names.parent(base));
-                Stat there = parent == null ? null : Stat.ifExists(parent.resolve(RawPaths.of(Names.last(base))));
-                // A link to a folder is refused below, rather than replaced by a file that was meant to go into it.
-                renaming = there == null || !(there.isFolder() || Files.isDirectory(root.resolve(RawPaths.of(base))));
-            }
-            String folder = renaming ? Names.parent(base) : base;
-            if (dryRun) folders.find(folder);
-            else folders.make(folder, false);
-        } catch (ForbiddenNameException e) {
-            throw new SieveException(SieveException.Kind.REFUSED, Causes.of(e) + "; name a real folder", e);
-        } catch (IOException e) {
-            throw new SieveException(
-                    SieveException.Kind.STORAGE,
-                    "cannot store into " + base + ": " + Causes.of(e) + "; choose another destination",
-                    e);
         }
     }
 
@@ -143,6 +113,10 @@ public final class FolderStore implements Store {
                     FileResult.Outcome.PASSED_OVER,
                     "a link that may point out of the folder; a receiver with --unsafe-links keeps it"));
         }
+        if (link && seal != null && name.endsWith(seal.suffix())) {
+            return new Settled(new Verdict(
+                    FileResult.Outcome.PASSED_OVER, "a link whose name could be that of an encrypted file"));
+        }
         Path parent = dryRun ? folders.find(Names.parent(name)) : folders.make(Names.parent(name), false);
         if (parent == null) return new Settled(Verdict.STORED);
         Path target = parent.resolve(RawPaths.of(Names.last(name)));
@@ -159,15 +133,24 @@ public final class FolderStore implements Store {
             if (rules.onExists() == OnExists.KEEP) return new Settled(Placement.KEPT);
         }
         if (dryRun) return new Settled(Verdict.STORED);
-        return link ? new IncomingLink(this, entry, target) : new IncomingFile(this, entry, target);
+        if (link) return new IncomingLink(this, entry, target);
+        // Going on with a sealed file would take its key, and other bytes must never be sealed under that.
+        if (seal != null) return seal.around(new IncomingFile(this, target, false));
+        return new IncomingFile(this, target, entry.size() > IncomingFile.RESUMABLE_BYTES);
     }
 
-    private static boolean isSame(Entry entry, Path target, Stat existing) throws IOException {
+    private boolean isSame(Entry entry, Path target, Stat existing) throws IOException {
         if (entry.kind() == Entry.Kind.LINK) {
             return existing.isLink()
                     && RawPaths.text(Files.readSymbolicLink(target)).equals(RawPaths.text(RawPaths.of(entry.target())));
         }
-        if (entry.kind() != Entry.Kind.FILE || !existing.isRegular() || existing.size() != entry.size()) return false;
+        if (entry.kind() != Entry.Kind.FILE || !existing.isRegular()) return false;
+        if (seal != null) {
+            return existing.hasTime(entry.attributes().modified())
+                    && seal.holds(
+                            entry, existing.size(), () -> new SeekableFile(FileChannel.open(target, NOFOLLOW_LINKS)));
+        }
+        if (existing.size() != entry.size()) return false;
         if (entry.digest().length == 0)
             return existing.hasTime(entry.attributes().modified());
         try (DiskFile content = new DiskFile(target)) {
@@ -220,5 +203,41 @@ public final class FolderStore implements Store {
 
     Semaphore resumeSlots() {
         return resumeSlots;
+    }
+
+    private final class Ground implements Destination.Ground {
+        @Override
+        public boolean isFolder(String name) throws SieveException {
+            try {
+                Path parent = folders.find(Names.parent(name));
+                Stat there = parent == null ? null : Stat.ifExists(parent.resolve(RawPaths.of(Names.last(name))));
+                // A link to a folder is refused later, rather than replaced by a file that was meant to go into it.
+                return there != null && (there.isFolder() || Files.isDirectory(root.resolve(RawPaths.of(name))));
+            } catch (IOException e) {
+                throw refusal(e);
+            }
+        }
+
+        @Override
+        public void prepare(String folder) throws SieveException {
+            try {
+                if (dryRun) folders.find(folder);
+                else folders.make(folder, false);
+            } catch (IOException e) {
+                throw refusal(e);
+            }
+        }
+
+        private SieveException refusal(IOException cause) {
+            if (cause instanceof ForbiddenNameException) {
+                return new SieveException(
+                        SieveException.Kind.REFUSED, Causes.of(cause) + "; name a real folder", cause);
+            }
+            return new SieveException(
+                    SieveException.Kind.STORAGE,
+                    "cannot store into " + destination.base() + ": " + Causes.of(cause)
+                            + "; choose another destination",
+                    cause);
+        }
     }
 }

@@ -3,7 +3,7 @@ package dev.sieve.internal.folder;
 import java.io.IOException;
 
 /** A peer's name would lead out of the folder. */
-final class ForbiddenNameException extends IOException {
+public final class ForbiddenNameException extends IOException {
     ForbiddenNameException(String reason) {
         super(reason);
     }

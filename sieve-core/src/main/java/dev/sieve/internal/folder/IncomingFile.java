@@ -7,7 +7,6 @@ import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.pipeline.Store;
 import dev.sieve.internal.wire.Answers;
 import dev.sieve.internal.wire.Attributes;
-import dev.sieve.internal.wire.Entry;
 import dev.sieve.internal.wire.Verdict;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A file on its way into a folder. */
 final class IncomingFile implements Store.Incoming {
     /** A smaller file is sent again sooner than it is resumed. */
-    private static final long RESUMABLE_BYTES = 256 * 1024;
+    static final long RESUMABLE_BYTES = 256 * 1024;
 
     private static final long FLUSH_EVERY_BYTES = 64 << 20;
 
@@ -34,11 +33,11 @@ final class IncomingFile implements Store.Incoming {
     private Future<?> background = CompletableFuture.completedFuture(null);
     private long flushedAt;
 
-    IncomingFile(FolderStore store, Entry entry, Path target) {
+    IncomingFile(FolderStore store, Path target, boolean resumable) {
         this.store = store;
 
         this.target = target;
-        resumable = entry.size() > RESUMABLE_BYTES;
+        this.resumable = resumable;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sieve.internal.folder;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.text.RawText;
 import dev.sieve.internal.wire.Protocol;
 import java.io.File;
 import java.util.ArrayList;
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules for names from a peer: parts joined by {@code /}, none of which can lead out of a folder. */
 public final class Names {
+    /** What the usual file systems allow. */
+    static final int MAX_PART_BYTES = 255;
+
     private static final boolean WINDOWS = File.separatorChar == '\\';
 
     private Names() {}
@@ -58,6 +62,22 @@ public final class Names {
             descended |= !part.equals("..") && !part.equals(".") && !part.isEmpty();
         }
         return true;
+    }
+
+    /** Says whether a name, or a part of it, is longer than the usual file systems allow. */
+    public static boolean isTooLong(String name) {
+        for (String part : parts(name)) {
+            if (RawText.encode(part).length > MAX_PART_BYTES) return true;
+        }
+        return RawText.encode(name).length > Protocol.MAX_NAME_BYTES;
+    }
+
+    /** Orders names by their code points, which is the order of their bytes in UTF-8. */
+    public static int compare(String one, String other) {
+        for (int i = 0; i < Math.min(one.length(), other.length()); i++) {
+            if (one.charAt(i) != other.charAt(i)) return Integer.compare(one.codePointAt(i), other.codePointAt(i));
+        }
+        return Integer.compare(one.length(), other.length());
     }
 
     public static String join(String folder, String name) {

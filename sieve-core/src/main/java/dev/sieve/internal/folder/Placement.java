@@ -16,10 +16,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Moves a finished file to its name, in one step, by the rule for names that are taken. */
-final class Placement {
-    static final Verdict KEPT = new Verdict(FileResult.Outcome.PASSED_OVER, "the receiver keeps the file that it has");
+public final class Placement {
+    public static final Verdict KEPT =
+            new Verdict(FileResult.Outcome.PASSED_OVER, "the receiver keeps the file that it has");
 
-    private static final int MAX_PART_BYTES = 255;
     private static final int MAX_VERSIONS = 100_000;
 
     /** Two clients that store one name must not both take the same old file for their predecessor. */
@@ -59,11 +59,17 @@ final class Placement {
     }
 
     private static Path version(Path target, int number) {
-        String suffix = ".~" + number + "~";
         String name = RawPaths.text(requireNonNull(target.getFileName()));
-        while (RawText.encode(name).length + suffix.length() > MAX_PART_BYTES) {
+        return target.resolveSibling(RawPaths.of(versionOf(name, number)));
+    }
+
+    /** Returns the name that an old file gets, with its last part cut short if need be. */
+    public static String versionOf(String oldName, int number) {
+        String suffix = ".~" + number + "~";
+        String name = Names.last(oldName);
+        while (RawText.encode(name).length + suffix.length() > Names.MAX_PART_BYTES) {
             name = name.substring(0, name.offsetByCodePoints(name.length(), -1));
         }
-        return target.resolveSibling(RawPaths.of(name + suffix));
+        return Names.join(Names.parent(oldName), name + suffix);
     }
 }

@@ -117,7 +117,7 @@ public final class Receiver {
         } catch (IOException e) {
             verdict = explain(e);
         }
-        new Tracked(id, entry).report(verdict, listener);
+        report(new Tracked(id, entry), verdict);
         return verdict;
     }
 
@@ -204,8 +204,12 @@ public final class Receiver {
     }
 
     private void settle(Arriving entry, Verdict verdict) {
-        entry.report(verdict, listener);
+        report(entry, verdict);
         results.add(new Results.Result(entry.id, verdict));
+    }
+
+    private void report(Tracked entry, Verdict verdict) {
+        entry.report(store.reportedName(entry.entry), verdict, listener);
     }
 
     private void relay(Report report) {
@@ -218,7 +222,7 @@ public final class Receiver {
         if (entry.failed) return;
         entry.incoming.abandon(resumable || !entry.hasBegun());
         if (entry.hasBegun() && entry.entry.hasContent()) {
-            entry.report(new Verdict(FileResult.Outcome.INTERRUPTED, reason), listener);
+            report(entry, new Verdict(FileResult.Outcome.INTERRUPTED, reason));
         }
     }
 }

@@ -46,6 +46,11 @@ public interface Store {
     /** Decides on an entry, whose name is not yet checked. */
     Admission admit(Entry entry) throws IOException;
 
+    /** Returns the name by which the receiver's listener hears of an entry. */
+    default String reportedName(Entry entry) {
+        return entry.name();
+    }
+
     /** Makes the names that were published durable. */
     default void sync() throws IOException {}
 

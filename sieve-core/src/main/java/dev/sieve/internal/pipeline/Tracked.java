@@ -32,11 +32,15 @@ class Tracked {
         else plainBytes += length;
     }
 
-    /** Tells the listener, who hears of a folder only if it failed. */
     final void report(Verdict verdict, TransferListener listener) {
-        if (entry.kind() == Entry.Kind.FOLDER && !verdict.failed()) return;
+        report(entry.name(), verdict, listener);
+    }
+
+    /** Tells the listener, who hears of a folder only if it is not at the destination. */
+    final void report(String name, Verdict verdict, TransferListener listener) {
+        if (entry.kind() == Entry.Kind.FOLDER && verdict.detail().isEmpty() && !verdict.failed()) return;
         long size = verdict.outcome() == FileResult.Outcome.STORED && position > 0 ? position : entry.size();
-        String name = entry.name().isEmpty() ? "." : entry.name();
-        listener.onFile(new FileResult(name, verdict.outcome(), size, secureBytes, plainBytes, verdict.detail()));
+        String shown = name.isEmpty() ? "." : name;
+        listener.onFile(new FileResult(shown, verdict.outcome(), size, secureBytes, plainBytes, verdict.detail()));
     }
 }
