@@ -1,0 +1,92 @@
+package dev.sieve.cli.options;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.vault.internal.store.VaultStore;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The STORE parameter: a folder, or a MongoDB database. A URI may hold a secret, so no message quotes one. */
+public final class StoreLocation {
+    private static final String VARIABLE = "SIEVE_STORE_PASSWORD";
+    private static final String PASSWORD_SOURCES = "set " + VARIABLE + " or give --store-password-file";
+
+    @Parameters(
+            index = "0",
+            paramLabel = "STORE",
+            description = "A folder, or a database: mongodb://[USER@]HOST[:PORT][,...]/DATABASE[?OPTIONS].")
+    private String location = "";
+
+    @Option(
+            names = "--store-password-file",
+            paramLabel = "FILE",
+            description = "Its first line is the password of the database's USER; or set " + VARIABLE + ".")
+    private @Nullable Path passwordFile;
+
+    /** Says whether it names a database. A mistyped URI is refused, or it would become a folder. */
+    public boolean isDatabase() throws SieveException {
+        if (location.isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
+        if (location.startsWith("mongodb://") || location.startsWith("mongodb+srv://")) return true;
+        int colon = location.indexOf(':');
+        String scheme = location.substring(0, Math.max(0, colon)).strip().toLowerCase(Locale.ROOT);
+        if (!scheme.contains("/") && (scheme.startsWith("mongo") || location.indexOf("://") == colon) && colon > 0) {
+            throw Usage.error(
+                    "a store is a folder or a mongodb:// URI; put ./ before a folder's name that is like one");
+        }
+        return false;
+    }
+
+    /** Returns the folder, if it names no database. */
+    public Path folder() {
+        return RawPaths.of(location);
+    }
+
+    /** Opens a store that exists, and changes nothing in it. The caller closes it. */
+    public VaultStore openForReading(Map<String, String> environment) throws SieveException {
+        return open(VaultStore.Access.READ, environment);
+    }
+
+    /** Opens the store, making it if need be. The caller closes it. */
+    public VaultStore openForWriting(Map<String, String> environment) throws SieveException {
+        return open(VaultStore.Access.WRITE, environment);
+    }
+
+    private VaultStore open(VaultStore.Access access, Map<String, String> environment) throws SieveException {
+        return isDatabase() ? VaultStore.mongo(withPassword(environment), access) : VaultStore.folder(folder(), access);
+    }
+
+    private String withPassword(Map<String, String> environment) throws SieveException {
+        // The last @, since a password that was not escaped may hold any character.
+        int at = location.lastIndexOf('@');
+        String user = at < 0 ? "" : location.substring(location.indexOf("//") + 2, at);
+        if (user.contains(":")
+                || Pattern.compile("(?i)[?&;][^=]*password=|_token(:|%3a)")
+                        .matcher(location)
+                        .find()) {
+            throw Usage.error(
+                    "every user of this machine can read a password in the URI; take it out, and " + PASSWORD_SOURCES);
+        }
+        if (user.isEmpty() && passwordFile != null) {
+            throw Usage.error("--store-password-file needs a user; write mongodb://USER@HOST/DATABASE");
+        }
+        if (user.isEmpty()) return location;
+        String password = passwordFile == null
+                ? environment.getOrDefault(VARIABLE, "")
+                : new String(PasswordOptions.firstLine(passwordFile));
+        if (!password.isEmpty()) {
+            return location.substring(0, at) + ":"
+                    + URLEncoder.encode(password, UTF_8).replace("+", "%20") + location.substring(at);
+        }
+        // A certificate or a ticket may stand in for the password.
+        if (location.toLowerCase(Locale.ROOT).contains("authmechanism=")) return location;
+        throw Usage.error("the database's user needs a password; " + PASSWORD_SOURCES);
+    }
+}

@@ -1,0 +1,140 @@
+package dev.sieve.vault.internal.store;
+
+import dev.sieve.FileResult;
+import dev.sieve.SieveException;
+import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.folder.Root;
+import dev.sieve.internal.link.Link;
+import dev.sieve.internal.pipeline.Source;
+import dev.sieve.internal.wire.Attributes;
+import dev.sieve.internal.wire.Entry;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Walks the files in GridFS as if their names were paths. In name order, a folder's files stand together. */
+final class GridSource implements Source {
+    private static final int PAGE_NAMES = 256;
+    private static final int FOLDER_MODE = 0700;
+
+    private final Bucket bucket;
+    private final String home;
+    private final Iterator<Root> roots;
+    private final Excludes excludes;
+    private final boolean recursive;
+    private final Link link;
+
+    private final Deque<Item> found = new ArrayDeque<>();
+    /** What each root's name stands for, since two things under one name would replace each other. */
+    private final Map<String, String> named = new HashMap<>();
+
+    private String lastFolder = "";
+    private @Nullable Root walking;
+    private String nextName = "";
+
+    GridSource(Bucket bucket, String home, List<Root> roots, Excludes excludes, boolean recursive, Link link) {
+        this.bucket = bucket;
+        this.home = home;
+        this.roots = roots.iterator();
+        this.excludes = excludes;
+        this.recursive = recursive;
+        this.link = link;
+    }
+
+    @Override
+    public @Nullable Item next(Consumer<FileResult> unsent) {
+        try {
+            while (found.isEmpty()) {
+                if (walking != null) advance(walking);
+                else if (roots.hasNext()) start(roots.next(), unsent);
+                else return null;
+            }
+            return found.remove();
+        } catch (SieveException lost) {
+            link.cancel(lost);
+            return null;
+        }
+    }
+
+    private void start(Root root, Consumer<FileResult> unsent) throws SieveException {
+        String place = Names.join(home, root.within());
+        boolean possible = Bucket.admits(place);
+        GridFile file = possible && !root.opened() ? bucket.find(place) : null;
+        if (file == null && !root.within().isEmpty() && !(possible && bucket.isFolder(place))) {
+            unsent.accept(Source.unreadable(root.shown(), new NoSuchFileException(null)));
+        } else if (file != null) {
+            String earlier = named.putIfAbsent(root.name(), place);
+            if (earlier == null) offer(root.name(), file);
+            else if (!earlier.equals(place)) {
+                IOException clash = new IOException("an earlier source has the same name; get it to another folder");
+                unsent.accept(Source.unreadable(root.shown(), clash));
+            }
+        } else if (enter(root.name(), Instant.now()) && (recursive || root.opened())) {
+            walking = root;
+            nextName = prefixOf(root);
+        }
+    }
+
+    private String prefixOf(Root root) {
+        String place = Names.join(home, root.within());
+        return place.isEmpty() ? "" : place + "/";
+    }
+
+    private void advance(Root root) throws SieveException {
+        String prefix = prefixOf(root);
+        List<GridFile> page = bucket.from(nextName, PAGE_NAMES);
+        for (GridFile file : page) {
+            if (!file.name().startsWith(prefix)) {
+                walking = null;
+                return;
+            }
+            if (Names.compare(file.name(), nextName) < 0) continue;
+            String rest = file.name().substring(prefix.length());
+            int slash = recursive ? -1 : rest.indexOf('/');
+            if (slash < 0) {
+                offer(Names.join(root.name(), rest), file);
+                nextName = Bucket.after(file.name());
+            } else {
+                enter(Names.join(root.name(), rest.substring(0, slash)), file.modified());
+                nextName = Bucket.beyond(prefix + rest.substring(0, slash));
+            }
+        }
+        if (page.size() < PAGE_NAMES) walking = null;
+    }
+
+    private void offer(String name, GridFile file) {
+        if (enter(Names.parent(name), file.modified()) && !excludes.matches(name, false)) {
+            found.add(new GridDownload(new GridItem(bucket, file), name, link));
+        }
+    }
+
+    /** Offers a folder and those above it, unless they have just been offered, and says if none is excluded. */
+    private boolean enter(String folder, Instant modified) {
+        if (folder.isEmpty() || (lastFolder + "/").startsWith(folder + "/")) return true;
+        if (!enter(Names.parent(folder), modified) || excludes.matches(folder, true)) return false;
+        found.add(new Folder(new Entry(Entry.Kind.FOLDER, folder, 0, new Attributes(FOLDER_MODE, modified), "")));
+        lastFolder = folder;
+        return true;
+    }
+
+    private record Folder(Entry entry) implements Item {
+        @Override
+        public OpenFile open() throws IOException {
+            throw new IOException("it is a folder");
+        }
+
+        @Override
+        public void remove() throws IOException {
+            throw new IOException("a get removes nothing");
+        }
+    }
+}
