@@ -28,4 +28,38 @@
       <version>5.15.0</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <!-- A library cannot be unloaded, so doing without it takes a JVM of its own. -->
+              <execution>
+                <id>without-native</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>also-without-native</groups>
+                  <reportNameSuffix>without-native</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <sieve.native>false</sieve.native>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -72,7 +72,8 @@ class MainTest {
         List<String> lines = assertDone(Cli.run(rig, "--version")).out().lines().toList();
 
         assertThat(lines.get(0)).matches("sieve \\S+ \\(protocol " + Protocol.VERSION + ", Java .+\\)");
-        assertThat(lines.subList(1, lines.size()))
+        assertThat(lines).last().asString().matches("vault: chacha20-poly1305 (native|in Java), aes-256-gcm .+");
+        assertThat(lines.subList(1, lines.size() - 1))
                 .isNotEmpty()
                 .isEqualTo(Transport.best().describe());
     }

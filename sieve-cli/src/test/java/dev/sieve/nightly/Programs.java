@@ -12,11 +12,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** The system's own programs. A test that needs one skips without it. */
-final class Programs {
+public final class Programs {
     private Programs() {}
 
     /** Returns what a command that must succeed prints. */
-    static String run(Object... command) throws Exception {
+    public static String run(Object... command) throws Exception {
         Process process;
         try {
             process = new ProcessBuilder(Stream.of(command).map(String::valueOf).toList())
