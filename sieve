@@ -104,6 +104,7 @@ jit=-XX:TieredStopAtLevel=1
 config=${SIEVE_CONFIG:-${XDG_CONFIG_HOME:-${HOME:-}/.config}/sieve/config.yaml}
 case "$* ${JAVA_OPTS:-} ${SIEVE_POLICY:+--policy}" in
   "sim "* | "edge "* | "vault serve "* | *--passphrase* | *--policy* | *--config* | *-Dsieve.native=*) jit= ;;
+  "vault "* | *xsalsa20*) [ -f "$runtime/lib/vault-complete" ] || jit= ;;
   *) if [ ! -f "$runtime/lib/complete" ] || { [ -f "$config" ] && grep -qs policy "$config"; }; then jit=; fi ;;
 esac
 

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What the launcher runs once after a build, so that later starts are quick: it unpacks this machine's native
@@ -32,9 +33,12 @@ public final class Prepare {
     public static void main(String[] args) throws Exception {
         Path libraries = Files.createDirectories(Path.of(args[0]));
         unpackNatives(libraries);
-        // This tells the launcher that no cipher is left to the JDK.
+        // These tell the launcher that no cipher is left to the JDK.
 
         if (Transport.best().hasNativeCiphers()) Files.createFile(libraries.resolve("complete"));
+        if (Stream.of(Suite.values()).allMatch(suite -> suite.algorithm().isNative())) {
+            Files.createFile(libraries.resolve("vault-complete"));
+        }
         Preload.start(); // Only so that its classes are archived too.
         Preload.await();
         try (ScratchFolder scratch = ScratchFolder.create()) {

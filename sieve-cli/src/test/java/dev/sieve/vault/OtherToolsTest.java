@@ -66,7 +66,12 @@ class OtherToolsTest {
         Programs.run("script", "--version");
 
         // It asks only a terminal.
-        Programs.run("sh", "-c", "cd \"$0\" && script -qec 'age -d -o opened sealed' /dev/null < \"$1\"", rig.root(), rig.source().resolve("phrase"));
+        Programs.run(
+                "sh",
+                "-c",
+                "cd \"$0\" && script -qec 'age -d -o opened sealed' /dev/null < \"$1\"",
+                rig.root(),
+                rig.source().resolve("phrase"));
 
         assertThat(opened).hasSameBinaryContentAs(plain);
     }
@@ -76,7 +81,8 @@ class OtherToolsTest {
     void pycaAndPyNaClOpenTheContainer(String cipher) throws Exception {
         Programs.run("age", "--version");
         String probe = "python3 -c 'import cryptography.cobblestone, nacl.secret' && echo present; true";
-        assumeTrue(Programs.run("sh", "-c", probe).equals("present\n"), "needs python3 with cryptography 50 and PyNaCl");
+        assumeTrue(
+                Programs.run("sh", "-c", probe).equals("present\n"), "needs python3 with cryptography 50 and PyNaCl");
         for (int size : SIZES) {
             Path plain = rig.write("plain", Rig.randomBytes(size, size));
             run("vault", "encrypt", plain, "-r", recipient, "--cipher", cipher, "-o", sealed);

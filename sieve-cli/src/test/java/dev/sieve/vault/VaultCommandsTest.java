@@ -49,7 +49,8 @@ class VaultCommandsTest {
 
     @Test
     void aKeyIsPrivateAndNeverReplaced() throws IOException {
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(key))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(key)))
+                .isEqualTo("rw-------");
         fails(2, "would lose its files", "keygen", "-o", key);
         fails(2, "would replace a file that this command reads", "decrypt", sealed, "-i", key, "-o", key);
         assertThat(done("keygen", "-y", key).out()).isEqualTo(recipient + "\n");
@@ -63,18 +64,23 @@ class VaultCommandsTest {
         byte[] piped = Cli.run(Map.of(), PLAIN, "vault", "encrypt", "-r", recipient, "-R", list, "--cipher", cipher)
                 .rawOut();
 
-        assertArrayEquals(PLAIN, Cli.run(Map.of(), piped, "vault", "decrypt", "-", "-i", key, "-o", "-").rawOut());
+        assertArrayEquals(
+                PLAIN,
+                Cli.run(Map.of(), piped, "vault", "decrypt", "-", "-i", key, "-o", "-")
+                        .rawOut());
         done("decrypt", Files.write(sealed, piped), "-i", second, "-o", out, "--threads", 3);
 
         assertArrayEquals(PLAIN, Files.readAllBytes(out));
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(out))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(out)))
+                .isEqualTo("rw-------");
     }
 
     @Test
     void aPassphraseComesFromAFileOrTheEnvironment() throws IOException {
         done("encrypt", plain, "--passphrase-file", rig.write("phrase", "\ufeffcaf\u00e9 noir\r\n"), "-o", sealed);
 
-        Finished opened = Cli.run(Map.of("SIEVE_PASSPHRASE", "caf\u00e9 noir"), new byte[0], "vault", "decrypt", sealed);
+        Finished opened =
+                Cli.run(Map.of("SIEVE_PASSPHRASE", "caf\u00e9 noir"), new byte[0], "vault", "decrypt", sealed);
 
         assertArrayEquals(PLAIN, opened.rawOut());
         fails(2, "--passphrase-file", "decrypt", sealed, "-o", out);
@@ -151,7 +157,8 @@ class VaultCommandsTest {
 
     @Test
     void aSignalLeavesNoFile() throws Exception {
-        Process process = SieveProcess.start(rig, "vault", "encrypt", "-r", recipient, "-o", out).process();
+        Process process = SieveProcess.start(rig, "vault", "encrypt", "-r", recipient, "-o", out)
+                .process();
         process.getOutputStream().write(PLAIN);
         assertThat(Rig.filesIn(rig.inbox())).singleElement().asString().startsWith(".sieve-");
 
@@ -162,7 +169,8 @@ class VaultCommandsTest {
     }
 
     private Finished vault(Object... arguments) {
-        return Cli.run(rig, Stream.concat(Stream.of("vault"), Stream.of(arguments)).toArray());
+        return Cli.run(
+                rig, Stream.concat(Stream.of("vault"), Stream.of(arguments)).toArray());
     }
 
     private Finished done(Object... arguments) {

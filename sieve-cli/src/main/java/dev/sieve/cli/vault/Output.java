@@ -33,6 +33,8 @@ public final class Output implements WritableByteChannel {
     }
 
     /**
+     * Opens it, or says why not.
+     *
      * @param path is null or {@code -} for standard output
      * @param plaintext whether a new file is for its owner alone
      * @param needed the files that the command reads, which it must not replace

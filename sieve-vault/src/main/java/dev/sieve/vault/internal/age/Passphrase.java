@@ -7,7 +7,6 @@ import dev.sieve.SieveException;
 import dev.sieve.vault.internal.cipher.Aead;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.util.Arrays;
 import java.util.List;
 import org.bouncycastle.crypto.generators.SCrypt;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +31,8 @@ public final class Passphrase implements Recipient, Identity, AutoCloseable {
     public Passphrase(char[] text, int workFactor) {
         if (text.length == 0) throw new IllegalArgumentException("the passphrase is empty");
         ByteBuffer encoded = UTF_8.encode(CharBuffer.wrap(text));
-        this.text = new Secret(Arrays.copyOf(encoded.array(), encoded.limit()));
-        Arrays.fill(encoded.array(), (byte) 0);
+        this.text = new Secret(new byte[encoded.remaining()]);
+        encoded.get(this.text.expose()).clear().put(new byte[encoded.capacity()]);
         this.workFactor = workFactor;
     }
 
@@ -65,7 +64,7 @@ public final class Passphrase implements Recipient, Identity, AutoCloseable {
     }
 
     private Secret derive(byte[] salt, int factor) throws SieveException {
-        long neededMib = (128L * BLOCK_SIZE << factor) >> 20;
+        long neededMib = ((128L * BLOCK_SIZE) << factor) >> 20;
         if (neededMib >= Runtime.getRuntime().maxMemory() >> 20) {
             throw new SieveException(
                     SieveException.Kind.OTHER,

@@ -36,15 +36,24 @@ class KeyFileTest {
     void aRefusalNamesTheLineAndTheCauseButNoSecret() throws IOException {
         String secret = key.exposeText();
         Map<String, String> causes = Map.of(
-                secret.substring(0, 70), "line 2: it is mistyped",
-                secret.toLowerCase(Locale.ROOT), "line 2: it does not start with",
-                key.recipient().toString(), "line 2: it is a recipient",
-                "-----BEGIN OPENSSH", "not supported",
-                "age-encryption.org/v1", "encrypted file",
-                "1", "line 2",
-                "", "holds no key",
-                (secret + "\n").repeat(Header.MAX_STANZAS + 1), "over 1,024 keys",
-                " ".repeat(1 << 20), "over 1 MiB");
+                secret.substring(0, 70),
+                "line 2: it is mistyped",
+                secret.toLowerCase(Locale.ROOT),
+                "line 2: it does not start with",
+                key.recipient().toString(),
+                "line 2: it is a recipient",
+                "-----BEGIN OPENSSH",
+                "not supported",
+                "age-encryption.org/v1",
+                "encrypted file",
+                "1",
+                "line 2",
+                "",
+                "holds no key",
+                (secret + "\n").repeat(Header.MAX_STANZAS + 1),
+                "over 1,024 keys",
+                " ".repeat(1 << 20),
+                "over 1 MiB");
         for (Map.Entry<String, String> each : causes.entrySet()) {
             Path file = Files.writeString(folder.resolve("k"), "# first\n" + each.getKey());
             assertThatThrownBy(() -> KeyFile.read(file, line -> line.equals(secret) ? key : X25519Identity.parse(line)))

@@ -66,7 +66,8 @@ class BatchesTest {
         });
         ByteArrayOutputStream file = new ByteArrayOutputStream();
 
-        assertThatThrownBy(() -> Samples.sealer(SUITE).seal(Channels.newChannel(failing), Channels.newChannel(file), MANY))
+        assertThatThrownBy(
+                        () -> Samples.sealer(SUITE).seal(Channels.newChannel(failing), Channels.newChannel(file), MANY))
                 .hasMessage("bad sector");
 
         assertThatThrownBy(() -> Samples.open(file.toByteArray())).hasMessageContaining("is truncated");

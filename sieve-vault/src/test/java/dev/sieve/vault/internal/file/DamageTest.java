@@ -100,7 +100,9 @@ class DamageTest {
     }
 
     private static void assertFails(byte[] file, String words) {
-        assertThatThrownBy(() -> Samples.open(file)).isInstanceOf(SieveException.class).hasMessageContaining(words);
+        assertThatThrownBy(() -> Samples.open(file))
+                .isInstanceOf(SieveException.class)
+                .hasMessageContaining(words);
         assertThatThrownBy(() -> Samples.seek(file, List.of(KEY))).isInstanceOf(SieveException.class);
     }
 }

@@ -26,10 +26,13 @@ class FixturesTest {
     @ParameterizedTest
     @CsvSource({"x25519.age,14000", "aes-256-gcm.sieve,4000", "xsalsa20-poly1305.sieve,4000", "passphrase.age,10"})
     void opens(String name, int lines) throws IOException {
-        List<Identity> identities = new ArrayList<>(KeyFile.read(FOLDER.resolve("identity.txt"), X25519Identity::parse));
+        List<Identity> identities =
+                new ArrayList<>(KeyFile.read(FOLDER.resolve("identity.txt"), X25519Identity::parse));
         identities.add(new Passphrase("guards nothing \u00e9".toCharArray(), 1));
-        String counting = IntStream.rangeClosed(1, lines).mapToObj(n -> n + "\n").collect(Collectors.joining());
+        String counting =
+                IntStream.rangeClosed(1, lines).mapToObj(n -> n + "\n").collect(Collectors.joining());
 
-        assertArrayEquals(counting.getBytes(US_ASCII), Samples.seek(Files.readAllBytes(FOLDER.resolve(name)), identities));
+        assertArrayEquals(
+                counting.getBytes(US_ASCII), Samples.seek(Files.readAllBytes(FOLDER.resolve(name)), identities));
     }
 }

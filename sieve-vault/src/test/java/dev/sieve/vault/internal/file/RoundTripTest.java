@@ -71,7 +71,8 @@ class RoundTripTest {
 
                 assertArrayEquals(Arrays.copyOfRange(plain, from, from + length), Samples.read(view, from, length));
 
-                assertThat(file.askedBytes).isLessThan(suite.sealedPayloadBytes(length) + 2L * suite.sealedChunkBytes());
+                assertThat(file.askedBytes)
+                        .isLessThan(suite.sealedPayloadBytes(length) + 2L * suite.sealedChunkBytes());
             }
         }
     }
@@ -79,7 +80,8 @@ class RoundTripTest {
     @ParameterizedTest
     @EnumSource
     void eachOfManyRecipientsOpensItAndNobodyElse(Suite suite) throws IOException {
-        List<X25519Identity> keys = Stream.generate(X25519Identity::generate).limit(50).toList();
+        List<X25519Identity> keys =
+                Stream.generate(X25519Identity::generate).limit(50).toList();
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         new Sealer(suite, keys.stream().map(X25519Identity::recipient).toList())
                 .seal(Samples.channel(bytes(99)), Channels.newChannel(out), Parallelism.of(1));
@@ -112,7 +114,8 @@ class RoundTripTest {
     void aPassphraseGoesAloneAndAFileNeedsSomeone() {
         Passphrase passphrase = new Passphrase("x".toCharArray(), 2);
         for (List<Recipient> wrong : List.of(List.<Recipient>of(), List.of(passphrase, KEY.recipient()))) {
-            assertThatThrownBy(() -> new Sealer(Suite.AGE, wrong).start(Channels.newChannel(new ByteArrayOutputStream())))
+            assertThatThrownBy(
+                            () -> new Sealer(Suite.AGE, wrong).start(Channels.newChannel(new ByteArrayOutputStream())))
                     .isInstanceOf(IllegalArgumentException.class);
         }
     }

@@ -85,7 +85,9 @@ class VectorsTest {
         }
 
         if (fields.containsKey("armored")) return;
-        if (failure == null) assertThat(Arrays.equals(Samples.seek(file, identities), released.toByteArray())).isTrue();
+        if (failure == null)
+            assertThat(Arrays.equals(Samples.seek(file, identities), released.toByteArray()))
+                    .isTrue();
         else assertThatThrownBy(() -> Samples.seek(file, identities)).isInstanceOf(SieveException.class);
     }
 }
