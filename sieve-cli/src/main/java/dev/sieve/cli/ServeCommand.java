@@ -5,19 +5,27 @@ import dev.sieve.cli.options.DurationConverter;
 import dev.sieve.cli.options.HostPort;
 import dev.sieve.cli.options.KeyOptions;
 import dev.sieve.cli.options.MarkingOptions;
+import dev.sieve.cli.options.StoreLocation;
 import dev.sieve.cli.options.StoreOptions;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.process.Interruption;
-import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.cli.vault.Recipients;
+import dev.sieve.cli.vault.SuiteConverter;
 import dev.sieve.internal.net.Addresses;
 import dev.sieve.internal.wire.Protocol;
+import dev.sieve.keys.Credentials;
 import dev.sieve.mark.Marking;
 import dev.sieve.server.AuditLog;
 import dev.sieve.server.Metrics;
 import dev.sieve.server.ReceiveHook;
 import dev.sieve.server.ServerBuilder;
 import dev.sieve.server.SieveServer;
+import dev.sieve.vault.internal.file.Sealer;
+import dev.sieve.vault.internal.file.Suite;
+import dev.sieve.vault.internal.store.Sealing;
+import dev.sieve.vault.internal.store.VaultStore;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,17 +37,19 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "serve",
-        description = "Receive files into a folder from the clients of our CA.",
-        customSynopsis = "sieve serve [OPTIONS] DIR",
-        footerHeading = "%nExample:%n",
-        footer = "  sieve serve /srv/inbox --keys server.p12 --listen :7483 --audit-log /var/log/sieve.jsonl")
+        description = "Receive files from the clients of our CA, into a folder or, encrypted, into MongoDB.",
+        customSynopsis = "sieve serve [OPTIONS] STORE",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sieve serve /srv/inbox --keys server.p12 --listen :7483 --audit-log /var/log/sieve.jsonl",
+            "  sieve serve mongodb://db.example.org/archive --keys server.p12 --encrypt-to recipients.txt"
+        })
 final class ServeCommand extends ConfiguredCommand {
-    @Parameters(paramLabel = "DIR", description = "The folder to serve; it is made if need be.")
-    private String folder = "";
+    @Mixin
+    private StoreLocation location = new StoreLocation();
 
     @Option(
             names = "--listen",
@@ -73,11 +83,24 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(names = "--allow-get", description = "Let clients get and list files.")
     private boolean allowGet;
 
-    @Option(names = "--per-client", description = "Confine each client to DIR/NAME, by its certificate.")
+    @Option(names = "--per-client", description = "Confine each client to STORE/NAME, by its certificate.")
     private boolean perClient;
 
     @Mixin
     private StoreOptions store = new StoreOptions();
+
+    @Option(
+            names = "--encrypt-to",
+            paramLabel = "RECIPIENT",
+            description = "Encrypt files as they arrive, for this age recipient or those in this file. Repeatable.")
+    private List<String> recipients = new ArrayList<>();
+
+    @Option(
+            names = "--cipher",
+            paramLabel = "NAME",
+            converter = SuiteConverter.class,
+            description = SuiteConverter.DESCRIPTION)
+    private @Nullable Suite suite;
 
     @Mixin
     private MarkingOptions marking = new MarkingOptions();
@@ -138,8 +161,16 @@ final class ServeCommand extends ConfiguredCommand {
     }
 
     @Override
-    public Integer call() throws SieveException, InterruptedException {
-        if (folder.isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
+    public Integer call() throws IOException, InterruptedException {
+        if (location.isDatabase() && recipients.isEmpty()) {
+            throw Usage.error("a database holds only encrypted files; add --encrypt-to RECIPIENT");
+        }
+        if (location.isDatabase() && hook != null) {
+            throw Usage.error("--on-receive needs a path, and a file in a database has none; follow --audit-log");
+        }
+        if (suite != null && recipients.isEmpty()) {
+            throw Usage.error("--cipher alone encrypts nothing; add --encrypt-to RECIPIENT");
+        }
         try (Interruption onSignal = new Interruption(this::stop)) {
             SieveServer server = start();
             terminal.result("listening on " + Addresses.format(server.address()));
@@ -150,8 +181,8 @@ final class ServeCommand extends ConfiguredCommand {
         }
     }
 
-    private synchronized SieveServer start() throws SieveException {
-        ServerBuilder builder = SieveServer.builder(RawPaths.of(folder), keys.load(terminal.environment()))
+    private synchronized SieveServer start() throws IOException {
+        ServerBuilder builder = builder(keys.load(terminal.environment()))
                 .listen(listen.resolve("", Protocol.DEFAULT_PORT))
                 .requireSecure(requireSecure)
                 .allowGet(allowGet)
@@ -178,6 +209,15 @@ final class ServeCommand extends ConfiguredCommand {
         SieveServer server = builder.start();
         closers.push(server::close);
         return server;
+    }
+
+    private ServerBuilder builder(Credentials credentials) throws IOException {
+        if (recipients.isEmpty()) return SieveServer.builder(location.folder(), credentials);
+        Sealer sealer = new Sealer(suite == null ? Suite.AGE : suite, Recipients.of("--encrypt-to", recipients));
+        Sealing sealing = new Sealing(sealer);
+        VaultStore vault = location.openForWriting(terminal.environment());
+        closers.push(vault::close);
+        return SieveServer.builder(vault, sealing, credentials);
     }
 
     private void addListeners(ServerBuilder builder) throws SieveException {

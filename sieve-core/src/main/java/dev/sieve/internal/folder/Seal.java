@@ -5,7 +5,6 @@ import dev.sieve.internal.pipeline.Store;
 import dev.sieve.internal.shelf.Seekable;
 import dev.sieve.internal.wire.Entry;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** Encrypts one request's files on their way into a store, which then sees only ciphertext. */
 public interface Seal {
@@ -14,9 +13,8 @@ public interface Seal {
         Seal during(Link link);
     }
 
-    /** Opens a stored file, or returns null if it has gone. */
+    /** Opens a stored file. */
     interface Opener {
-        @Nullable
         Seekable open() throws IOException;
     }
 
