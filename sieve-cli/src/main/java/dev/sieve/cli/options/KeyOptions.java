@@ -27,6 +27,10 @@ public final class KeyOptions {
     @Mixin
     private PasswordOptions password = new PasswordOptions();
 
+    public boolean areGiven() {
+        return keystore != null || certificate != null || key != null || authorities != null;
+    }
+
     public Credentials load(Map<String, String> environment) throws SieveException {
         char[] secret = password.read(environment);
         try {

@@ -74,7 +74,7 @@ public final class Output implements WritableByteChannel {
         return target;
     }
 
-    static SieveException cannotWrite(String name, IOException failure) {
+    public static SieveException cannotWrite(String name, IOException failure) {
         if (failure instanceof SieveException known) return known;
         return new SieveException(
                 SieveException.Kind.STORAGE,

@@ -21,6 +21,7 @@ public final class VaultCommand {
         return new CommandLine(new VaultCommand())
                 .addSubcommand(new KeygenCommand(terminal))
                 .addSubcommand(new EncryptCommand(terminal))
-                .addSubcommand(new DecryptCommand(terminal));
+                .addSubcommand(new DecryptCommand(terminal))
+                .addSubcommand(new VaultServeCommand(terminal));
     }
 }

@@ -1,0 +1,56 @@
+package dev.sieve.cli.vault;
+
+import dev.sieve.cli.options.StoreLocation;
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.keys.Credentials;
+import dev.sieve.vault.internal.age.X25519Identity;
+import dev.sieve.vault.internal.view.PlainShelf;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "serve",
+        description = {
+            "Serve a store's files, decrypted and seekable, to a browser or a player.",
+            "Whoever knows the URL that it prints can read them all. Beyond loopback it needs --keys."
+        },
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
+        footerHeading = "%nExample:%n",
+        footer = "  sieve vault serve /srv/vault -i vault.key")
+final class VaultServeCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    private StoreLocation store = new StoreLocation();
+
+    @Mixin
+    private IdentityOptions identities = new IdentityOptions();
+
+    @Mixin
+    private Serving serving = new Serving();
+
+    @Mixin
+    private HttpsOptions https = new HttpsOptions();
+
+    VaultServeCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Credentials tls = https.load(terminal.environment());
+        List<X25519Identity> keys = identities.read();
+        try (Shelf plain = new PlainShelf(store.openForReading(terminal.environment()), keys)) {
+            serving.play(terminal, plain, tls);
+            return 0;
+        } finally {
+            keys.forEach(X25519Identity::close);
+        }
+    }
+}

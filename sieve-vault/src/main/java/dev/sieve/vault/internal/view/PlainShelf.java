@@ -1,0 +1,35 @@
+package dev.sieve.vault.internal.view;
+
+import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.vault.internal.age.Identity;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a store's files as plaintext. It lists them as they are stored, since a true size would take opening each. */
+public final class PlainShelf implements Shelf {
+    private final Shelf store;
+    private final List<Identity> identities;
+
+    /** Closing it closes the store. */
+    public PlainShelf(Shelf store, List<? extends Identity> identities) {
+        this.store = store;
+        this.identities = List.copyOf(identities);
+    }
+
+    @Override
+    public @Nullable Item open(String name) throws IOException {
+        Item sealed = SealedNames.open(store, name);
+        return sealed == null ? null : new PlainItem(sealed, identities);
+    }
+
+    @Override
+    public List<Listed> list(String after, int limit) throws IOException {
+        return store.list(after, limit);
+    }
+
+    @Override
+    public void close() throws IOException {
+        store.close();
+    }
+}
