@@ -1,6 +1,7 @@
 package dev.sieve.cli;
 
 import dev.sieve.cli.demo.DemoCommand;
+import dev.sieve.cli.edge.EdgeCommand;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.sim.SimCommand;
 import dev.sieve.cli.vault.VaultCommand;
@@ -12,7 +13,7 @@ import picocli.CommandLine.Model.OptionSpec;
 /** The table of commands. Only the one that runs is built, since building one takes reflection and so time. */
 final class Commands {
     static final List<String> NAMES =
-            List.of("demo", "keys", "serve", "send", "get", "ls", "watch", "inspect", "vault", "sim");
+            List.of("demo", "keys", "serve", "send", "get", "ls", "watch", "inspect", "vault", "edge", "sim");
 
     private static final List<String> CLIENTS = List.of("send", "get", "ls", "watch", "inspect");
 
@@ -36,6 +37,7 @@ final class Commands {
             case "watch" -> new WatchCommand(terminal);
             case "inspect" -> new InspectCommand(terminal);
             case "vault" -> VaultCommand.build(terminal);
+            case "edge" -> EdgeCommand.build(terminal);
             case "sim" -> new SimCommand();
             default -> throw new IllegalArgumentException("there is no command " + name + "; see sieve --help");
         };

@@ -56,6 +56,11 @@ public final class Credentials {
         return PemCredentials.read(cert, key, ca, password);
     }
 
+    /** Reads the certificates in a PEM file, of which there is at least one, for a party that only trusts. */
+    public static List<X509Certificate> authoritiesIn(Path ca) throws SieveException {
+        return PemCredentials.certificates(ca);
+    }
+
     /** Returns the common name, else the first DNS name, else the whole subject. Escape it before printing. */
     public static String nameOf(X509Certificate certificate) {
         String common = Certificates.commonName(certificate);

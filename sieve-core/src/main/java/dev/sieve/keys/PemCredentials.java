@@ -57,7 +57,7 @@ final class PemCredentials {
         return chain;
     }
 
-    private static List<X509Certificate> certificates(Path file) throws SieveException {
+    static List<X509Certificate> certificates(Path file) throws SieveException {
         byte[] bytes = KeyFiles.readKeyFile(file);
         List<X509Certificate> certificates;
         try {

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts what TLS libraries throw into words that say what to do. They offer nothing better to go by than their text. */
 public final class TlsFailures {
+    private static final String SAME_CA = "use keys from the same sieve keys init on both sides";
+
     private TlsFailures() {}
 
     /** Returns what a stage of a future failed with. */
@@ -43,9 +45,8 @@ public final class TlsFailures {
     public static SieveException atClient(String host, String server, Throwable cause) {
         if (cause instanceof SieveException known) return known;
         String text = allMessages(cause);
-        if (find(cause, CertificateException.class) != null || text.contains("certificate_verify_failed")) {
-            return refused("the certificate of " + server + " " + certificateFault(cause, host), cause);
-        }
+        SieveException distrust = ofCertificate(host, server, cause, SAME_CA);
+        if (distrust != null) return distrust;
         if (cause instanceof SSLException && containsAny(text, "certificate", "unknown_ca", "handshake_failure")) {
             return refused(
                     server + " refused our certificate; use keys from the server's CA, and check both clocks", cause);
@@ -63,9 +64,24 @@ public final class TlsFailures {
                 cause);
     }
 
+    /**
+     * Explains why a client did not accept a server's certificate, or returns null if that was not the trouble.
+     *
+     * @param ifUnknown the next step if its CA is unknown
+     */
+    public static @Nullable SieveException ofCertificate(
+            String host, String server, Throwable cause, String ifUnknown) {
+        if (find(cause, CertificateException.class) == null
+                && !allMessages(cause).contains("certificate_verify_failed")) {
+            return null;
+        }
+        return refused("the certificate of " + server + " " + certificateFault(cause, host, ifUnknown), cause);
+    }
+
     /** Explains to a server's operator why a connection was turned away. */
     public static String atServer(Throwable cause) {
-        if (find(cause, CertificateException.class) != null) return "its certificate " + certificateFault(cause, "");
+        if (find(cause, CertificateException.class) != null)
+            return "its certificate " + certificateFault(cause, "", SAME_CA);
         if (cause instanceof NotSslRecordException) return "it does not speak the Sieve protocol";
         if (cause instanceof SSLException && allMessages(cause).contains("alert")) {
             return "it refused our certificate; its keys or the host name that it dialled do not match ours";
@@ -73,7 +89,7 @@ public final class TlsFailures {
         return shortCause(cause);
     }
 
-    private static String certificateFault(Throwable cause, String host) {
+    private static String certificateFault(Throwable cause, String host, String ifUnknown) {
         String now = "the time here is " + Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
         Throwable expired = find(cause, CertificateExpiredException.class);
         if (expired != null) return "expired on " + dateIn(expired) + ", and " + now + "; renew it, or set the clock";
@@ -83,7 +99,7 @@ public final class TlsFailures {
             return "does not name the host " + host + "; dial a name that it has, or make its keys with --host " + host;
         }
         if (allMessages(cause).contains("key usage")) return "was issued for the other side; use the right keystore";
-        return "is not signed by a CA that we trust; use keys from the same sieve keys init on both sides";
+        return "is not signed by a CA that we trust; " + ifUnknown;
     }
 
     /** The JDK says "NotAfter: " and then the date in the form of {@link java.util.Date#toString()}. */

@@ -21,6 +21,11 @@ public final class KeyFile {
 
     /** Returns its keys, of which there is at least one. The parser refuses with an IllegalArgumentException. */
     public static <T> List<T> read(Path file, Function<String, T> parser) throws SieveException {
+        return read(file, "holds no key; make one with sieve vault keygen", parser);
+    }
+
+    /** As above, with other words for a file that is empty. */
+    public static <T> List<T> read(Path file, String ifEmpty, Function<String, T> parser) throws SieveException {
         List<T> keys = new ArrayList<>();
         List<String> lines = text(file).lines().toList();
         for (int i = 0; i < lines.size(); i++) {
@@ -35,7 +40,7 @@ public final class KeyFile {
                 throw refusal(file + ", line " + (i + 1) + ": " + wrong.getMessage());
             }
         }
-        if (keys.isEmpty()) throw refusal(file + " holds no key; make one with sieve vault keygen");
+        if (keys.isEmpty()) throw refusal(file + " " + ifEmpty);
         return keys;
     }
 
