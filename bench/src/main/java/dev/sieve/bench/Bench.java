@@ -1,8 +1,13 @@
 package dev.sieve.bench;
 
+import dev.sieve.bench.ciphers.CiphersCommand;
+import dev.sieve.bench.edge.EdgeCommand;
 import dev.sieve.bench.peers.MemoryCommand;
 import dev.sieve.bench.peers.PeersCommand;
+import dev.sieve.bench.storage.StorageCommand;
 import dev.sieve.bench.thesis.ThesisCommand;
+import dev.sieve.bench.vault.AgeCommand;
+import dev.sieve.bench.vault.ThreadsCommand;
 import dev.sieve.internal.text.Causes;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,6 +24,11 @@ import picocli.CommandLine.Command;
             PeersCommand.class,
             MemoryCommand.class,
             ThesisCommand.class,
+            ThreadsCommand.class,
+            AgeCommand.class,
+            CiphersCommand.class,
+            StorageCommand.class,
+            EdgeCommand.class,
             JmhCommand.class,
             dev.sieve.bench.policy.PolicyCommand.class,
             dev.sieve.bench.watch.WatchBench.class,

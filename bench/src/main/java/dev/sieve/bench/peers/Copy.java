@@ -1,10 +1,11 @@
 package dev.sieve.bench.peers;
 
-import static dev.sieve.bench.peers.Programs.words;
-
 import dev.sieve.bench.Texts;
+import dev.sieve.bench.process.Daemon;
+import dev.sieve.bench.process.ProcessTree;
+import dev.sieve.bench.process.Programs;
+import dev.sieve.bench.process.Usage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -33,8 +34,7 @@ record Copy(
     /** Copies {@code source} into the site's inbox, which must be empty. */
     static Copy measure(Site site, Tool tool, Path source, boolean warmUp) throws IOException {
         Daemon server = site.daemon(tool.service());
-        List<String> command = words("time -o usage -f %s", "%U %S %M");
-        command.addAll(tool.command(site, server.port(), source));
+        List<String> command = Usage.recorded(tool.command(site, server.port(), source), site.file("usage"));
         if (warmUp && tool.service().isSieve()) command.add("--json");
         ProcessBuilder client = tool.service().configure(site.program(command));
         AtomicLong clientPeak = new AtomicLong();
@@ -54,16 +54,15 @@ record Copy(
         double serverCpu = server.settledCpuSeconds() - cpuBefore;
 
         site.verify(source);
-        List<String> usage =
-                List.of(Files.readString(site.file("usage")).strip().split(" ", -1));
+        Usage usage = Usage.read(site.file("usage"));
         Matcher clear = CLEAR.matcher(output);
         return new Copy(
                 tool,
                 warmUp,
                 seconds,
-                Double.parseDouble(usage.get(0)) + Double.parseDouble(usage.get(1)),
+                usage.cpuSeconds(),
                 serverCpu,
-                Math.max(clientPeak.get(), Long.parseLong(usage.get(2))),
+                Math.max(clientPeak.get(), usage.peakKibibytes()),
                 Math.max(serverPeak.get(), server.peakKibibytes()),
                 clear.find() ? Long.parseLong(clear.group(1)) : 0);
     }

@@ -1,5 +1,7 @@
 package dev.sieve.bench.peers;
 
+import dev.sieve.bench.process.Places;
+import dev.sieve.bench.process.Target;
 import dev.sieve.bench.report.Machine;
 import dev.sieve.bench.report.Output;
 import dev.sieve.bench.report.Table;

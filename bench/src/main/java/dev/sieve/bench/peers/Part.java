@@ -1,6 +1,7 @@
 package dev.sieve.bench.peers;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sieve.bench.process.Target;
 import dev.sieve.bench.report.Sample;
 import java.io.IOException;
 import java.nio.file.Files;

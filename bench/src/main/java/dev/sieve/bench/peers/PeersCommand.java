@@ -1,15 +1,15 @@
 package dev.sieve.bench.peers;
 
-import static dev.sieve.bench.peers.Programs.words;
+import static dev.sieve.bench.process.Programs.words;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.bench.Scratch;
-import dev.sieve.bench.Texts;
+import dev.sieve.bench.process.Pages;
+import dev.sieve.bench.process.Places;
+import dev.sieve.bench.process.Target;
 import dev.sieve.bench.report.Machine;
 import dev.sieve.bench.report.Output;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,8 +29,6 @@ import picocli.CommandLine.Option;
         description = "Times Sieve against scp, rsync, rclone and a bare TCP copy.",
         sortOptions = false)
 public final class PeersCommand implements Callable<Integer> {
-    private static final int PAGE_BYTES = 4096;
-
     @Option(names = "--workloads", split = ",", paramLabel = "NAME", description = "Of ${COMPLETION-CANDIDATES}.")
     private List<Workload> workloads = List.of(Workload.values());
 
@@ -134,23 +132,10 @@ public final class PeersCommand implements Callable<Integer> {
         return field;
     }
 
-    /**
-     * Gives every copy the same start: an empty inbox, nothing left to write back, and free pages that were touched a
-     * moment ago. A virtual machine may hand idle pages to its host, and the first touch of those is very slow.
-     */
+    /** Gives every copy the same start: an empty inbox, nothing left to write back, and pages that are ready. */
     private static void level(Site site, Target target, Scratch memory, long bytes) throws IOException {
         Scratch.empty(site.inbox());
         if (target == Target.DISK) site.run(words("sync -f inbox"));
-        Path filler = memory.path().resolve("filler");
-        // Only long free runs are handed back, so a page is kept after each megabyte until the next copy.
-        try (OutputStream freed = Files.newOutputStream(filler);
-                OutputStream kept = Files.newOutputStream(memory.path().resolve("pins"))) {
-            byte[] zeros = new byte[Texts.MEGABYTE];
-            for (long written = 0; written <= bytes; written += zeros.length) {
-                freed.write(zeros);
-                kept.write(zeros, 0, PAGE_BYTES);
-            }
-        }
-        Files.delete(filler);
+        Pages.touch(memory, bytes);
     }
 }

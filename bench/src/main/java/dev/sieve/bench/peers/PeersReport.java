@@ -1,6 +1,7 @@
 package dev.sieve.bench.peers;
 
 import dev.sieve.bench.Texts;
+import dev.sieve.bench.process.Target;
 import dev.sieve.bench.report.Plot;
 import dev.sieve.bench.report.Sample;
 import dev.sieve.bench.report.Table;

@@ -1,9 +1,11 @@
 package dev.sieve.bench.peers;
 
-import static dev.sieve.bench.peers.Programs.words;
+import static dev.sieve.bench.process.Programs.words;
 
 import dev.sieve.bench.Scratch;
 import dev.sieve.bench.ShapedLink;
+import dev.sieve.bench.process.Daemon;
+import dev.sieve.bench.process.Programs;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,8 +25,7 @@ final class Site implements Closeable {
     private final Map<Service, Daemon> daemons = new EnumMap<>(Service.class);
 
     Site(Path parent, Path launcher) throws IOException {
-        List<String> missing = Programs.missing(List.of("time", "cmp", "diff", "sync"));
-        if (!missing.isEmpty()) throw new IOException("measuring needs the programs " + missing + "; install them");
+        Programs.require("time", "cmp", "diff", "sync");
         this.launcher = launcher.toAbsolutePath();
         scratch = new Scratch(parent);
         scratch.folder("inbox");

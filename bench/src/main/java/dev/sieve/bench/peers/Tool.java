@@ -1,7 +1,8 @@
 package dev.sieve.bench.peers;
 
-import static dev.sieve.bench.peers.Programs.words;
+import static dev.sieve.bench.process.Programs.words;
 
+import dev.sieve.bench.process.Programs;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

@@ -43,11 +43,26 @@ public final class Plot {
     private final Map<String, List<Point>> series = new LinkedHashMap<>();
     private final List<RangeBars.Bar> ranges = new ArrayList<>();
 
+    private boolean logAcross;
+    private boolean logUp;
+
     /** Takes the title, and the labels of the horizontal and the vertical axis. */
     public Plot(String title, String across, String up) {
         this.title = title;
         this.across = across;
         this.up = up;
+    }
+
+    /** Makes the horizontal axis of lines logarithmic. */
+    public Plot logAcross() {
+        logAcross = true;
+        return this;
+    }
+
+    /** Makes the vertical axis of lines logarithmic. They then take no error bars. */
+    public Plot logUp() {
+        logUp = true;
+        return this;
     }
 
     /** Adds a point to a line. An error of NaN draws no error bar. */
@@ -128,12 +143,18 @@ public final class Plot {
         chart.setYAxisTitle(up);
         style(chart.getStyler());
         chart.getStyler().setErrorBarsColorSeriesColor(true);
+        chart.getStyler().setXAxisLogarithmic(logAcross).setYAxisLogarithmic(logUp);
+        if (logAcross) chart.getStyler().setXAxisDecimalPattern("#,##0.###");
         series.forEach((name, points) -> {
             XYSeries line = chart.addSeries(
                     name,
                     points.stream().map(Point::x).toList(),
                     points.stream().map(Point::y).toList(),
-                    points.stream().map(point -> orZero(point.error())).toList());
+                    logUp
+                            ? null
+                            : points.stream()
+                                    .map(point -> orZero(point.error()))
+                                    .toList());
             boolean solid = name.equals(stem(name));
             line.setMarker(solid ? SeriesMarkers.CIRCLE : SeriesMarkers.DIAMOND).setMarkerColor(colour(name));
             line.setLineStyle(solid ? SeriesLines.SOLID : SeriesLines.DASH_DASH).setLineColor(colour(name));
@@ -167,7 +188,7 @@ public final class Plot {
     }
 
     private void style(AxesChartStyler style) {
-        if (points().allMatch(point -> point.y() >= orZero(point.error()))) style.setYAxisMin(0.0);
+        if (!logUp && points().allMatch(point -> point.y() >= orZero(point.error()))) style.setYAxisMin(0.0);
         style.setYAxisDecimalPattern("#,##0.###");
         style.setLocale(Locale.ROOT);
         style.setSeriesColors(COLOURS);

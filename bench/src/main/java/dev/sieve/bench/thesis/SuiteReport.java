@@ -41,7 +41,7 @@ final class SuiteReport {
 
     void add(Setting setting, RunResult result) {
         List<Point> points = suite.points(profile);
-        table.note(setting.describe(points.get(0).arm()) + ": negotiated " + Readings.cipherSuite(result) + ".");
+        table.note(setting.describe(points.get(0).arm()) + ": negotiated " + Transfers.cipherSuite(result) + ".");
         for (Timing timing : Timing.values()) {
             for (Point point : points) addRow(setting, point, timing, improvement(result, point, timing));
         }
@@ -94,8 +94,8 @@ final class SuiteReport {
 
     private static Improvement improvement(RunResult result, Point point, Timing timing) {
         return Improvement.of(
-                Readings.millis(result, point.arm(), timing, point.extraMillis()),
-                Readings.millis(result, point.arm().baseline(), timing, point.extraMillis()));
+                Transfers.millis(result, point.arm(), timing, point.extraMillis()),
+                Transfers.millis(result, point.arm().baseline(), timing, point.extraMillis()));
     }
 
     /** Returns the table as Markdown. */

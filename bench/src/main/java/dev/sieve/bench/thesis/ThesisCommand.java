@@ -1,6 +1,7 @@
 package dev.sieve.bench.thesis;
 
 import dev.sieve.bench.Jmh;
+import dev.sieve.bench.Readings;
 import dev.sieve.bench.report.Output;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.sieve.bench.thesis;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sieve.bench.Readings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -53,8 +54,8 @@ public class TransferBenchmark {
 
     @Benchmark
     public void round() throws IOException {
-        for (Arm arm : arms) Readings.add(arm, requireNonNull(testbed).send(arm));
-        Readings.addCipherSuite(cipherSuite);
+        for (Arm arm : arms) Transfers.add(arm, requireNonNull(testbed).send(arm));
+        Transfers.addCipherSuite(cipherSuite);
         Collections.reverse(arms); // So that neither system always goes first.
     }
 

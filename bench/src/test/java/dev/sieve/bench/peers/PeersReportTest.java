@@ -2,6 +2,7 @@ package dev.sieve.bench.peers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sieve.bench.process.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

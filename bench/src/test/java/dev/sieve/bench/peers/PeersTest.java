@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.sieve.bench.Bench;
+import dev.sieve.bench.Trials;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,19 +24,11 @@ class PeersTest {
 
     private Path launcher;
 
-    /** The checkout's launcher might start a build inside this one. */
     @BeforeEach
     void writeLauncher() throws IOException {
         assumeTrue(Files.exists(Path.of("/proc/net/tcp")), "needs Linux");
-        assumeTrue(Programs.find("time").isPresent(), "needs GNU time");
-        launcher = Files.writeString(folder.resolve("sieve"), """
-                #!/bin/sh
-                exec '%s/bin/java' -XX:TieredStopAtLevel=1 -XX:+UseSerialGC $JAVA_OPTS -cp '%s' %s "$@"
-                """.formatted(
-                        System.getProperty("java.home"),
-                        System.getProperty("java.class.path"),
-                        dev.sieve.cli.Main.class.getName()));
-        Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwx------"));
+        Trials.assumeInstalled("time");
+        launcher = Trials.launcher(folder);
     }
 
     @ParameterizedTest
@@ -67,7 +57,7 @@ class PeersTest {
     @Test
     void theCommandReportsAPart() throws IOException {
         run("peers", "--workloads=dense", "--tools=sieve-marked", "--targets=disk", "--rounds=1");
-        JsonNode rows = rows("peers/times.json");
+        JsonNode rows = Trials.rows(folder.resolve("peers/times.json"));
         assertThat(rows.findValuesAsText("tool")).containsExactly("sieve-marked");
         assertThat(rows.get(0).get("rounds").asInt()).isEqualTo(1);
         assertThat(rows.get(0).get("client CPU s/GB").asDouble()).isPositive();
@@ -86,7 +76,7 @@ class PeersTest {
     @Test
     void memoryIsReportedForBothEnds() throws IOException {
         run("memory");
-        JsonNode row = rows("memory/memory.json").get(0);
+        JsonNode row = Trials.rows(folder.resolve("memory/memory.json")).get(0);
         assertThat(row.get("clear %").asDouble()).isEqualTo(90);
         assertThat(row.get("client peak MB").asDouble()).isGreaterThan(10);
         assertThat(row.get("server peak MB").asDouble()).isGreaterThan(10);
@@ -94,13 +84,8 @@ class PeersTest {
 
     private void run(String... words) {
         List<String> arguments = new ArrayList<>(List.of(words));
-        arguments.addAll(List.of("--megabytes=2", "--sieve=" + launcher, "--out=" + folder));
+        arguments.addAll(List.of("--megabytes=2", "--sieve=" + launcher));
         arguments.addAll(List.of("--disk=" + folder, "--tmpfs=" + folder));
-        assertThat(Bench.commandLine().execute(arguments.toArray(String[]::new)))
-                .isZero();
-    }
-
-    private JsonNode rows(String file) throws IOException {
-        return new ObjectMapper().readTree(folder.resolve(file).toFile()).get("rows");
+        Trials.run(folder, arguments);
     }
 }

@@ -1,4 +1,4 @@
-package dev.sieve.bench.peers;
+package dev.sieve.bench.process;
 
 import dev.sieve.bench.Bench;
 import dev.sieve.bench.Scratch;
@@ -8,22 +8,22 @@ import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
 /** The options that say which program is measured, and where files lie. */
-final class Places {
+public final class Places {
     @Option(names = "--sieve", paramLabel = "PROGRAM", description = "The launcher (default: this checkout's).")
-    Path launcher = Bench.root().resolve("sieve");
+    public Path launcher = Bench.root().resolve("sieve");
 
     @Option(names = "--tmpfs", paramLabel = "DIR", description = "A folder in memory (default: ${DEFAULT-VALUE}).")
-    Path tmpfs = Scratch.memory();
+    public Path tmpfs = Scratch.memory();
 
     @Option(names = "--disk", paramLabel = "DIR", description = "A folder on disk (default: ${DEFAULT-VALUE}).")
-    Path disk = Path.of("/var/tmp");
+    public Path disk = Path.of("/var/tmp");
 
-    Path of(Target target) {
+    public Path of(Target target) {
         return target == Target.TMPFS ? tmpfs : disk;
     }
 
     /** Names the file system, which need not be what the option says. */
-    String describe(Target target) throws IOException {
+    public String describe(Target target) throws IOException {
         return "\"" + target + "\" is a file system of type "
                 + Files.getFileStore(of(target)).type() + ".";
     }

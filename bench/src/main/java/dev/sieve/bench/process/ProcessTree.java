@@ -1,4 +1,4 @@
-package dev.sieve.bench.peers;
+package dev.sieve.bench.process;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a process and those under it use, from proc(5). */
-final class ProcessTree {
+public final class ProcessTree {
     private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
     private static final double TICKS_A_SECOND = 100;
     private static final int STOP_WAIT_SECONDS = 10;
@@ -18,7 +18,7 @@ final class ProcessTree {
     private ProcessTree() {}
 
     /** Returns the user and system time of a process and of the children that it has reaped. */
-    static double cpuSeconds(Process process) throws IOException {
+    public static double cpuSeconds(Process process) throws IOException {
         String stat = Files.readString(Path.of("/proc/" + process.pid() + "/stat"));
         List<String> fields = List.of(stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1));
         // utime, stime, cutime and cstime are fields 14 to 17, and this list starts at field 3.
@@ -26,7 +26,7 @@ final class ProcessTree {
     }
 
     /** Returns the sum of the peaks of resident memory. Pages that the processes share count for each. */
-    static long peakKibibytes(Stream<ProcessHandle> processes) {
+    public static long peakKibibytes(Stream<ProcessHandle> processes) {
         return processes.mapToLong(ProcessTree::peakKibibytes).sum();
     }
 
@@ -39,7 +39,7 @@ final class ProcessTree {
         }
     }
 
-    static void stop(Process process) {
+    public static void stop(Process process) {
         if (!process.isAlive()) return;
         List<ProcessHandle> under = process.descendants().toList();
         process.destroy();

@@ -1,4 +1,4 @@
-package dev.sieve.bench.peers;
+package dev.sieve.bench.process;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -18,26 +18,32 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Finds and runs other programs. */
-final class Programs {
+public final class Programs {
     private static final Duration LIMIT = Duration.ofMinutes(30);
 
     private Programs() {}
 
-    /** Looks on the path, and where sshd lives. */
-    static Optional<Path> find(String name) {
+    /** Looks on the path, and where sshd lives. An absolute name is taken as it is. */
+    public static Optional<Path> find(String name) {
         return Pattern.compile(":")
                 .splitAsStream(System.getenv().getOrDefault("PATH", "") + ":/usr/sbin")
-                .map(folder -> Path.of(folder, name).toAbsolutePath())
+                .map(folder -> Path.of(folder).resolve(name).toAbsolutePath())
                 .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
                 .findFirst();
     }
 
-    static List<String> missing(List<String> names) {
+    public static List<String> missing(List<String> names) {
         return names.stream().filter(name -> find(name).isEmpty()).toList();
     }
 
+    /** Throws unless all are installed. */
+    public static void require(String... names) throws IOException {
+        List<String> missing = missing(List.of(names));
+        if (!missing.isEmpty()) throw new IOException("measuring needs the programs " + missing + "; install them");
+    }
+
     /** Returns the words of a command line in which each {@code %s} stands for a value, whatever that holds. */
-    static List<String> words(String line, Object... values) {
+    public static List<String> words(String line, Object... values) {
         Iterator<Object> next = List.of(values).iterator();
         List<String> words = new ArrayList<>();
         for (String word : line.split(" ", -1)) {
@@ -47,7 +53,7 @@ final class Programs {
     }
 
     /** Starts a program with no input and with all its output going to {@code log}. */
-    static Process start(ProcessBuilder program, Path log) throws IOException {
+    public static Process start(ProcessBuilder program, Path log) throws IOException {
         return program.redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
@@ -55,12 +61,17 @@ final class Programs {
     }
 
     /** Runs a program to its end and returns what it printed. Any exit code but 0 throws. */
-    static String run(ProcessBuilder program, Path log) throws IOException {
+    public static String run(ProcessBuilder program, Path log) throws IOException {
         return run(program, log, process -> {});
     }
 
+    /** The same for a command line that runs in a folder, where it leaves a log. */
+    public static String run(List<String> command, Path folder) throws IOException {
+        return run(new ProcessBuilder(command).directory(folder.toFile()), folder.resolve("program.log"));
+    }
+
     /** The same, with something to do as soon as it has started. */
-    static String run(ProcessBuilder program, Path log, Consumer<Process> meanwhile) throws IOException {
+    public static String run(ProcessBuilder program, Path log, Consumer<Process> meanwhile) throws IOException {
         Process process = start(program, log);
         Closeable stop = () -> ProcessTree.stop(process);
         Cleanup.register(stop);
@@ -78,7 +89,7 @@ final class Programs {
         }
     }
 
-    static IOException failure(ProcessBuilder program, String what, Path log) throws IOException {
+    public static IOException failure(ProcessBuilder program, String what, Path log) throws IOException {
         List<String> lines = Files.readAllLines(log, ISO_8859_1);
         String last = String.join(" / ", lines.subList(Math.max(0, lines.size() - 3), lines.size()));
         return new IOException(String.join(" ", program.command()) + " " + what + ": " + last);

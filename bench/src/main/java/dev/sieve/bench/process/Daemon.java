@@ -1,4 +1,4 @@
-package dev.sieve.bench.peers;
+package dev.sieve.bench.process;
 
 import dev.sieve.bench.Cleanup;
 import java.io.Closeable;
@@ -9,14 +9,14 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A server of ours that listens on loopback. */
-final class Daemon implements Closeable {
+public final class Daemon implements Closeable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final long POLL_NANOS = 5_000_000;
 
@@ -26,7 +26,7 @@ final class Daemon implements Closeable {
     private final int port;
 
     /** Starts it, and waits until it listens. */
-    Daemon(ProcessBuilder program, int port, Path log) throws IOException {
+    public Daemon(ProcessBuilder program, int port, Path log) throws IOException {
         this.program = program;
         this.port = port;
         this.log = log;
@@ -40,36 +40,45 @@ final class Daemon implements Closeable {
         }
     }
 
-    static int freePort() throws IOException {
+    public static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }
     }
 
-    int port() {
+    public int port() {
         return port;
     }
 
+    /** Waits until it has printed something, and returns the first group of the match. */
+    public String awaitOutput(Pattern pattern) throws IOException {
+        Matcher output = pattern.matcher("");
+        await(() -> output.reset(read(log)).find(), "does not print " + pattern);
+        return output.group(1);
+    }
+
     /** Waits until the processes that it forked for a client are gone, and returns the CPU time of all so far. */
-    double settledCpuSeconds() throws IOException {
+    public double settledCpuSeconds() throws IOException {
         await(() -> process.children().findAny().isEmpty(), "keeps a child");
         return ProcessTree.cpuSeconds(process);
     }
 
     /** Returns the peak since it started, with that of the processes that it has now. */
-    long peakKibibytes() {
+    public long peakKibibytes() {
         return ProcessTree.peakKibibytes(Stream.concat(Stream.of(process.toHandle()), process.descendants()));
     }
 
     /** Asks the kernel, since a trial connection would count as a client. */
     private boolean listens() {
         Pattern listening = Pattern.compile(String.format(":%04X 0+:0000 0A ", port));
+        return Stream.of(Path.of("/proc/net/tcp"), Path.of("/proc/net/tcp6"))
+                .anyMatch(table ->
+                        Files.exists(table) && listening.matcher(read(table)).find());
+    }
+
+    private static String read(Path file) {
         try {
-            for (Path table : List.of(Path.of("/proc/net/tcp"), Path.of("/proc/net/tcp6"))) {
-                if (Files.exists(table)
-                        && listening.matcher(Files.readString(table)).find()) return true;
-            }
-            return false;
+            return Files.readString(file);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

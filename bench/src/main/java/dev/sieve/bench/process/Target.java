@@ -1,9 +1,9 @@
-package dev.sieve.bench.peers;
+package dev.sieve.bench.process;
 
 import java.util.Locale;
 
 /** Where copies land. */
-enum Target {
+public enum Target {
     TMPFS,
     DISK;
 

@@ -1,0 +1,45 @@
+package dev.sieve.bench.edge;
+
+import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.server.http.Request;
+import dev.sieve.server.http.Site;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.NoSuchFileException;
+import java.security.GeneralSecurityException;
+
+/** A way from an owner through an edge to a viewer. Each of the three steps uses only that party's keys. */
+interface Form extends AutoCloseable {
+    /** The owner's step: returns what the edge stores. */
+    byte[] protect(byte[] plain) throws IOException, GeneralSecurityException;
+
+    /** The edge's step. */
+    Site site(Shelf store) throws IOException;
+
+    /** The viewer's step. */
+    byte[] view(String origin, String name) throws IOException, GeneralSecurityException;
+
+    /** Returns the header by which the edge knows the viewer, or nothing. */
+    default String authorization() {
+        return "";
+    }
+
+    /** Ends the work that is left for clients who have gone, so that it does not slow the next measurement. */
+    default void settle() {}
+
+    @Override
+    default void close() {}
+
+    static byte[] download(String origin, String name) throws IOException {
+        try (InputStream body = URI.create(origin + "/" + name).toURL().openStream()) {
+            return body.readAllBytes();
+        }
+    }
+
+    static Shelf.Item item(Shelf store, Request request) throws IOException {
+        Shelf.Item item = store.open(request.path().substring(1));
+        if (item == null) throw new NoSuchFileException(request.path());
+        return item;
+    }
+}

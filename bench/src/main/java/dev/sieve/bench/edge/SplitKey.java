@@ -1,0 +1,75 @@
+package dev.sieve.bench.edge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.cli.edge.EdgeSite;
+import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.server.http.Site;
+import dev.sieve.vault.internal.age.X25519Identity;
+import dev.sieve.vault.internal.edge.Edge;
+import dev.sieve.vault.internal.edge.EdgeClient;
+import dev.sieve.vault.internal.edge.EdgeShelf;
+import dev.sieve.vault.internal.edge.EdgeUrl;
+import dev.sieve.vault.internal.edge.Grant;
+import dev.sieve.vault.internal.file.Parallelism;
+import dev.sieve.vault.internal.file.Sealer;
+import dev.sieve.vault.internal.file.Suite;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** Sieve's own form, by the classes behind {@code sieve edge serve} and {@code sieve edge play}. */
+final class SplitKey implements Form {
+    private final X25519Identity collection = X25519Identity.generate();
+    private final Grant grant = Grant.of(collection);
+    private final Path shares;
+    private final int cachedTransforms;
+
+    SplitKey(Path shares, int cachedTransforms) throws IOException {
+        this.shares = shares;
+        this.cachedTransforms = cachedTransforms;
+        Files.writeString(shares.resolve("viewer"), grant.edge().exposeText());
+    }
+
+    @Override
+    public byte[] protect(byte[] plain) throws IOException {
+        ByteArrayOutputStream sealed = new ByteArrayOutputStream();
+        new Sealer(Suite.AGE, List.of(collection.recipient()))
+                .seal(
+                        Channels.newChannel(new ByteArrayInputStream(plain)),
+                        Channels.newChannel(sealed),
+                        Parallelism.of(1));
+        return sealed.toByteArray();
+    }
+
+    @Override
+    public Site site(Shelf store) throws IOException {
+        return new EdgeSite(store, new Edge(shares, cachedTransforms, System.err::println));
+    }
+
+    @Override
+    public byte[] view(String origin, String name) throws IOException {
+        EdgeClient client = new EdgeClient(EdgeUrl.parse(origin), grant.viewer(), List.of(), Duration.ofMinutes(1));
+        try (Shelf.Item plain = requireNonNull(new EdgeShelf(client, "").open(name));
+                InputStream all = Channels.newInputStream(plain.read(0, plain.size()))) {
+            return all.readAllBytes();
+        }
+    }
+
+    @Override
+    public String authorization() {
+        return grant.viewer().exposeAuthorization();
+    }
+
+    @Override
+    public void close() {
+        grant.close();
+        collection.close();
+    }
+}

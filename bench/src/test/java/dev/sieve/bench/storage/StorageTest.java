@@ -1,0 +1,70 @@
+package dev.sieve.bench.storage;
+
+import static dev.sieve.bench.process.Programs.words;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sieve.bench.Plaintext;
+import dev.sieve.bench.Trials;
+import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.server.http.HttpServer;
+import dev.sieve.server.http.Limits;
+import dev.sieve.server.http.PlayerSite;
+import dev.sieve.vault.internal.age.X25519Identity;
+import dev.sieve.vault.internal.store.VaultStore;
+import dev.sieve.vault.internal.view.PlainShelf;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StorageTest {
+    @TempDir
+    Path folder;
+
+    @BeforeEach
+    void needsThePrograms() {
+        Trials.assumeInstalled("dd", "fincore");
+    }
+
+    @Test
+    void theCommandReadsInAProcessOfItsOwn() throws IOException {
+        Trials.run(
+                folder,
+                words(
+                        "storage --methods=disk-256k --megabytes=1 --rounds=1 --seek-millis=0 --warm-only --disk=%s",
+                        folder));
+        JsonNode row = Trials.rows(folder.resolve("storage/storage.json")).get(0);
+        assertThat(row.get("warm first byte ms").asDouble()).isPositive();
+        assertThat(row.get("peak MB").asDouble()).isGreaterThan(10);
+        assertThat(row.has("cold MB/s")).isFalse();
+    }
+
+    @Test
+    void wholeAndServedFilesAreChecked() throws IOException {
+        try (Stores stores = new Stores(folder)) {
+            stores.put("a.age", new Plaintext(300_000), List.of());
+            List<X25519Identity> keys = List.of(X25519Identity.parse(Files.readString(stores.key())));
+            Shelf store = Stores.open(Method.WHOLE, stores.location(Method.WHOLE), VaultStore.Access.READ);
+            PlayerSite site = new PlayerSite(new PlainShelf(store, keys), name -> name, false);
+            InetSocketAddress loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+            try (HttpServer server = new HttpServer(loopback, null, site, Limits.DEFAULT, line -> {})) {
+                for (Probe probe : List.of(
+                        new Probe(Method.WHOLE, new Stored(Method.WHOLE, store, keys)),
+                        new Probe(Method.HTTP_DISK, new Served(URI.create(server.url() + site.root()))))) {
+                    assertThat(probe.run(new Probe.Order("a.age", 300_000, 0)).megabytesPerSecond())
+                            .isPositive();
+                    assertThatThrownBy(() -> probe.run(new Probe.Order("a.age", 299_999, 0)))
+                            .hasMessageContaining("instead of");
+                }
+            }
+        }
+    }
+}
