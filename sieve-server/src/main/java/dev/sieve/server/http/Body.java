@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A reply's content, read a piece at a time so that memory does not depend on its size. Its methods block. */
 final class Body implements Closeable {
-    /** One chunk of a sealed file, so that the first byte waits for no more than that. */
-    private static final int FIRST_PIECE_BYTES = 64 << 10;
-
     private static final int PIECE_BYTES = 256 << 10;
     private static final int REGION_BYTES = 2 << 20;
 
@@ -58,11 +55,10 @@ final class Body implements Closeable {
      */
     ReferenceCounted next(boolean regions) throws IOException {
         FileChannel file = regions && content instanceof Shelf.Item item ? item.file() : null;
-        int most = file != null ? REGION_BYTES : position == start ? FIRST_PIECE_BYTES : PIECE_BYTES;
-        int bytes = (int) Math.min(most, remaining());
-        ReferenceCounted piece = file != null ? CachedRegion.load(file, position, bytes) : read(bytes);
-        position += bytes;
-        return piece;
+        if (file == null) return read((int) Math.min(PIECE_BYTES, remaining()));
+        CachedRegion region = CachedRegion.load(file, position, Math.min(REGION_BYTES, remaining()));
+        position += region.count();
+        return region;
     }
 
     private ByteBuf read(int bytes) throws IOException {
@@ -70,10 +66,12 @@ final class Body implements Closeable {
         ByteBuf piece = Buffers.direct(bytes);
         try {
             ByteBuffer into = piece.nioBuffer(0, bytes);
-            while (into.hasRemaining()) {
+            // The first byte does not wait for a second chunk.
+            while (position == start ? into.position() == 0 : into.hasRemaining()) {
                 if (reader.read(into) < 0) throw new EOFException("the file ended early");
             }
-            return piece.writerIndex(bytes).retain();
+            position += into.position();
+            return piece.writerIndex(into.position()).retain();
         } finally {
             piece.release();
         }
