@@ -75,7 +75,11 @@ public final class Armour implements ReadableByteChannel {
         String line = in.line(LINE_CHARS + "\r\n".length());
         if (line.isEmpty()) throw Damage.armour("it is truncated before " + END);
         int ending = line.endsWith("\r\n") ? 2 : line.endsWith("\n") ? 1 : 0;
-        return line.substring(0, line.length() - ending);
+        String text = line.substring(0, line.length() - ending);
+        if (text.indexOf('\r') >= 0 || !text.strip().equals(text)) {
+            throw Damage.armour("a line has spaces around it or a stray carriage return, which age forbids");
+        }
+        return text;
     }
 
     @Override
