@@ -1,8 +1,10 @@
 package dev.sieve.policy;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.text.Normalizer;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
@@ -50,6 +52,31 @@ class DetectorTest {
             password | Authorization: ⟦Basic YTpi⟧
             password | My password is ⟦hunter2⟧
             password | The monkey passed: a bypass, and no secret at all.
+            card | ?n=⟦4111+1111+1111+1111⟧&m=⟦4111_1111_1111_1111⟧, ⟦4111    1111    1111    1111⟧
+            ssn | scan_⟦999_17_5017⟧.pdf?s=⟦999+17+5017⟧
+            iban | ?i=⟦DE89+3704+0044+0532+0130+00⟧&x
+            phone | ?t=⟦555+010+4477⟧ or ⟦12 34 2014⟧
+            ipv4 | ip-⟦192-0-2-44⟧.internal
+            date | ⟦06 10 2014⟧, ⟦2014_10_06⟧, ⟦1º de mayo de 2014⟧ or ⟦March of 1998⟧, not 6 10 14
+            token | ⟦aeaa978819044eb18988227711e17810⟧ ⟦4avlmaoere8zzutgbltxrdzdilkzg25j⟧ ⟦lsgyhLRiFvfztBNexipx⟧
+            token | https://⟦hooks.slack.com/services/T/B/example⟧
+            password | mysql -uroot -p⟦hunter2⟧ db; curl -u ⟦ann:hunter2⟧ x
+            password | sshpass -p ⟦'hunter 2'⟧ true
+            password | ssh -p 22 x; sort -u names
+            password | CREATE USER ann IDENTIFIED BY ⟦'hunter2'⟧;
+            password | db.setPassword(⟦"hunter2"⟧); define('DB_PASS', ⟦'hunter2'⟧);
+            password | ENV API_TOKEN ⟦hunter2⟧
+            password | machine x password ⟦hunter2 login ann⟧
+            password | Password for ann: ⟦hunter2⟧
+            password | Failed password for root from somewhere else
+            password | **Password**: ⟦hunter2⟧
+            password | password->⟦hunter2⟧
+            password | |password|⟦hunter2|⟧
+            password | Mot de passe : ⟦hunter2⟧
+            password | DBPASS=⟦"a"hunter2⟧
+            password | {"name":"password","type":"string","Value":⟦"hunter2"⟧}
+            password | ann:⟦$apr1$abcdefgh$notarealhashatall⟧ costs $5 or $6
+            encoded | ⟦TwBSACAAVQBTAEUALAAgAFIARQBQAFIATwBEAFUAQwBUAEkATwBOACwA⟧
             encoded | data ⟦UGF0aWVudCBpcyBtYXJyaWVkLiBQYXRpZW50IGhhcyBuZXZlciBzbW9rZWQuCg==⟧ end
             encoded | ⟦da39a3ee5e6b4b0d3255bfef95601890afd80709⟧ /presentations/logstash-monitorama-2013/images/kibana
             """)
@@ -77,6 +104,52 @@ class DetectorTest {
     void takesValuesThatGoOnInTheNextLines() {
         Marks.expect("detect: password", "a.txt", "secret: ⟦|\n  one\n  two⟧\nport: 1\n");
         Marks.expect("detect: encoded", "a.txt", "⟦" + "UGF0aWVudCBpcyBt".repeat(4) + "\nZWQuCg==⟧\n\nEnd\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "passwords:\n- one\n- hunter2\n",
+                "password = one\\\nhunter2\n",
+                "password: one\n  hunter2\n",
+                "Password\n\nhunter2\n",
+                "user,Password,qty\nann,one,1\nbo,hunter2,2\n",
+                "<dict><key>Password</key><string>hunter2</string></dict>",
+                "<property>\n <name>db.password</name>\n <value>hunter2</value>\n</property>",
+                "<entry key='password'>hunter2</entry>",
+                "<input type='password' id='x' value='hunter2'/>"
+            })
+    void findsAPasswordThatStandsApartFromItsName(String text) {
+        assertThat(Marks.of("builtin:secrets", "a.txt", text).clear())
+                .isNotEmpty()
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void followsANumberIntoTheNextLineButNotAColumnOfThem() {
+        Marks.expect(
+                "builtin:pii",
+                "a.txt",
+                "card ⟦4111 1111 1111\r\n> 1111⟧, ssn ⟦999-17-\n5017⟧, call ⟦(555)\n010-4477⟧ of 123\n45678\n90123\n");
+    }
+
+    @Test
+    void knowsEachOpeningOfAMonthInEveryEncoding() {
+        for (String month : "Jänner Févr Maerz mrt août Sept Okt NOV DÉC enero gennaio luglio".split(" ", -1)) {
+            String date = "3 " + month + " 98";
+            for (byte[] bytes : List.of(
+                    date.getBytes(UTF_8),
+                    date.getBytes(ISO_8859_1),
+                    Normalizer.normalize(date, Normalizer.Form.NFD).getBytes(UTF_8))) {
+                assertThat(Marks.of(ALL, "a.txt", bytes).clear()).as(date).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void encodedMailIsNotUnderstood() {
+        Marks.of("builtin:pii", "a.eml", "To: you\nContent-Transfer-Encoding: quoted-printable\n\nann=40example.org\n")
+                .assertAllSecret("quoted-printable");
     }
 
     @Test

@@ -8,6 +8,8 @@ import dev.sieve.policy.internal.document.PdfSetup;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,6 +23,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -42,6 +45,9 @@ class DocumentTest {
                 "<p><t>Blue</t><del><delText>jay</delText></del><ins><t>finch</t></ins></p>",
                 "<p><t>Blue</t><ins><t>jay</t></ins><del><delText>finch</delText></del></p>",
                 "<p><t>999</t><noBreakHyphen/><t>17-5017</t></p>",
+                "<p><t>Blue</t><drawing><posOffset>5</posOffset><p><t>box</t></p></drawing><t>finch</t></p>",
+                "<p><pict><p><t>Blue</t><t>finch</t></p></pict></p>",
+                "<numCache><formatCode>m/d/yyyy</formatCode><v>41918</v></numCache>",
                 "<comment author='ann@example.org'/>",
                 "<p><!-- Bluefinch --></p>",
                 "<creator>Blue&#102;inch</creator>",
@@ -69,6 +75,13 @@ class DocumentTest {
         assertThat(Marks.of("{detect: pii, documents: {images: public, attachments: public}}", "", file)
                         .clear())
                 .isEqualTo(stored("<Types/>") + stored("picture") + stored("attached"));
+    }
+
+    @Test
+    void aPasswordInTheCellAfterItsNameIsFoundAndMarginsAreNoCard() throws IOException {
+        String margins = "<pgMar a='1440' b='1440' c='1440' d='1440'/>";
+        byte[] file = office(BODY, margins, "word/a.xml", "<tr><tc><p>Password</p></tc><tc><p>hunter</p></tc></tr>");
+        assertThat(Marks.of("detect: all", "", file).clear()).isEqualTo(stored("<Types/>") + stored(margins));
     }
 
     @Test
@@ -155,6 +168,55 @@ class DocumentTest {
     }
 
     @Test
+    void aPageOfManyStrokesMayBeABarcode() {
+        Marks marks = Marks.of(POLICY, "", pdf("", text("Hello"), "1 1 1 1 re f ".repeat(200)));
+        assertThat(marks.clear()).isEqualTo(text("Hello"));
+        marks.assertWarns("page 2: it has drawings");
+    }
+
+    @Test
+    void formsThatDrawEachOtherTwiceOverComeToAnEnd() {
+        // The last costs many steps and little time, since an object of this kind is measured but never parsed.
+        Marks.of(POLICY, "", nestedForms(30, "/X Do /X Do", "PS", "n".repeat(1 << 20)))
+                .assertAllSecret("too many steps");
+    }
+
+    @Test
+    void formsTooDeepToBeReadAreSecret() {
+        assertThat(Marks.of(POLICY, "", nestedForms(3, "/X Do", "Form", text("Hello")))
+                        .clear())
+                .contains("Hello");
+        Marks.of(POLICY, "", nestedForms(60, "/X Do", "Form", text("Hello"))).assertAllSecret("it cannot be drawn");
+    }
+
+    @Test
+    void aDocumentThatExhaustsTheHeapIsSecret(@TempDir Path folder) throws Exception {
+        // A few bytes of each of these operands become an object, and all are held until their operator comes.
+        Path file = Files.write(folder.resolve("a.pdf"), pdf("", "n n " + "[]".repeat(1_500_000) + " n"));
+        Process java = new ProcessBuilder(
+                        ProcessHandle.current().info().command().orElseThrow(),
+                        "-Xmx48m",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        InSmallHeap.class.getName(),
+                        file.toString())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(java.getInputStream().readAllBytes(), UTF_8);
+        assertThat(java.waitFor()).as(output).isZero();
+    }
+
+    static final class InSmallHeap {
+        public static void main(String[] arguments) throws IOException {
+            PdfSetup.ownProcess();
+            Marks.of(POLICY, "", Files.readAllBytes(Path.of(arguments[0])))
+                    .assertAllSecret("too complex to read in this heap");
+        }
+    }
+
+    @Test
     void aDocumentOnAStreamIsMarkedTheSame() throws IOException {
         byte[] file = office(BODY, HARMLESS, "word/a.xml", "<t>Bluefinch</t>");
         assertThat(Marks.ofStream(POLICY, file).clear()).isEqualTo(stored("<Types/>") + stored(HARMLESS));
@@ -200,6 +262,25 @@ class DocumentTest {
                     + " 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>");
             objects.add("<</Length " + page.length() + ">>\nstream\n" + page + "\nendstream");
         }
+        return pdf(objects);
+    }
+
+    /** The page and each form but the last draw the next form, as X, with this code. */
+    private static byte[] nestedForms(int depth, String code, String lastKind, String lastCode) {
+        List<String> objects = new ArrayList<>(List.of(
+                "<</Type/Catalog/Pages 2 0 R>>",
+                "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+                "<</Type/Page/Parent 2 0 R/MediaBox[0 0 9 9]/Contents 4 0 R/Resources<</XObject<</X 5 0 R>>>>>>"));
+        for (int level = 0; level <= depth; level++) {
+            String content = level < depth ? code : lastCode;
+            objects.add("<</Subtype/" + (level < depth ? "Form" : lastKind) + "/BBox[0 0 9 9]/Resources<</XObject<</X "
+                    + (objects.size() + 2) + " 0 R>>>>/Length " + content.length() + ">>\nstream\n" + content
+                    + "\nendstream");
+        }
+        return pdf(objects);
+    }
+
+    private static byte[] pdf(List<String> objects) {
         StringBuilder file = new StringBuilder("%PDF-1.4\n");
         StringBuilder index = new StringBuilder("xref\n0 " + (objects.size() + 1) + "\n0000000000 65535 f \n");
         for (int i = 0; i < objects.size(); i++) {

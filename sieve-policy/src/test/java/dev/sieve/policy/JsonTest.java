@@ -27,6 +27,19 @@ class JsonTest {
     }
 
     @Test
+    void aSecretKeyIsKnownHoweverItIsSpelt() {
+        Marks.expect(
+                "json: {secret: [$.full_name, $.user.mail, $.*.pin, $.prénom]}",
+                "a.json",
+                "{\"fullName\":⟦1⟧,\"Full Name\":⟦2⟧,\"user.mail\":⟦3⟧,\"user.id\":4,"
+                        + "\"a.b\":{\"pin\":⟦5⟧},\"pre\u0301nom\":⟦6⟧}");
+        assertThat(Marks.of("json: {public: [$.id, $.a.b]}", "a.json", "{\"_id\":1,\"a.b\":2,\"id\":3}")
+                        .clear())
+                .doesNotContain("1", "2")
+                .contains("3");
+    }
+
+    @Test
     void whatIsNotListedAsPublicIsSecretWithItsKey() {
         String policy = "json: {public: ['$.qty', '$.items[*].sku', \"$['a b']\"]}";
         Marks.expect(

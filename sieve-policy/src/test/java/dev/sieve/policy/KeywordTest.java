@@ -47,6 +47,19 @@ class KeywordTest {
     }
 
     @Test
+    void aCommentInCodeEndsNoChapter() {
+        Marks.expect(
+                "keywords: {words: Bluefinch, scope: chapter}",
+                "a.md",
+                "⟦# One\nBluefinch\n```sh\n# a comment\n```\nthe plan⟧\n# Two\n");
+    }
+
+    @Test
+    void isFoundInOctalAndInAHyphenatedPlural() {
+        Marks.expect("keywords: [Müller, Bluefinch]", "a.txt", "⟦M\\303\\274ller⟧ and ⟦Blue-\nfinches⟧");
+    }
+
+    @Test
     void anotherEncodingIsInDoubt() {
         Marks.of(WORDS, "a.txt", "a\nИванов".getBytes(Charset.forName("windows-1251")))
                 .assertAllSecret("line 2 is not in UTF-8");

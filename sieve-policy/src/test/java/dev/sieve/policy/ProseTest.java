@@ -1,5 +1,6 @@
 package dev.sieve.policy;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -15,5 +16,10 @@ class ProseTest {
             })
     void leavesOnlyOrdinaryLanguageClear(String shown) {
         Marks.expect("builtin:prose", "a.txt", shown);
+    }
+
+    @Test
+    void anAdverbMadeOfAKnownAdjectiveIsOrdinary() {
+        Marks.expect("builtin:prose", "a.txt", "It was uncharacteristically done.");
     }
 }

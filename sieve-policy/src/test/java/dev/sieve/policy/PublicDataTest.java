@@ -82,6 +82,7 @@ class PublicDataTest {
         assertThat(whole.covered()).isGreaterThanOrEqualTo(0.97);
         assertThat(whole.marked()).isLessThanOrEqualTo(0.45);
         assertThat(unseen.covered()).isGreaterThanOrEqualTo(0.97);
+        assertThat(unseen.marked()).isLessThanOrEqualTo(0.45);
     }
 
     private record Score(int spans, double covered, double marked) {

@@ -70,7 +70,7 @@ class TableTest {
 
     @Test
     void aRowThatDoesNotFitIsSecret() {
-        Marks.expect(SECRET, "a.csv", "Full Name,qty\n⟦Ann⟧,1\n⟦Varga, Ilse,3⟧\n⟦Bo⟧\n⟦Cy⟧,2\n")
+        Marks.expect(SECRET, "a.csv", "Full Name,qty\n⟦Ann⟧,1\n⟦Varga, Ilse,3⟧\n⟦Bo⟧\n⟦Apt 4, Cy⟧\n⟦Di⟧,2\n")
                 .assertWarns("line 3: a row has 3 fields where the header has 2");
     }
 
@@ -117,6 +117,17 @@ class TableTest {
     void aRowSwallowedByStrayQuotesIsSecret() {
         Marks.expect(SECRET, "a.csv", "Full Name,qty\n⟦Ann,\"5 inch\nBo,7\"⟧\n⟦Cy⟧,1\n")
                 .assertWarns("swallowed");
+    }
+
+    @Test
+    void aColumnOfPasswordsIsSecretThoughNoRuleNamesIt() {
+        Marks.expect(SECRET + "\ndetect: secrets", "a.csv", "Full Name,qty,API key\n⟦Ann⟧,1,⟦hunter2⟧\n");
+    }
+
+    @Test
+    void readsAWideTable() {
+        String columns = "a,".repeat(100);
+        Marks.expect(SECRET, "a.csv", columns + "Full Name,b\n" + (",".repeat(100) + "⟦Ann⟧,1\n").repeat(3));
     }
 
     @Test

@@ -83,7 +83,8 @@ public final class PolicyCommand implements Callable<Integer> {
                         .mode(Mode.AverageTime)
                         .timeUnit(TimeUnit.SECONDS)
                         .forks(1)
-                        .warmupIterations(3)
+                        // The detectors take the optimising compiler about four seconds.
+                        .warmupIterations(5)
                         .warmupTime(TimeValue.seconds(1))
                         .measurementIterations(rounds)
                         .measurementTime(TimeValue.seconds(1)),

@@ -1,25 +1,25 @@
 package dev.sieve.policy.internal;
 
 import dev.sieve.internal.os.Workers;
+import dev.sieve.policy.internal.Stages.Outcome;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Cutter;
 import dev.sieve.policy.internal.text.Doubt;
 import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.Piece;
-import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Survey;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 
-/** Marks text. Pieces are searched on several cores, and then go through the stages in order. */
+/**
+ * Marks text. Other cores search several pieces at once, and take one after another through the {@link Stages}, while
+ * the caller reads and sends. It takes up their results in order, so no mark depends on their timing.
+ */
 final class TextAnalysis implements Analysis {
     /** What to do when more text is undecided than may be held back. */
     interface Foresight {
@@ -28,44 +28,45 @@ final class TextAnalysis implements Analysis {
     }
 
     private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
-    private static final ExecutorService POOL = Workers.pool("sieve-policy", THREADS);
+    private static final int PIECES_IN_HAND = THREADS == 1 ? 1 : Math.min(15, 4 * THREADS);
+    private static final Executor POOL = Workers.pool("sieve-policy", THREADS);
 
-    private record Search(Piece piece, Future<Survey> survey) {}
+    private record Work(Piece piece, CompletableFuture<Outcome> outcome) {}
 
     private final Rules rules;
-    private final String name;
     private final Ledger ledger;
     private final Foresight foresight;
+    private final Stages stages;
     private final Cutter cutter = new Cutter();
-    private final Deque<Search> searches = new ArrayDeque<>();
-    private final List<Stage> stages = new ArrayList<>();
+    private final Deque<Work> inHand = new ArrayDeque<>();
 
+    private CompletableFuture<?> latest = CompletableFuture.completedFuture(this);
     private boolean markup;
     private boolean foreseen;
     private boolean stopped;
-    private long line = 1;
+    private long undecided;
     private long decided;
 
     TextAnalysis(Rules rules, String name, Ledger ledger, Foresight foresight) {
         this.rules = rules;
-        this.name = name;
         this.ledger = ledger;
         this.foresight = foresight;
+        stages = new Stages(rules, name);
     }
 
     @Override
     public void add(ByteBuffer text) throws IOException {
         while (text.hasRemaining() && !stopped) {
             cutter.add(text);
-            searchPieces();
+            startPieces();
         }
     }
 
     @Override
     public void end() throws IOException {
         cutter.end();
-        searchPieces();
-        while (!stopped && !searches.isEmpty()) settle(searches.remove());
+        startPieces();
+        while (!stopped && !inHand.isEmpty()) settle(inHand.remove());
         stopped = true;
     }
 
@@ -74,17 +75,21 @@ final class TextAnalysis implements Analysis {
         return stopped ? Long.MAX_VALUE : decided;
     }
 
-    private void searchPieces() throws IOException {
-        for (Piece next = cutter.next(); next != null && !stopped; next = cutter.next()) {
-            Piece piece = next;
-            boolean first = piece.offsetOf(piece.from) == 0;
-            if (first) markup = piece.text.at(piece.text.skip(piece.text.afterMark(), Ascii.SPACE)) == '<';
-            FutureTask<Survey> search = new FutureTask<>(() -> search(piece));
-            if (THREADS == 1 || (first && piece.isLast())) search.run();
-            else POOL.execute(search);
-            searches.add(new Search(piece, search));
-            if (searches.size() >= 2 * THREADS - 1) settle(searches.remove());
+    private void startPieces() throws IOException {
+        for (Piece piece = cutter.next(); piece != null && !stopped; piece = cutter.next()) {
+            inHand.add(start(piece));
+            if (inHand.size() == PIECES_IN_HAND) settle(inHand.remove());
         }
+    }
+
+    private Work start(Piece piece) {
+        boolean first = piece.offsetOf(piece.from) == 0;
+        if (first) markup = piece.text.at(piece.text.skip(piece.text.afterMark(), Ascii.SPACE)) == '<';
+        Executor executor = THREADS == 1 || (first && piece.isLast()) ? Runnable::run : POOL;
+        CompletableFuture<Outcome> outcome = CompletableFuture.supplyAsync(() -> search(piece), executor)
+                .thenCombineAsync(latest, (survey, before) -> stages.follow(piece, survey), executor);
+        latest = outcome;
+        return new Work(piece, outcome);
     }
 
     private Survey search(Piece piece) {
@@ -93,58 +98,25 @@ final class TextAnalysis implements Analysis {
         return survey;
     }
 
-    private void settle(Search search) throws IOException {
-        Piece piece = search.piece();
-        piece.startsOnLine(line);
+    private void settle(Work work) throws IOException {
+        Piece piece = work.piece();
+        Outcome outcome;
         try {
-            Survey survey = Workers.await(search.survey());
-            line += survey.lines();
-            refuseUnreadable(piece, survey);
-            markFindings(piece);
-            if (stages.isEmpty()) {
-                stages.addAll(rules.content().stages(ledger));
-                stages.add(
-                        rules.structure().stageFor(name, piece, !rules.content().isEmpty(), ledger));
-            }
-            for (Stage stage : stages) stage.scan(piece);
-        } catch (Doubt doubt) {
-            giveUp(doubt.from(), doubt.reason());
-            return;
+            outcome = Workers.await(work.outcome());
         } catch (RuntimeException bug) {
             giveUp(decided, "a rule failed with " + bug.getClass().getSimpleName());
             return;
         }
-        if (!piece.isLast()) advance(piece.offsetOf(piece.to));
-    }
-
-    private void refuseUnreadable(Piece piece, Survey survey) throws Doubt {
-        long start = piece.offsetOf(piece.from);
-        if (survey.binaryAt() >= 0) {
-            throw new Doubt(
-                    start,
-                    "no rule understands it, since it is not text (" + piece.lineOf(survey.binaryAt())
-                            + " holds a control byte)");
-        }
-        if (survey.foreignAt() >= 0 && !rules.content().isEmpty()) {
-            throw new Doubt(
-                    start,
-                    piece.lineOf(survey.foreignAt()) + " is not in UTF-8, UTF-16 or Windows-1252, or mixes them");
-        }
-        if (start == 0 && piece.text.has(piece.text.afterMark(), "{\\rtf")) throw new Doubt("no rule understands RTF");
-    }
-
-    private void markFindings(Piece piece) {
-        long start = piece.offsetOf(piece.from);
-        piece.findings().forEach((rule, found) -> {
-            for (int from = found.nextSetBit(0), to; from >= 0; from = found.nextSetBit(to)) {
-                to = found.nextClearBit(from);
-                ledger.mark(rule, start + from, start + to);
-            }
-        });
+        ledger.mark(piece);
+        outcome.marks().accept(ledger);
+        undecided = outcome.undecidedFrom();
+        cutter.release(piece);
+        Doubt doubt = outcome.doubt();
+        if (doubt != null) giveUp(doubt.from(), doubt.reason());
+        else if (!piece.isLast()) advance(piece.offsetOf(piece.to));
     }
 
     private void advance(long scanned) throws IOException {
-        long undecided = undecidedBefore(scanned);
         long heldFrom = scanned - Limits.HOLD_BACK_BYTES;
         if (undecided < heldFrom && !foreseen) {
             foreseen = foresight.foresee();
@@ -160,14 +132,9 @@ final class TextAnalysis implements Analysis {
         stopped = decided >= ledger.doubtFrom();
     }
 
-    private long undecidedBefore(long offset) {
-        for (Stage stage : stages) offset = Math.min(offset, stage.undecidedFrom());
-        return offset;
-    }
-
     /** What is undecided could have been made secret by the text that will now never be read. */
     private void giveUp(long from, String cause) {
-        ledger.giveUp(undecidedBefore(from), cause);
+        ledger.giveUp(Math.min(from, undecided), cause);
         stopped = true;
     }
 }

@@ -23,12 +23,17 @@ import org.jspecify.annotations.Nullable;
 final class PageText extends PDFTextStripper {
     /** Rounded boxes need a few curves, and one word drawn as outlines needs more. */
     private static final int MAX_CURVES = 32;
+    /** A table's rules need some, and a QR code or letters drawn in strokes need more. */
+    private static final int MAX_STROKES = 128;
+    /** PDFBox passes over forms that lie deeper than 50. */
+    private static final int MAX_FORM_DEPTH = 32;
     /** PDFBox keeps a large object for each. */
     private static final int MAX_GLYPHS = 100_000;
 
     private static final int FORM_BYTES_PER_STEP = 64;
 
     private static final Set<String> CURVES = Set.of("c", "v", "y");
+    private static final Set<String> STROKES = Set.of("l", "re");
     private static final Set<String> SHOWING = Set.of("Tj", "TJ", "'", "\"");
     private static final Set<String> WITH_PROPERTIES = Set.of("BDC", "DP");
 
@@ -52,6 +57,7 @@ final class PageText extends PDFTextStripper {
     private final StringWriter laidOut = new StringWriter();
     private final Steps steps;
     private int curves;
+    private int strokes;
     private int shown;
     private @Nullable String doubt;
 
@@ -83,7 +89,8 @@ final class PageText extends PDFTextStripper {
     protected void processOperator(Operator operator, List<COSBase> operands) throws IOException {
         String name = operator.getName();
         steps.take(1 + operands.size());
-        if (CURVES.contains(name) && ++curves > MAX_CURVES) doubt = "it has drawings, which may be text";
+        if (CURVES.contains(name) ? ++curves > MAX_CURVES : STROKES.contains(name) && ++strokes > MAX_STROKES)
+            doubt = "it has drawings, which may be text";
         if (name.equals("BI")) doubt = "it has an image among its text";
         if (WITH_PROPERTIES.contains(name)) operands.forEach(operand -> Pdf.addStrings(operand, properties, 0));
         else if (hidesText(name, operands)) doubt = "it holds text that is never drawn";
@@ -133,6 +140,7 @@ final class PageText extends PDFTextStripper {
     private void draw(COSStream stream) throws IOException {
         drawn.add(stream);
         if (Pdf.isImage(stream)) return;
+        if (getLevel() >= MAX_FORM_DEPTH) throw new IOException("forms nested too deep");
         if (!COSName.FORM.equals(stream.getCOSName(COSName.SUBTYPE))) doubt = "it draws an object of an unknown kind";
         try (InputStream content = stream.createInputStream()) {
             steps.take(content.transferTo(OutputStream.nullOutputStream()) / FORM_BYTES_PER_STEP);

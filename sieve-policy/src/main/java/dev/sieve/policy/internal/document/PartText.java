@@ -26,6 +26,9 @@ final class PartText {
             Map.of("tab", " ", "br", " ", "cr", " ", "noBreakHyphen", "-");
     private static final Set<String> INSERTED = Set.of("ins", "moveTo");
     private static final Set<String> DELETED = Set.of("del", "moveFrom");
+    /** A picture, a text box or a reading aid may be anchored in the middle of a word. */
+    private static final Set<String> ASIDES = Set.of("drawing", "pict", "object", "rt");
+
     private static final Set<String> UNSHOWN = Set.of("instrText", "delInstrText", "rPh", "f");
 
     /** Elements and attributes that hold the editor's own numbers and names, which look like secrets to a detector. */
@@ -34,9 +37,36 @@ final class PartText {
 
     private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
 
-    private final StringBuilder joined = new StringBuilder();
-    private final StringBuilder revised = new StringBuilder();
-    private final StringBuilder original = new StringBuilder();
+    /** Running text. What an aside holds is moved to the end, so that the words on either side of it meet. */
+    private static final class Reading {
+        private final StringBuilder text = new StringBuilder();
+        private final StringBuilder asides = new StringBuilder();
+        private final Deque<Integer> starts = new ArrayDeque<>();
+
+        void append(String more) {
+            text.append(more);
+        }
+
+        void openAside() {
+            starts.push(text.length());
+        }
+
+        void closeAside() {
+            int start = starts.pop();
+            asides.append('\n').append(text, start, text.length());
+            text.setLength(start);
+        }
+
+        @Override
+        public String toString() {
+            return text.toString() + asides;
+        }
+    }
+
+    private final Reading joined = new Reading();
+    private final Reading revised = new Reading();
+    private final Reading original = new Reading();
+    private final List<Reading> running = List.of(joined, revised, original);
     private final StringBuilder apart = new StringBuilder();
     private final StringBuilder markup = new StringBuilder();
     private final Deque<String> open = new ArrayDeque<>();
@@ -76,7 +106,7 @@ final class PartText {
     /** Returns the text joined, as revised, as it was before, and with each run and attribute on a line of its own. */
     List<String> readings() {
         return Stream.of(joined, revised, original, apart)
-                .map(StringBuilder::toString)
+                .map(Object::toString)
                 .distinct()
                 .toList();
     }
@@ -95,6 +125,7 @@ final class PartText {
         String name = reader.getLocalName();
         if (open.size() == Limits.DEPTH) throw new XMLStreamException("too deep");
         open.push(name);
+        if (ASIDES.contains(name)) running.forEach(Reading::openAside);
         if (!String.valueOf(reader.getNamespaceURI()).startsWith("http://schemas."))
             markup.append(name).append('\n');
         for (int i = 0; i < reader.getNamespaceCount(); i++)
@@ -103,7 +134,8 @@ final class PartText {
         for (int i = 0; i < reader.getAttributeCount(); i++) {
             boolean own = bookkeeping
                     || BOOKKEEPING.matcher(reader.getAttributeLocalName(i)).matches();
-            (own ? markup : apart).append(reader.getAttributeValue(i)).append('\n');
+            // An empty line, since four margins on four lines would pass for a wrapped card.
+            (own ? markup : apart).append(reader.getAttributeValue(i)).append("\n\n");
         }
         if (name.equals("c")) {
             String style = reader.getAttributeValue(null, "s");
@@ -115,7 +147,9 @@ final class PartText {
     }
 
     private void end() {
-        if (ENDS_LINE.contains(open.pop())) runOn("\n");
+        String name = open.pop();
+        if (ENDS_LINE.contains(name)) runOn("\n");
+        if (ASIDES.contains(name)) running.forEach(Reading::closeAside);
     }
 
     private void characters(String stored) {
@@ -124,7 +158,9 @@ final class PartText {
         String text = ESCAPE.matcher(stored)
                 .replaceAll(escape ->
                         Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(escape.group(1)))));
-        apart.append(text).append('\n');
+        apart.append(text).append("\n\n");
+        // A chart keeps a copy of its cells, with their format.
+        formattedNumbers |= "formatCode".equals(open.peek()) && !text.equals("General");
         runOn(text);
     }
 

@@ -14,7 +14,7 @@ final class Addresses {
 
     private Addresses() {}
 
-    static void email(Text text, int sign, Shapes.Report report) {
+    static void email(Text text, int sign, Report report) {
         int start = text.skipBack(sign, NAME | Ascii.MAILBOX, NAME_BYTES);
         if (start == sign && text.at(sign - 1) == '"') {
             start = sign - 2;
@@ -45,8 +45,9 @@ final class Addresses {
         if (sign > start) sink.found(Detector.URL_CREDENTIALS.rule(), start, sign);
     }
 
-    /** Looks at the run of hex digits around its first colon, and returns where the run ends. */
-    static int withColons(Text text, int colon, Shapes.Report report) {
+    /** Looks at the run of hex digits around a colon, and returns where the run ends. */
+    static int withColons(Text text, int anyColon, Report report) {
+        int colon = text.find(text.skipBack(anyColon, COLON_HEX, Integer.MAX_VALUE), ':');
         int end = text.skip(colon, COLON_HEX);
         int colons = 0;
         boolean compressed = false;
@@ -55,7 +56,6 @@ final class Addresses {
             colons++;
             compressed |= text.at(at + 1) == ':';
         }
-        if (colons < MAC_COLONS && !compressed) return end;
         int start = text.skipBack(colon, COLON_HEX, NAME_BYTES);
         int last = text.skipBack(end, Ascii.DOT, end - colon);
         if (colons >= MAC_COLONS && !compressed) report.found(Detector.MAC, start, last);

@@ -1,6 +1,6 @@
 package dev.sieve.policy.internal.find;
 
-import dev.sieve.policy.internal.text.Ledger;
+import dev.sieve.policy.internal.text.Journal;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
 import java.util.ArrayList;
@@ -9,6 +9,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /** All of a policy's rules about content. They see text as it is stored, and again with its escapes undone. */
 public final class ContentRules {
@@ -16,6 +17,8 @@ public final class ContentRules {
     private static final int ESCAPE_LEVELS = 3;
     /** How much is taken in around a line with an escape, since a phrase may be wrapped. */
     private static final int PHRASE_BYTES = 512;
+
+    private static final Pattern HEADING = Pattern.compile("[\\p{L}\\p{N} _.()-]{1,64}");
 
     private final Set<Detector> detectors;
     private final List<Keywords> keywords;
@@ -33,7 +36,7 @@ public final class ContentRules {
         if (detectors.contains(Detector.URL_CREDENTIALS)) finders.add(Addresses::urlCredentials);
         if (!Collections.disjoint(detectors, EnumSet.of(Detector.ENCODED, Detector.JWT, Detector.TOKEN)))
             finders.add(new Tokens(detectors));
-        if (detectors.contains(Detector.PASSWORD)) finders.add(new Passwords());
+        if (detectors.contains(Detector.PASSWORD)) finders.addAll(List.of(new Passwords(), new Logins()));
         if (detectors.contains(Detector.PRIVATE_KEY)) finders.add(new PrivateKeys());
         finders.addAll(keywords);
         finders.addAll(patterns);
@@ -55,6 +58,15 @@ public final class ContentRules {
                 || !Collections.disjoint(detectors, EnumSet.range(Detector.PHONE, Detector.DATE));
     }
 
+    public boolean seeksPasswords() {
+        return detectors.contains(Detector.PASSWORD);
+    }
+
+    /** Says whether passwords are sought, and a column's heading announces them. */
+    public boolean hidesColumn(String heading) {
+        return seeksPasswords() && HEADING.matcher(heading).matches() && SecretNames.isIn(heading);
+    }
+
     /** Returns only the keywords that take more than their word with them. */
     public ContentRules wideKeywords() {
         return new ContentRules(
@@ -70,14 +82,14 @@ public final class ContentRules {
     }
 
     /** Returns the stages that carry these rules from piece to piece. */
-    public List<Stage> stages(Ledger ledger) {
+    public List<Stage> stages(Journal journal) {
         List<Stage> stages = new ArrayList<>();
         keywords.stream()
                 .map(Keywords::scope)
                 .distinct()
                 .filter(scope -> scope != Scope.WORD)
-                .forEach(scope -> stages.add(new Widening(scope, ledger)));
-        if (detectors.contains(Detector.PRIVATE_KEY)) stages.add(PrivateKeys.across(ledger));
+                .forEach(scope -> stages.add(new Widening(scope, journal)));
+        if (detectors.contains(Detector.PRIVATE_KEY)) stages.add(PrivateKeys.across(journal));
         return stages;
     }
 

@@ -3,51 +3,74 @@ package dev.sieve.policy.internal.find;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Text;
 
-/** A run of digits and those that follow it across spaces and punctuation. Each run is read only once. */
+/** A window on a chain of runs of digits, which only spaces and punctuation part. Each run is read only once. */
 final class DigitGroups {
     /** No more groups are taken in once there are as many digits as the longest card has. */
     static final int MAX_DIGITS = 19;
 
-    private static final int MAX_GAP_BYTES = 3;
-    private static final long GAPS = " -./()".chars().mapToLong(c -> 1L << c).sum();
-    private static final int RING_MASK = 31;
+    private static final int MAX_CLOSE_GAP_BYTES = 3;
+    private static final int MAX_GAP_BYTES = 8;
+    private static final int CLOSE = 1;
+    private static final int LOOSE = 2;
+    private static final byte[] GAPS = new byte[256];
+    private static final int RING_GROUPS = 32;
     private static final int NONE = -1;
 
+    static {
+        " -./()".chars().forEach(c -> GAPS[c] = CLOSE);
+        // A space in a web form or a file's name, and a wrapped line, perhaps in a quoted mail.
+        "+_\t\r\n>".chars().forEach(c -> GAPS[c] = LOOSE);
+    }
+
     private final Text text;
-    private final int[] starts = new int[RING_MASK + 1];
-    private final int[] ends = new int[RING_MASK + 1];
+    private final int[] starts = new int[RING_GROUPS];
+    private final int[] ends = new int[RING_GROUPS];
     private int first;
     private int count;
     private int digits;
     private int next = NONE;
-    private boolean followsAnother;
+    /** A bit for each group that a loose gap follows. */
+    private int looseGaps;
 
     DigitGroups(Text text) {
         this.text = text;
     }
 
-    /** Makes the run that starts here the first group. */
-    void moveTo(int start) {
-        followsAnother = count > 1 && start(1) == start;
-        if (followsAnother) {
-            digits -= end(0) - start(0);
-            first++;
-            count--;
-        } else {
-            count = 0;
-            digits = 0;
-            next = start;
-        }
-        while (next != NONE && digits < MAX_DIGITS) takeNext();
+    static boolean isGap(int b) {
+        return GAPS[b] != 0;
     }
 
-    /** Says whether only a gap parts the first group from the run before it. */
-    boolean followsAnother() {
-        return followsAnother;
+    static boolean isInChain(byte b) {
+        return Ascii.is(b, Ascii.DIGIT) || isGap(b & 0xff);
+    }
+
+    /** Moves to the chain that starts here. */
+    void moveTo(int start) {
+        count = 0;
+        digits = 0;
+        looseGaps = 0;
+        next = start;
+        fill();
+    }
+
+    /** Drops the first group, and returns false if that was the chain's last. */
+    boolean advance() {
+        if (count == 1 && next == NONE) return false;
+        digits -= end(0) - start(0);
+        first++;
+        count--;
+        looseGaps >>>= 1;
+        fill();
+        return true;
     }
 
     int count() {
         return count;
+    }
+
+    /** Returns how many groups come before the first loose gap, which more often parts two numbers than one. */
+    int closeCount() {
+        return Math.min(count, Integer.numberOfTrailingZeros(looseGaps) + 1);
     }
 
     int digits() {
@@ -55,25 +78,36 @@ final class DigitGroups {
     }
 
     int start(int group) {
-        return starts[(first + group) & RING_MASK];
+        return starts[(first + group) & (starts.length - 1)];
     }
 
     int end(int group) {
-        return ends[(first + group) & RING_MASK];
+        return ends[(first + group) & (ends.length - 1)];
     }
 
-    private void takeNext() {
-        int end = text.skipDigits(next);
-        int slot = (first + count++) & RING_MASK;
-        starts[slot] = next;
-        ends[slot] = end;
-        digits += end - next;
+    private void fill() {
+        while (next != NONE && digits < MAX_DIGITS) {
+            int end = text.skipDigits(next);
+            int slot = (first + count) & (RING_GROUPS - 1);
+            starts[slot] = next;
+            ends[slot] = end;
+            digits += end - next;
+            next = afterGap(end);
+            count++;
+        }
+    }
+
+    private int afterGap(int end) {
+        int kinds = 0;
+        int lines = 0;
         int at = end;
-        while (isGap(text.at(at)) && at - end < MAX_GAP_BYTES) at++;
-        next = text.is(at, Ascii.DIGIT) ? at : NONE;
-    }
-
-    private static boolean isGap(int b) {
-        return b < Long.SIZE && ((GAPS >>> b) & 1) != 0;
+        int b = text.at(at);
+        for (; GAPS[b] != 0 && at - end < MAX_GAP_BYTES; b = text.at(++at)) {
+            kinds |= GAPS[b];
+            lines += b == '\n' ? 1 : 0;
+        }
+        if (!Ascii.is(b, Ascii.DIGIT) || lines > 1) return NONE;
+        if (kinds != CLOSE || at - end > MAX_CLOSE_GAP_BYTES) looseGaps |= 1 << count;
+        return at;
     }
 }

@@ -56,6 +56,9 @@ final class Escapes {
         int length = kind == 'u' ? 6 : 4;
         int value = kind == 'u' || kind == 'x' ? number(text, at + 2, at + length, 16) : -1;
         if (value >= 0) return pack(kind == 'x' && value >= 0x80 ? -value : plain(value), length);
+        // So git, strace and PostgreSQL write the bytes of UTF-8.
+        int octal = kind == '2' || kind == '3' ? number(text, at + 1, at + 4, 8) : -1;
+        if (octal >= 0) return pack(-octal, 4);
         int index = SHORT_ESCAPES.indexOf(kind);
         return index < 0 ? 0 : pack(THEIR_MEANINGS.charAt(index), 2);
     }
@@ -88,8 +91,9 @@ final class Escapes {
     private static int number(Text text, int start, int end, int radix) {
         int value = 0;
         for (int at = start; at < end; at++) {
-            if (!text.is(at, radix == 16 ? Ascii.HEX : Ascii.DIGIT)) return -1;
-            value = value * radix + Character.digit(text.at(at), radix);
+            int digit = Character.digit(text.at(at), radix);
+            if (digit < 0) return -1;
+            value = value * radix + digit;
             if (value > Character.MAX_CODE_POINT) return -1;
         }
         return value;

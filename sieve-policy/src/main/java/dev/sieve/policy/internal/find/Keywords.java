@@ -108,8 +108,8 @@ public final class Keywords implements Finder {
     private boolean report(Text text, int start, int end, boolean parted, Sink sink) {
         if (end - start > MAX_SPAN_BYTES) return false;
         // "Blue-finch" is Bluefinch, but "Hi, Victor" is not HIV.
-        int ending = text.skip(end, Ascii.LETTER, 2) - end;
-        boolean plural = ending == 1 && text.has(end, "s");
+        int ending = text.skip(end, Ascii.LETTER, 3) - end;
+        boolean plural = (ending == 1 && text.has(end, "s")) || (ending == 2 && text.has(end, "es"));
         if (parted && (text.is(start - 1, Ascii.LETTER) || (ending > 0 && !plural))) return false;
         sink.found(scope.rule(), text.skipBack(start, WORD, MAX_CHARS), wordEnd(text, end));
         return true;

@@ -39,12 +39,21 @@ final class Lexicon {
             seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred hundreds thousand
             thousands million millions billion dozen march may august""";
 
+    private static final int MIN_DERIVED_LETTERS = 10;
     private static final Map<String, Kind> KINDS = load();
 
     private Lexicon() {}
 
     static Kind kindOf(String word) {
-        return KINDS.getOrDefault(word, Kind.SECRET);
+        Kind kind = KINDS.get(word);
+        return kind != null ? kind : isDerivedAdverb(word) ? Kind.OTHER : Kind.SECRET;
+    }
+
+    /** English makes an adverb of any adjective, so no list has them all. A short one could be a name, as Curly is. */
+    private static boolean isDerivedAdverb(String word) {
+        if (word.length() < MIN_DERIVED_LETTERS || !word.endsWith("ly")) return false;
+        int end = word.length() - (word.endsWith("ically") ? "ally" : "ly").length();
+        return KINDS.get(word.substring(word.startsWith("un") ? 2 : 0, end)) == Kind.NOUN;
     }
 
     /** Says whether a word, given in lower case, is also a name when it has a capital. */

@@ -8,40 +8,70 @@ import dev.sieve.policy.internal.text.Text;
  * usual shape, since a mistyped card is still nearly a card.
  */
 final class Numbers {
+    static final int MIN_PHONE_DIGITS = 7;
 
-    private static final int MIN_PHONE_DIGITS = 7;
     private static final int MAX_PHONE_DIGITS = 15;
     private static final int MIN_CARD_DIGITS = 12;
     private static final int MIN_IBAN_CHARS = 15;
     private static final int MAX_IBAN_CHARS = 34;
     private static final int MIN_IBAN_DIGITS = 8;
+    private static final int MAX_IBAN_GAP_BYTES = 4;
 
     private final Text text;
-    private final Shapes.Report report;
-
+    private final Report report;
     private final DigitGroups groups;
+    private int seenTo;
 
-    Numbers(Text text, Shapes.Report report) {
+    Numbers(Text text, Report report) {
         this.text = text;
         this.report = report;
         groups = new DigitGroups(text);
+        seenTo = text.from;
     }
 
-    /** Looks at the run of digits that starts here, and returns its end. Runs must come in order. */
-    int examine(int start) {
+    /** Looks at the chain of digits that holds an index, unless it has been seen. Indexes must come in order. */
+    void examineAround(int index) {
+        if (index < seenTo) return;
+        int start = index;
+        while (start > seenTo && DigitGroups.isInChain(text.bytes[start - 1])) start--;
+        for (; start <= index; start = Math.max(start + 1, seenTo)) {
+            if (Ascii.is(text.bytes[start], Ascii.DIGIT)) seenTo = examine(start);
+        }
+    }
+
+    /** Returns the end of the chain that starts here. */
+    private int examine(int start) {
         groups.moveTo(start);
-        int end = end(0);
-        int length = end - start;
-        if (length >= 2 && text.is(start - 1, Ascii.LETTER) && text.is(start - 2, Ascii.LETTER)) iban(start - 2);
+        if (isPlainAddress()) return end(3);
+        // The tail of a chain is too short to be anything.
+        while (groups.count() >= 3 || groups.digits() >= MIN_PHONE_DIGITS) {
+            matchFromFirstGroup();
+            if (!groups.advance()) break;
+        }
+        return end(groups.count() - 1);
+    }
+
+    /** Logs are full of these. Marked whole as an address, the chain need not be tried as anything else. */
+    private boolean isPlainAddress() {
+        return report.wants(Detector.IPV4)
+                && groups.count() == 4
+                && text.at(start(0) - 1) != '+'
+                && afterExtension(end(3)) == end(3)
+                && ipv4();
+    }
+
+    private void matchFromFirstGroup() {
         Dates.match(text, groups, report);
         if (groups.count() >= 4) ipv4();
-        if (groups.digits() < MIN_PHONE_DIGITS) return end;
-        if (length == 9) report.found(Detector.SSN, start, end);
-        if (groups.count() >= 3 && length == 3 && size(1) == 2 && size(2) == 4)
-            report.found(Detector.SSN, start, end(2));
+        if (groups.digits() < MIN_PHONE_DIGITS) return;
+        if (size(0) == 9) report.found(Detector.SSN, start(0), end(0));
+        if (hasSizes(3, 2, 4)) report.found(Detector.SSN, start(0), end(2));
         if (groups.digits() >= MIN_CARD_DIGITS) card();
         phone();
-        return end;
+    }
+
+    private boolean hasSizes(int first, int second, int third) {
+        return groups.count() >= 3 && size(0) == first && size(1) == second && size(2) == third;
     }
 
     private int start(int group) {
@@ -56,12 +86,17 @@ final class Numbers {
         return end(group) - start(group);
     }
 
-    private void ipv4() {
+    /** A host's name often spells its address with hyphens. */
+    private boolean ipv4() {
+        int separator = text.at(end(0));
+        if (separator != '.' && separator != '-') return false;
         for (int octet = 0; octet < 4; octet++) {
-            if (octet > 0 && (start(octet) != end(octet - 1) + 1 || text.at(end(octet - 1)) != '.')) return;
-            if (size(octet) > 3 || (size(octet) == 3 && Dates.value(text, start(octet), end(octet)) > 255)) return;
+            if (octet > 0 && (start(octet) != end(octet - 1) + 1 || text.at(end(octet - 1)) != separator)) return false;
+            if (size(octet) > 3 || (size(octet) == 3 && Dates.value(text, start(octet), end(octet)) > 255))
+                return false;
         }
         report.found(Detector.IPV4, start(0), end(3));
+        return true;
     }
 
     private void card() {
@@ -73,6 +108,7 @@ final class Numbers {
             digits += size(group);
             if (digits > DigitGroups.MAX_DIGITS) return;
             printed &= size(group) >= 3;
+            if (!printed && group >= groups.closeCount()) return;
             if (digits >= MIN_CARD_DIGITS && ((printed && digits >= 14) || passesLuhn(end(group)))) {
                 report.found(Detector.CARD, start(0), end(group));
             }
@@ -105,27 +141,29 @@ final class Numbers {
         boolean announced = area || country || text.at(start(0)) == '0';
         int digits = 0;
         int taken = 0;
+        int most = area || country || hasSizes(3, 3, 4) ? groups.count() : groups.closeCount();
         // The prefix for calls abroad comes on top of the fifteen digits.
-        for (; taken < groups.count() && digits + size(taken) <= MAX_PHONE_DIGITS + 2; taken++) {
+        for (; taken < most && digits + size(taken) <= MAX_PHONE_DIGITS + 2; taken++) {
             if (taken > 0 && size(taken) == 1 && !announced) break;
             digits += size(taken);
         }
         if (digits < MIN_PHONE_DIGITS || (!area && !country && !isDialled(taken, digits, announced))) return;
-        int end = end(taken - 1);
-        int mark = text.skip(end, Ascii.BLANK, 1);
+        report.found(Detector.PHONE, start, afterExtension(end(taken - 1)));
+    }
+
+    private int afterExtension(int end) {
+        int mark = text.is(end, Ascii.BLANK) ? end + 1 : end;
+        if (!text.is(mark, Ascii.LETTER)) return end;
         int extension = text.has(mark, "x") ? mark + 1 : text.has(mark, "ext") ? mark + 3 : end;
         extension = text.skip(extension, Ascii.DOT | Ascii.BLANK, extension > end ? 2 : 0);
-        report.found(
-                Detector.PHONE,
-                start,
-                Math.max(end, text.is(extension, Ascii.DIGIT) ? text.skip(extension, Ascii.DIGIT, 6) : end));
+        return text.is(extension, Ascii.DIGIT) ? text.skip(extension, Ascii.DIGIT, 6) : end;
     }
 
     /** Tells a number without a country or a bracket from a count, a decimal, a date and two numbers side by side. */
     private boolean isDialled(int taken, int digits, boolean leadingZero) {
         if (taken == 1) return digits > MIN_PHONE_DIGITS;
         if (taken >= 3) {
-            boolean date = size(1) == 2 && ((isYear(0) && size(2) == 2) || (size(0) <= 2 && isYear(2)));
+            boolean date = (isYear(0) && isDayAndMonth(1)) || (isYear(2) && isDayAndMonth(0));
             return !date || (taken > 3 && text.at(end(3)) != ':');
         }
         int separator = text.at(end(0));
@@ -133,12 +171,20 @@ final class Numbers {
         return separator == ' ' ? size(0) == size(1) || size(1) >= MIN_PHONE_DIGITS : separator != '.';
     }
 
+    private boolean isDayAndMonth(int group) {
+        return size(group) <= 2
+                && size(group + 1) <= 2
+                && Dates.isDayAndMonth(
+                        Dates.value(text, start(group), end(group)),
+                        Dates.value(text, start(group + 1), end(group + 1)));
+    }
+
     private boolean isYear(int group) {
         return size(group) == 4 && Dates.isYear(text, start(group));
     }
 
     /** Takes two letters, two digits and the groups after them, which are four characters long or hold a digit. */
-    private void iban(int start) {
+    void iban(int start) {
         boolean capitals = text.is(start, Ascii.UPPER) && text.is(start + 1, Ascii.UPPER);
         if (!capitals && text.is(start - 1, Ascii.ALNUM)) return;
         int chars = 0;
@@ -153,7 +199,7 @@ final class Numbers {
             chars += groupEnd - at;
             digits += groupDigits;
             end = groupEnd;
-            at = text.skip(end, Ascii.SPACE | Ascii.DASH | Ascii.DOT, 2);
+            at = text.skip(end, Ascii.SPACE | Ascii.DASH | Ascii.DOT | Ascii.PLUS_SLASH, MAX_IBAN_GAP_BYTES);
         }
         if (chars >= MIN_IBAN_CHARS && digits >= MIN_IBAN_DIGITS) report.found(Detector.IBAN, start, end);
     }

@@ -1,145 +1,177 @@
 package dev.sieve.policy.internal.find;
 
+import dev.sieve.policy.internal.find.SecretNames.Stem;
+import dev.sieve.policy.internal.find.SecretNames.Strength;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.Text;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** Finds the value that is given to a name such as {@code password}, in the usual syntaxes. */
 final class Passwords implements Finder {
     private static final String RULE = Detector.PASSWORD.rule();
-    private static final int NAME = Ascii.ALNUM | Ascii.DASH | Ascii.DOT;
+    private static final int NAME = Ascii.ALNUM | Ascii.HIGH | Ascii.DASH | Ascii.DOT;
     private static final int MAX_NAME_BYTES = 64;
+    private static final int MAX_BLOCK_BYTES = Limits.REACH_BYTES / 2;
+    private static final int NONE = -1;
 
-    /** These count anywhere in a name. */
-    private static final List<String> STEMS = List.of(
-            "passw",
-            "passphrase",
-            "passcode",
-            "pwd",
-            "secret",
-            "token",
-            "credential",
-            "authorization",
-            "cookie",
-            "signature",
-            "apikey",
-            "accesskey",
-            "privatekey",
-            "accountkey",
-            "sessionid",
-            "kennwort");
-    /** These count only as a word of their own in a name, as in {@code db_pass} and {@code apiKey}. */
-    private static final List<String> WORDS = List.of("pass", "pw", "key", "auth", "pin", "sig", "session", "bearer");
+    /** A name, whose closing quotes, brackets or stars reach to {@code closed}. */
+    private record Name(int start, int end, int closed, Stem stem) {
+        boolean isQuoted() {
+            return closed > end;
+        }
 
-    private static final boolean[] OPENINGS = new boolean[1 << 10];
-
-    static {
-        Stream.concat(STEMS.stream(), WORDS.stream())
-                .forEach(word -> OPENINGS[opening(word.charAt(0), word.charAt(1))] = true);
+        boolean isAtLeast(Strength strength) {
+            return stem.strength().compareTo(strength) >= 0;
+        }
     }
 
     @Override
     public void find(Text text, Sink sink) {
-        for (int at = text.from; at < text.to - 1; at++) {
-            if (!OPENINGS[opening(text.bytes[at], text.bytes[at + 1])] || !isSecretName(text, at)) continue;
-            int end = text.skip(at, NAME, MAX_NAME_BYTES);
-            at = Math.max(at, value(text, text.skipBack(at, NAME, MAX_NAME_BYTES), end, sink) - 1);
+        for (int at = SecretNames.nextOpening(text, text.from);
+                at < text.to;
+                at = SecretNames.nextOpening(text, at + 1)) {
+            Stem stem = SecretNames.at(text, at);
+            if (stem == null) continue;
+            int end = text.skip(at + stem.word().length(), NAME, MAX_NAME_BYTES);
+            if (text.has(end - 1, "->")) end--;
+            int closed = end;
+            while (closed - end < 4 && "\"'`\\]*".indexOf(text.at(closed)) >= 0) closed++;
+            Name name = new Name(text.skipBack(at, NAME, MAX_NAME_BYTES), end, closed, stem);
+            at = Math.max(at, markValue(text, name, sink) - 1);
         }
-    }
-
-    private static int opening(int first, int second) {
-        return ((first & 0x1f) << 5) | (second & 0x1f);
-    }
-
-    private static boolean isSecretName(Text text, int at) {
-        for (String stem : STEMS) {
-            if (text.has(at, stem)) return true;
-        }
-        if (text.is(at - 1, text.is(at, Ascii.UPPER) ? Ascii.UPPER : Ascii.LETTER)) return false;
-        for (String word : WORDS) {
-            if (text.has(at, word) && !text.is(at + word.length(), Ascii.LOWER)) return true;
-        }
-        return false;
     }
 
     /** Marks the value of a name, if it has one, and returns where to search on. */
-    private static int value(Text text, int name, int nameEnd, Sink sink) {
-        int at = nameEnd;
-        while (at - nameEnd < 4 && (text.is(at, Ascii.QUOTE) || text.at(at) == '\\' || text.at(at) == ']')) at++;
-        boolean quotedName = at > nameEnd;
-        int sign = text.skip(at, quotedName ? Ascii.SPACE : Ascii.BLANK, MAX_NAME_BYTES);
-        // As in <add key="password" value="x"/> and {"name": "password", "value": "x"}.
-        int word = text.skip(text.at(sign) == ',' ? sign + 1 : sign, Ascii.SPACE | Ascii.QUOTE, MAX_NAME_BYTES);
-        if (text.has(word, "value")) sign = text.skip(word + "value".length(), Ascii.QUOTE | Ascii.BLANK, 4);
-        Text rest = text.part(name - 1, sign + Limits.VALUE_BYTES);
-        int start;
-        if (text.at(sign) == '=' || text.at(sign) == ':') {
-            start = text.at(sign + 1) == '>' || text.at(sign + 1) == '=' ? sign + 2 : sign + 1;
-        } else if (opensElement(text, name)) {
-            // Its attributes may hold the value too.
-            start = text.at(nameEnd) == '>' ? nameEnd + 1 : nameEnd;
-            int close = rest.find(start, "</");
-            int end = Math.min(close, Math.max(text.part(start, close).lineEnd(start), start + Limits.REACH_BYTES / 2));
-            report(sink, start, end);
-            return end == close ? end : Math.max(start, end - MAX_NAME_BYTES);
-        } else if (text.has(sign, "is ") || text.has(sign, "is:") || text.has(sign, "was ")) {
-            start = text.skip(sign, Ascii.LETTER | Ascii.COLON, 4);
-        } else if (sign > at && (text.at(name) == '-' || text.has(name, "bearer") || isSetting(text, name, sign))) {
-            start = sign;
-        } else return name;
-        start = text.skip(start, quotedName ? Ascii.SPACE : Ascii.BLANK, MAX_NAME_BYTES);
-        int end = valueEnd(rest, name, start, quotedName);
+    private static int markValue(Text text, Name name, Sink sink) {
+        int space = name.isQuoted() ? Ascii.SPACE : Ascii.BLANK;
+        int sign = text.skip(name.closed(), space, MAX_NAME_BYTES);
+        Text rest = text.part(name.start() - MAX_NAME_BYTES, sign + Limits.VALUE_BYTES);
+        int start = afterSign(text, sign);
+        if (start == NONE) {
+            if (text.at(text.skipBack(name.start(), NAME | Ascii.COLON, MAX_NAME_BYTES) - 1) == '<')
+                return markElement(rest, name, sink);
+            start = afterValueLabel(text, name);
+        }
+        if (start == NONE) start = afterPhrase(text, name, sign);
+        if (start == NONE) return name.start();
+        start = text.skip(start, space, MAX_NAME_BYTES);
+        int end = valueEnd(rest, name, start);
         report(sink, start, end);
-        // A quoted value may itself end in a name whose value follows.
-        return text.is(start, Ascii.QUOTE) ? Math.max(start, end - MAX_NAME_BYTES) : end;
+        // A value may itself end in a name whose value follows.
+        return Math.max(start, end - MAX_NAME_BYTES);
     }
 
-    private static boolean opensElement(Text text, int name) {
-        return text.at(text.skipBack(name, NAME | Ascii.COLON, MAX_NAME_BYTES) - 1) == '<';
+    private static int afterSign(Text text, int sign) {
+        if (text.has(sign, "->")) return sign + 2;
+        if (text.at(sign) != '=' && text.at(sign) != ':') return NONE;
+        return text.at(sign + 1) == '>' || text.at(sign + 1) == '=' ? sign + 2 : sign + 1;
     }
 
-    /** Knows {@code password x} as the last words of a line, as in .netrc. */
-    private static boolean isSetting(Text text, int name, int value) {
-        if (!text.has(name, "password ") && !text.has(name, "password\t")) return false;
+    /** Takes the attributes too, since they may hold the value. */
+    private static int markElement(Text text, Name name, Sink sink) {
+        int start = text.at(name.end()) == '>' ? name.end() + 1 : name.end();
+        int close = text.find(start, "</");
+        int end = Math.min(close, Math.max(text.part(start, close).lineEnd(start), start + MAX_BLOCK_BYTES));
+        report(sink, start, end);
+        return Math.max(start, end - MAX_NAME_BYTES);
+    }
+
+    /** Knows {@code <add key="password" value="x"/>} and {@code {"name": "password", "type": 1, "value": "x"}}. */
+    private static int afterValueLabel(Text text, Name name) {
+        int stop = name.closed() + 2 * MAX_NAME_BYTES;
+        for (int at = name.closed(); at < stop && text.at(at) != '}' && !text.has(at, "/>"); at++) {
+            if (!text.has(at, "value")) continue;
+            int sign = text.skip(at + "value".length(), Ascii.QUOTE | Ascii.BLANK, 4);
+            return text.at(sign) == '>' ? sign + 1 : afterSign(text, sign);
+        }
+        return NONE;
+    }
+
+    /** Knows the ways to give a value without a sign: in a sentence, a call, a command, a table or a form. */
+    private static int afterPhrase(Text text, Name name, int next) {
+        int b = text.at(next);
+        if (text.has(next, "is ") || text.has(next, "is:") || text.has(next, "was "))
+            return text.skip(next, Ascii.LETTER | Ascii.COLON, 4);
+        boolean spaced = next > name.closed();
+        if (spaced && (text.at(name.start()) == '-' || text.has(name.start(), "bearer"))) return next;
+        if (!name.isAtLeast(Strength.FAIR)
+                && text.at(name.end() - name.stem().word().length() - 1) != '_') return NONE;
+        boolean argument = b == '(' || (b == ',' && name.isQuoted() && text.at(name.start() - 2) == '(');
+        if (argument && text.is(text.skip(next + 1, Ascii.BLANK, 1), Ascii.QUOTE)) return next + 1;
+        if (b == '|' || (b == '>' && name.isQuoted()) || text.has(next, "- ")) return next + 1;
+        if (spaced && (text.is(next, Ascii.QUOTE) || isSetting(text, name, next))) return next;
+        if (text.is(next, Ascii.NEWLINE) && isLabel(text, name)) return text.skip(next, Ascii.SPACE, MAX_NAME_BYTES);
+        return name.isAtLeast(Strength.STRONG) && spaced ? afterPrompt(text, next) : NONE;
+    }
+
+    /** Knows {@code DB_TOKEN x} and {@code password x} as the last words of a line, or before a .netrc's next entry. */
+    private static boolean isSetting(Text text, Name name, int value) {
+        if (!name.isAtLeast(Strength.STRONG) && text.skip(name.start(), Ascii.LETTER | Ascii.DOT) >= name.end())
+            return false;
         int end = value;
         while (end - value < MAX_NAME_BYTES && text.at(end) > ' ') end++;
-        return end == text.to || text.is(end, Ascii.NEWLINE);
+        int next = text.skip(end, Ascii.BLANK, MAX_NAME_BYTES);
+        return next == text.to
+                || text.is(next, Ascii.NEWLINE)
+                || text.has(next, "login ")
+                || text.has(next, "machine ");
     }
 
-    private static int valueEnd(Text text, int name, int start, boolean quotedName) {
+    /** A name alone on its line heads its value, as a cell or an XML element does once the markup is gone. */
+    private static boolean isLabel(Text text, Name name) {
+        int before = text.skipBack(name.start(), Ascii.BLANK, MAX_NAME_BYTES);
+        return before == text.from || text.is(before - 1, Ascii.NEWLINE);
+    }
+
+    /** Knows {@code Password for ann: x}. */
+    private static int afterPrompt(Text text, int from) {
+        Text near = text.part(from, from + MAX_NAME_BYTES);
+        int colon = near.find(from, ": ");
+        return colon < near.lineEnd(from) ? colon + 1 : NONE;
+    }
+
+    private static int valueEnd(Text text, Name name, int start) {
         int first = text.at(start);
         if (text.is(start, Ascii.QUOTE) && text.at(start + 1) != first) {
             int close = start + 1;
             while (close < text.to && text.at(close) != first && !text.is(close, Ascii.NEWLINE))
                 close += text.at(close) == '\\' ? 2 : 1;
-            if (text.at(close) == first && text.at(close + 1) != first) return close + 1;
+            // A shell joins a quoted word to what touches it.
+            boolean joined =
+                    text.at(close + 1) == first || (!name.isQuoted() && text.is(close + 1, Ascii.QUOTE | Ascii.ALNUM));
+            if (text.at(close) == first && !joined) return close + 1;
         }
-        if (quotedName && (text.is(start, Ascii.DIGIT) || text.has(start, "null") || text.has(start, "\"\","))) {
+        if (name.isQuoted() && (text.is(start, Ascii.DIGIT) || text.has(start, "null") || text.has(start, "\"\","))) {
             int end = text.skip(start, NAME | Ascii.QUOTE);
             if (text.at(end) == ',' || text.at(end) == '}') return end;
         }
-        if (text.at(name - 1) == '?' || text.at(name - 1) == '&') {
+        if (text.at(name.start() - 1) == '?' || text.at(name.start() - 1) == '&') {
             int end = start;
             while (text.at(end) > ' ' && text.at(end) != '&') end++;
             return end;
         }
         // A password may hold spaces, so only the line's end is sure to be its end.
         int end = text.lineEnd(start);
-        return end == start || "|>[{\"'`".indexOf(first) >= 0 ? afterBlock(text, start, end) : end;
+        int next = text.afterNewline(end);
+        int indent = text.skip(next, Ascii.BLANK, MAX_NAME_BYTES) - next;
+        boolean goesOn = end == start
+                || "|>[{\"'`".indexOf(first) >= 0
+                || text.at(end - 1) == '\\'
+                || indent > name.start() - text.lineStart(name.start());
+        return goesOn ? afterBlock(text, start, end) : end;
     }
 
-    /** Takes in the next line, and those after it that are indented as far. */
+    /** Takes in the next line, and those after it that are indented as far, items of a list, or continued. */
     private static int afterBlock(Text text, int start, int lineEnd) {
-        Text near = text.part(start, lineEnd + Limits.REACH_BYTES / 2);
+        Text near = text.part(start, lineEnd + MAX_BLOCK_BYTES);
         int line = near.skip(lineEnd, Ascii.NEWLINE);
         int indent = Math.max(1, near.skip(line, Ascii.BLANK) - line);
         int end;
         do {
             end = near.lineEnd(line);
             line = near.skip(end, Ascii.NEWLINE);
-        } while (near.skip(line, Ascii.BLANK) - line >= indent);
+        } while (line < near.to
+                && (near.skip(line, Ascii.BLANK) - line >= indent || near.has(line, "- ") || near.at(end - 1) == '\\'));
         return end;
     }
 

@@ -1,24 +1,43 @@
 package dev.sieve.policy.internal.find;
 
+import dev.sieve.policy.internal.find.Prefilter.Step;
 import dev.sieve.policy.internal.text.Ascii;
-import dev.sieve.policy.internal.text.Lanes;
 import dev.sieve.policy.internal.text.Text;
+import java.util.Collections;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /**
- * Runs the detectors whose matches hold a digit, a colon or an @. One pass finds those bytes, and a matcher
- * looks a bounded way around each, so the time is linear and ordinary words cost next to nothing.
+ * Runs the detectors for numbers, dates and addresses. One automaton finds the little that every match of each must
+ * hold, and a matcher looks a bounded way around that, so the time is linear and other text costs next to nothing.
  */
 final class Shapes implements Finder {
-    /** Hears of a find, whether or not its detector was asked for. */
-    interface Report {
-        void found(Detector detector, int from, int to);
-    }
-
-    private static final long ZEROS = 0x3030303030303030L;
     private static final int MAC_BYTES = 17;
     private static final int DOTTED_MAC_BYTES = 14;
+
+    private static final Step DIGIT = new Step(in(Ascii.DIGIT));
+    private static final Step DIGITS = new Step(in(Ascii.DIGIT), in(Ascii.DIGIT));
+    private static final Step GAP = new Step(DigitGroups::isGap, DigitGroups::isGap);
+    private static final Step DIGIT_AND_GAP = new Step(in(Ascii.DIGIT), DigitGroups::isGap);
+    private static final Step LETTER = new Step(in(Ascii.LETTER));
+    private static final Step HEX = new Step(in(Ascii.HEX));
+    private static final Step COLON_AND_HEX = new Step(in(Ascii.COLON), in(Ascii.HEX | Ascii.DOT));
+
+    private static final Prefilter FILTER = new Prefilter();
+    /** Seven digits or three groups. */
+    private static final long NUMBER = FILTER.add(Collections.nCopies(Numbers.MIN_PHONE_DIGITS, DIGIT_AND_GAP))
+            | FILTER.add(List.of(DIGIT, GAP, DIGITS, GAP, DIGIT));
+
+    private static final long IBAN = FILTER.add(List.of(LETTER, LETTER, DIGIT, DIGIT));
+    private static final long EMAIL = FILTER.add(List.of(the('@')));
+    private static final long COLONS = FILTER.add(List.of(the(':'), the(':')))
+            | FILTER.add(List.of(COLON_AND_HEX, COLON_AND_HEX, COLON_AND_HEX, COLON_AND_HEX, the(':')));
+    private static final long MAC = FILTER.add(List.of(the('-'), HEX, HEX, the('-')));
+    private static final long DOTTED_MAC = FILTER.add(List.of(the('.'), HEX, HEX, HEX, HEX, the('.')));
+    private static final long MONTH =
+            Months.openings().stream().mapToLong(FILTER::add).sum();
 
     private final Set<Detector> wanted;
 
@@ -28,60 +47,53 @@ final class Shapes implements Finder {
 
     @Override
     public void find(Text text, Sink sink) {
-        Report report = (detector, from, to) -> {
-            if (wanted.contains(detector)) sink.found(detector.rule(), from, to);
-        };
-        if (wanted.contains(Detector.MAC)) groupedMacs(text, report);
-        Numbers numbers = new Numbers(text, report);
-
-        int colonsSeenTo = text.from;
-        for (int at = nextTrigger(text, text.from); at < text.to; at = nextTrigger(text, at)) {
-            int trigger = text.bytes[at];
-            if (trigger == '@') Addresses.email(text, at, report);
-            else if (trigger == ':') {
-
-                if (at >= colonsSeenTo) colonsSeenTo = Addresses.withColons(text, at, report);
-            } else at = numbers.examine(at) - 1;
-            at++;
-        }
+        Report report = new Report(wanted);
+        Matchers matchers = new Matchers(text, report);
+        Prefilter.Scan scan = FILTER.new Scan(text, NUMBER);
+        while (scan.hasNext()) matchers.examine(scan, scan.nextBatch());
+        report.passOn(sink);
     }
 
-    /** Returns the index of the next digit, colon or @. The colon follows 9 in ASCII. */
-    private static int nextTrigger(Text text, int at) {
-        byte[] bytes = text.bytes;
-        for (int to = text.to - Long.BYTES; at <= to; at += Long.BYTES) {
-            long word = Lanes.load(bytes, at);
-            long found = Lanes.below(word ^ ZEROS, ':' + 1 - '0') | Lanes.equalTo(word, '@');
-            if (found != 0) return at + Lanes.first(found);
-        }
-        while (at < text.to && bytes[at] != '@' && (bytes[at] < '0' || bytes[at] > ':')) at++;
-        return at;
-    }
+    private static final class Matchers {
+        private final Report report;
+        private final Text text;
+        private final Numbers numbers;
+        private int colonsSeenTo;
 
-    /** Looks for two dots or hyphens at the distance that a MAC address has them. */
-    private static void groupedMacs(Text text, Report report) {
-        byte[] bytes = text.bytes;
-        for (int at = text.from; at < text.to; at++) {
-            for (int to = text.to - 2 * Long.BYTES; at <= to; at += Long.BYTES) {
-                long word = Lanes.load(bytes, at);
-                long found = (Lanes.equalTo(word, '.') & Lanes.equalTo(Lanes.load(bytes, at + 5), '.'))
-                        | (Lanes.equalTo(word, '-') & Lanes.equalTo(Lanes.load(bytes, at + 3), '-'));
-                if (found == 0) continue;
-                at += Lanes.first(found);
-                break;
+        Matchers(Text text, Report report) {
+            this.report = report;
+            this.text = text;
+            numbers = new Numbers(text, report);
+        }
+
+        void examine(Prefilter.Scan scan, int hits) {
+            for (int hit = 0; hit < hits; hit++) {
+                int at = scan.end(hit);
+                if (scan.isOf(hit, NUMBER)) numbers.examineAround(at);
+                if (scan.isOf(hit, MONTH)) Months.match(text, at - 2, report);
+                if (scan.isOf(hit, IBAN)) numbers.iban(at - 3);
+                if (scan.isOf(hit, EMAIL)) Addresses.email(text, at, report);
+                if (scan.isOf(hit, COLONS) && at >= colonsSeenTo) colonsSeenTo = Addresses.withColons(text, at, report);
+                if (scan.isOf(hit, MAC)) groupedMac(text, at - 5, 2, MAC_BYTES, report);
+                if (scan.isOf(hit, DOTTED_MAC)) groupedMac(text, at - 9, 4, DOTTED_MAC_BYTES, report);
             }
-            if (text.at(at) == '.') groupedMac(text, at - 4, 4, DOTTED_MAC_BYTES, report);
-            else if (text.at(at) == '-') groupedMac(text, at - 2, 2, MAC_BYTES, report);
         }
     }
 
     private static void groupedMac(Text text, int start, int groupDigits, int length, Report report) {
         int separator = text.at(start + groupDigits);
-        if (text.at(start + 2 * groupDigits + 1) != separator) return;
         for (int i = 0; i < length; i++) {
             boolean between = i % (groupDigits + 1) == groupDigits;
             if (between ? text.at(start + i) != separator : !text.is(start + i, Ascii.HEX)) return;
         }
         report.found(Detector.MAC, start, start + length);
+    }
+
+    private static IntPredicate in(int classes) {
+        return b -> Ascii.is(b, classes);
+    }
+
+    private static Step the(char wanted) {
+        return new Step(b -> b == wanted);
     }
 }

@@ -19,22 +19,20 @@ final class View {
 
     /** Returns the index of the next escape, or else the end. */
     static int nextEscape(Text text, int at) {
-        while (at < text.to) {
-            for (int last = text.to - Long.BYTES; at < last; at += Long.BYTES) {
-                long word = Lanes.load(text.bytes, at);
-                long found = Lanes.equalTo(word, '\\')
-                        | Lanes.equalTo(word, '&')
-                        | Lanes.equalTo(word, '%')
-                        | Lanes.equalTo(word, Escapes.ESC)
-                        | (word & Lanes.HIGH_BITS);
-                if (found == 0) continue;
-                at += Lanes.first(found);
-                break;
-            }
-            if (Escapes.at(text, at) != 0) return at;
-            at += Text.length(text.decode(at));
+        at = nextOpening(text, at);
+        while (at < text.to && Escapes.at(text, at) == 0) at = nextOpening(text, at + Text.length(text.decode(at)));
+        return Math.min(at, text.to);
+    }
+
+    /** Skips to a byte that may open an escape, or to near the end. */
+    private static int nextOpening(Text text, int at) {
+        byte[] bytes = text.bytes;
+        for (int last = text.to - Long.BYTES; at < last; at += Long.BYTES) {
+            long word = Lanes.load(bytes, at);
+            long found = Lanes.highOrAnyOf(word, '\\', '&', '%', Escapes.ESC);
+            if (found != 0) return at + Lanes.first(found);
         }
-        return text.to;
+        return at;
     }
 
     static View unescaped(Text text) {

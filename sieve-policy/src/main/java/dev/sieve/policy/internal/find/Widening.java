@@ -1,36 +1,40 @@
 package dev.sieve.policy.internal.find;
 
 import dev.sieve.policy.internal.text.Ascii;
-import dev.sieve.policy.internal.text.Ledger;
+import dev.sieve.policy.internal.text.Bits;
+import dev.sieve.policy.internal.text.Journal;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
+import dev.sieve.policy.internal.text.Text;
 import java.util.BitSet;
 
 /** Makes the whole scope around each keyword secret. */
 final class Widening implements Stage {
     private final Scope scope;
-    private final Ledger ledger;
+    private final Journal journal;
     private long start;
     private boolean hit;
+    private boolean inCode;
 
-    Widening(Scope scope, Ledger ledger) {
+    Widening(Scope scope, Journal journal) {
         this.scope = scope;
-        this.ledger = ledger;
+        this.journal = journal;
     }
 
     @Override
     public void scan(Piece piece) {
-        BitSet keywords = piece.findings().getOrDefault(scope.rule(), new BitSet());
+        Bits found = piece.findings().get(scope.rule());
+        BitSet keywords = found == null ? new BitSet() : found.slice(0, piece.to - piece.from);
         int keyword = keywords.nextSetBit(0);
         for (int at = piece.from; at < piece.to; ) {
             boolean blank = !hit && start == piece.offsetOf(at) && piece.text.is(at, Ascii.NEWLINE);
-            int end = blank && scope != Scope.DOCUMENT ? at : scope.nextBreak(piece.text, at, piece.to);
+            int end = blank && scope != Scope.DOCUMENT ? at : nextBreak(piece.text, at, piece.to);
             if (keyword >= 0 && keyword < end - piece.from) {
                 hit = true;
                 keyword = keywords.nextSetBit(end - piece.from);
             }
             if (hit) {
-                ledger.mark(scope.rule(), start, piece.offsetOf(end));
+                journal.mark(scope.rule(), start, piece.offsetOf(end));
                 start = piece.offsetOf(end);
             }
             if (end == piece.to) return;
@@ -43,5 +47,19 @@ final class Widening implements Stage {
     @Override
     public long undecidedFrom() {
         return start;
+    }
+
+    /** Between Markdown's fences, a line that starts with # is a comment in code and ends no chapter. */
+    private int nextBreak(Text text, int at, int to) {
+        if (scope != Scope.CHAPTER) return scope.nextBreak(text, at, to);
+        while (true) {
+            int end = scope.nextBreak(text, at, to);
+            for (Text lines = text.part(at, end); at < end; at = lines.lineEnd(at) + 1) {
+                int first = lines.skip(at, Ascii.BLANK);
+                inCode ^= lines.has(first, "```") || lines.has(first, "~~~");
+            }
+            if (!inCode || end == to) return end;
+            at = end + 1;
+        }
     }
 }

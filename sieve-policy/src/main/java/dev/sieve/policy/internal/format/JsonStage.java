@@ -2,6 +2,7 @@ package dev.sieve.policy.internal.format;
 
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
+import dev.sieve.policy.internal.text.Journal;
 import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.Piece;
@@ -26,7 +27,7 @@ final class JsonStage implements Stage {
     /** The longest escape, which must not be cut off by the end of the text in hand. */
     private static final int ESCAPE_BYTES = 6;
 
-    private final Ledger ledger;
+    private final Journal journal;
     private final Paths paths;
     private final boolean listsPublic;
     private final boolean limitsValues;
@@ -49,8 +50,8 @@ final class JsonStage implements Stage {
     private long secretFrom;
     private long lastSecretEnd = Integer.MIN_VALUE;
 
-    JsonStage(Piece first, Selection selection, boolean limitsValues, Ledger ledger) throws Doubt {
-        this.ledger = ledger;
+    JsonStage(Piece first, Selection selection, boolean limitsValues, Journal journal) throws Doubt {
+        this.journal = journal;
         this.limitsValues = limitsValues;
         paths = new Paths(selection, false);
         listsPublic = selection.listsPublic();
@@ -76,12 +77,12 @@ final class JsonStage implements Stage {
         }
         position = piece.offsetOf(at);
         if (secretDepth >= 0) {
-            ledger.mark(secretRule, secretFrom, position);
+            journal.mark(secretRule, secretFrom, position);
             secretFrom = position;
         }
         if (!piece.isLast()) return;
         if (depth > 0 || expect != Expect.VALUE) throw malformed(piece, at, "it ends too soon");
-        paths.finish(ledger);
+        paths.finish(journal);
     }
 
     @Override
@@ -105,7 +106,7 @@ final class JsonStage implements Stage {
         Text text = piece.text;
         if (text.bytes[at] != '"') throw malformed(piece, at, "a key in double quotes is missing");
         int limit = Math.min(text.to, at + Limits.VALUE_BYTES);
-        int end = JsonTokens.plainEnd(text.bytes, at + 1, limit);
+        int end = JsonTokens.plainKeyEnd(text.bytes, at + 1, limit);
         if (end < limit && text.bytes[end] == '"') state = state.child(text, at + 1, end);
         else {
             end = JsonTokens.stringEnd(text, end, limit);
@@ -115,7 +116,7 @@ final class JsonStage implements Stage {
                         at,
                         "a key is not closed within " + Limits.inWords(Limits.VALUE_BYTES) + ", or has a bad escape");
             }
-            state = state.child(JsonTokens.unescape(text.string(at + 1, end)), false);
+            state = state.dottedChild(JsonTokens.unescape(text.string(at + 1, end)));
         }
         // A key that no path names may be data itself.
         if (listsPublic && secretDepth < 0 && !state.named) {
@@ -156,7 +157,7 @@ final class JsonStage implements Stage {
         int end = JsonTokens.stringEnd(piece.text, at, limit);
         if (end == JsonTokens.MALFORMED) throw malformed(piece, at, "a string is not closed, or has a bad escape");
         if (limitsValues && secretDepth < 0 && piece.offsetOf(end) - stringStart > Limits.VALUE_BYTES) {
-            ledger.warn(
+            journal.warn(
                     "long",
                     () -> piece.lineOf(at) + ": a value is longer than " + Limits.inWords(Limits.VALUE_BYTES)
                             + "; such values go over TLS");
@@ -199,7 +200,7 @@ final class JsonStage implements Stage {
     }
 
     private void closeSecret(long offset) {
-        ledger.mark(secretRule, secretFrom, offset);
+        journal.mark(secretRule, secretFrom, offset);
         lastSecretEnd = offset;
         secretDepth = -1;
     }

@@ -16,14 +16,27 @@ final class JsonTokens {
     private JsonTokens() {}
 
     /** Returns the index of the next quote, backslash or control byte, or else {@code limit}. */
-    static int plainEnd(byte[] bytes, int at, int limit) {
-        for (; at + Long.BYTES <= limit; at += Long.BYTES) {
-            long word = Lanes.load(bytes, at);
-            long found = Lanes.equalTo(word, '"') | Lanes.equalTo(word, '\\') | Lanes.below(word, ' ');
+    private static int plainEnd(byte[] bytes, int at, int limit) {
+        for (int stop = limit - Long.BYTES + 1; at < stop; at += Long.BYTES) {
+            long found = notPlain(Lanes.load(bytes, at));
             if (found != 0) return at + Lanes.first(found);
         }
         while (at < limit && bytes[at] != '"' && bytes[at] != '\\' && (bytes[at] & 0xff) >= ' ') at++;
         return at;
+    }
+
+    /** As {@link #plainEnd}, but stops at a dot too, and anywhere near {@code limit}. */
+    static int plainKeyEnd(byte[] bytes, int at, int limit) {
+        for (int stop = limit - Long.BYTES + 1; at < stop; at += Long.BYTES) {
+            long word = Lanes.load(bytes, at);
+            long found = notPlain(word) | Lanes.equalTo(word, '.');
+            if (found != 0) return at + Lanes.first(found);
+        }
+        return at;
+    }
+
+    private static long notPlain(long word) {
+        return Lanes.quoteOrControlOr(word, '\\');
     }
 
     /** Returns the index of the closing quote, an index from {@code limit} on to go on at, or {@link #MALFORMED}. */

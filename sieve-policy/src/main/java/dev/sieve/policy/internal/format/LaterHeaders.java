@@ -15,6 +15,8 @@ final class LaterHeaders {
     /** The outlines of the names, which let most rows be dismissed without being decoded. */
     private final BitSet outlines = new BitSet();
 
+    private final byte[] openings;
+
     private long rows;
     private boolean afterGap;
     private boolean hadDigit;
@@ -27,6 +29,7 @@ final class LaterHeaders {
         known.remove("");
         for (int field = 0; field < header.fields(); field++) outlines.set(header.outline(field));
         outlines.clear(0);
+        openings = Row.openings(outlines);
     }
 
     /** Takes each row in turn, and returns why it and all after it are in doubt, or null. */
@@ -61,6 +64,7 @@ final class LaterHeaders {
     }
 
     private boolean mayHoldNames(Row row) {
+        if (row.countOpening(openings) < namesInHeader(row)) return false;
         int spare = row.fields() - namesInHeader(row);
         for (int field = 0; field < row.fields() && spare >= 0; field++) {
             if (!outlines.get(row.outline(field))) spare--;

@@ -6,8 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sieve.policy.internal.format.PathSyntax.Step;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.Ledger;
+import dev.sieve.policy.internal.text.Journal;
 import dev.sieve.policy.internal.text.Text;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -17,11 +18,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Follows all of a selection's paths at once, with an automaton that is built as one document needs it. */
 final class Paths {
     private static final int MAX_STATES = 10_000;
+    private static final Pattern FILLERS = Pattern.compile("[ \\t_-]");
 
     private final Selection selection;
     private final String format;
@@ -33,14 +36,20 @@ final class Paths {
     private final Map<BitSet, State> states = new HashMap<>();
     private final BitSet starts = new BitSet();
     private final boolean asciiNames;
+    /** The classes of the bytes that {@link #spell} drops. */
+    private final int fillers;
 
     Paths(Selection selection, boolean xml) {
         this.selection = selection;
         format = xml ? "xml" : "json";
+        fillers = selection.listsPublic() ? 0 : Ascii.BLANK | Ascii.DASH;
         unmatched = new TreeSet<>(selection.names());
         for (String path : selection.names()) {
             starts.set(steps.size());
-            steps.addAll(PathSyntax.steps(path, xml, selection.listsPublic()));
+            for (Step step : PathSyntax.steps(path, xml, selection.listsPublic())) {
+                String name = step.name();
+                steps.add(new Step(name == null ? null : spell(name), step.anyDepth(), step.attribute()));
+            }
             pathEndingAt.put(steps.size(), path);
             steps.add(null);
         }
@@ -56,11 +65,17 @@ final class Paths {
         return !selection.listsPublic() && !selection.names().isEmpty() && unmatched.containsAll(selection.names());
     }
 
-    void finish(Ledger ledger) throws Doubt {
+    void finish(Journal journal) throws Doubt {
         if (selection.listsPublic() || unmatched.isEmpty()) return;
         String problem = "nothing in it is at " + String.join(" or ", unmatched);
         if (noSecretFound()) throw new Doubt(problem);
-        ledger.warn("unmatched", () -> problem + "; if something should be, mend the policy");
+        journal.warn("unmatched", () -> problem + "; if something should be, mend the policy");
+    }
+
+    /** A secret is the same secret as {@code full_name} and as {@code fullName}. What is public must be exact. */
+    private String spell(String name) {
+        String spelt = Normalizer.normalize(name, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+        return selection.listsPublic() ? spelt : FILLERS.matcher(spelt).replaceAll("");
     }
 
     private State state(BitSet places) throws Doubt {
@@ -117,7 +132,7 @@ final class Paths {
         }
 
         State child(String name, boolean attribute) throws Doubt {
-            byte[] bytes = ((attribute ? "@" : "") + name.toLowerCase(Locale.ROOT)).getBytes(UTF_8);
+            byte[] bytes = ((attribute ? "@" : "") + spell(name)).getBytes(UTF_8);
             return follow(indexOf(bytes, 0, bytes.length), attribute);
         }
 
@@ -137,15 +152,35 @@ final class Paths {
             return remember(names.length + 2, reached);
         }
 
+        /** Takes a key such as {@code user.name} also as the nested keys that many a logger flattens it from. */
+        State dottedChild(String key) throws Doubt {
+            State whole = child(key, false);
+            if (selection.listsPublic()) return whole;
+            BitSet reached = (BitSet) whole.places.clone();
+            State nested = this;
+            for (String part : key.split("\\.", -1)) {
+                nested = nested.child(part, false);
+                if (nested.rule != null) return nested;
+            }
+            reached.or(nested.places);
+            return state(reached);
+        }
+
         private int indexOf(byte[] bytes, int from, int to) {
             for (int index = 0; index < names.length; index++) {
-                byte[] name = names[index];
-                if (name.length != to - from) continue;
-                int same = 0;
-                while (same < name.length && Ascii.lower(bytes[from + same]) == name[same]) same++;
-                if (same == name.length) return index;
+                if (spells(names[index], bytes, from, to)) return index;
             }
             return names.length;
+        }
+
+        private boolean spells(byte[] name, byte[] bytes, int from, int to) {
+            if (to - from < name.length) return false;
+            int same = 0;
+            for (int at = from; at < to; at++) {
+                if (same < name.length && Ascii.lower(bytes[at]) == name[same]) same++;
+                else if (!Ascii.is(bytes[at], fillers)) return false;
+            }
+            return same == name.length;
         }
 
         private State follow(int index, boolean attribute) throws Doubt {

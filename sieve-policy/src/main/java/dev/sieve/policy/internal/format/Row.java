@@ -5,6 +5,7 @@ import dev.sieve.policy.internal.text.Lanes;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.Text;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -88,8 +89,8 @@ public final class Row {
     }
 
     boolean hasDigit() {
-        for (int at = start; at < end(); at++) {
-            if (text.is(at, Ascii.DIGIT)) return true;
+        for (int at = start, end = end(); at < end; at++) {
+            if (Ascii.is(text.bytes[at], Ascii.DIGIT)) return true;
         }
         return false;
     }
@@ -104,6 +105,25 @@ public final class Row {
         return from == to ? 0 : ((text.bytes[from] & 0x5f) << 7) | (text.bytes[to - 1] & 0x5f);
     }
 
+    /** Counts the fields whose first byte has a 1 in the table. */
+    int countOpening(byte[] table) {
+        int count = table[text.at(start(fields - 1))];
+        for (int field = 0, at = start; field < fields - 1; at = ends[field++] + 1)
+            count += table[text.bytes[at] & 0xff];
+        return count;
+    }
+
+    /** Returns a table for {@link #countOpening} of the bytes with which a field that has one of these outlines can open. */
+    static byte[] openings(BitSet outlines) {
+        byte[] table = new byte[256];
+        for (int b = 0; b < table.length; b++) {
+            int first = (b & 0x5f) << 7;
+            boolean fits = !outlines.get(first, first + (1 << 7)).isEmpty();
+            table[b] = (byte) (fits || Ascii.is(b, PADDING | Ascii.HIGH) ? 1 : 0);
+        }
+        return table;
+    }
+
     public String value(int field) {
         String value = text.string(start(field), end(field)).strip();
         boolean quoted = value.length() >= 2 && value.startsWith("\"") && value.endsWith("\"");
@@ -116,13 +136,24 @@ public final class Row {
 
     /** Takes the fields before the first quote or line end in one sweep, and returns where the next one starts. */
     private int readPlainFields(byte[] bytes, int at, int limit) {
-        for (; at + Long.BYTES <= limit; at += Long.BYTES) {
-            long word = Lanes.load(bytes, at);
-            if ((Lanes.equalTo(word, '"') | Lanes.equalTo(word, '\n') | Lanes.equalTo(word, '\r')) != 0) break;
-            for (long found = Lanes.allEqualTo(word, delimiter); found != 0; found &= found - 1)
-                addField(at + Lanes.first(found));
+        for (; at <= limit - Long.SIZE; at += Long.SIZE) {
+            for (long found = candidates(bytes, at); found != 0; found &= found - 1) {
+                int index = at + Long.numberOfTrailingZeros(found);
+                if (bytes[index] == delimiter) addField(index);
+                else if (bytes[index] == '"' || Ascii.is(bytes[index], Ascii.NEWLINE)) return start(fields);
+            }
         }
         return start(fields);
+    }
+
+    /** Returns a bit for each of 64 bytes, set for every delimiter, quote and line end, and for few others. */
+    private long candidates(byte[] bytes, int at) {
+        long found = 0;
+        for (int lane = 0; lane < Long.SIZE; lane += Long.BYTES) {
+            long word = Lanes.load(bytes, at + lane);
+            found |= Lanes.gather(Lanes.quoteOrControlOr(word, delimiter)) << lane;
+        }
+        return found;
     }
 
     private void addField(int end) {
@@ -149,9 +180,9 @@ public final class Row {
     }
 
     private int fieldEnd(byte[] bytes, int at, int limit) {
-        for (; at + Long.BYTES <= limit; at += Long.BYTES) {
+        for (int stop = limit - Long.BYTES + 1; at < stop; at += Long.BYTES) {
             long word = Lanes.load(bytes, at);
-            long found = Lanes.equalTo(word, delimiter) | Lanes.equalTo(word, '\n') | Lanes.equalTo(word, '\r');
+            long found = Lanes.anyOf(word, delimiter, '\n', '\r');
             if (found != 0) return at + Lanes.first(found);
         }
         while (at < limit && bytes[at] != delimiter && !Ascii.is(bytes[at], Ascii.NEWLINE)) at++;

@@ -1,8 +1,10 @@
 package dev.sieve.policy.internal.format;
 
 import dev.sieve.internal.filter.Excludes;
+import dev.sieve.policy.internal.find.ContentRules;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
+import dev.sieve.policy.internal.text.Journal;
 import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.Piece;
@@ -29,21 +31,23 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
     }
 
     /** Picks the stage for a document by its name and its first piece. */
-    public Stage stageFor(String name, Piece first, boolean hasContentRules, Ledger ledger) throws Doubt {
+    public Stage stageFor(String name, Piece first, ContentRules content, Journal journal) throws Doubt {
+        boolean hasContentRules = !content.isEmpty();
         Format format = formatOf(name, first);
         if (format == Format.PLAIN) {
             if (!hasContentRules || othersSecret) throw new Doubt("no rule understands it, since it is not " + kinds());
             if (!isEmpty())
-                ledger.warn("plain", () -> "it is not " + kinds() + ", so only the rules about content apply");
-            return longLines(ledger);
+                journal.warn("plain", () -> "it is not " + kinds() + ", so only the rules about content apply");
+            Selection passwords = passwordColumns(first.text, content);
+            return passwords == null ? longLines(journal) : new CsvStage(first, passwords, content, journal);
         }
         Selection selection = isEmpty() ? NOTHING : selectionFor(format, name);
         if (selection == null)
             throw new Doubt("no rule understands it, since the policy has no " + format.word() + " rule for it");
         return switch (format) {
-            case JSON -> new JsonStage(first, selection, hasContentRules, ledger);
-            case XML -> new XmlStage(first, selection, hasContentRules, ledger);
-            default -> new CsvStage(first, selection, ledger);
+            case JSON -> new JsonStage(first, selection, hasContentRules, journal);
+            case XML -> new XmlStage(first, selection, hasContentRules, journal);
+            default -> new CsvStage(first, selection, content, journal);
         };
     }
 
@@ -73,6 +77,15 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
         return Format.PLAIN;
     }
 
+    /** In a table the name of a password stands far from its value, where no detector would see both. */
+    private static @Nullable Selection passwordColumns(Text text, ContentRules content) {
+        Header header = content.seeksPasswords() ? Header.guess(text) : null;
+        if (header == null) return null;
+        List<String> names =
+                header.columns().stream().filter(content::hidesColumn).toList();
+        return names.isEmpty() ? null : new Selection(NOTHING.files(), false, names);
+    }
+
     private @Nullable Selection selectionFor(Format format, String name) {
         return selections.getOrDefault(format, List.of()).stream()
                 .filter(each -> each.appliesTo(name))
@@ -84,14 +97,14 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
         return selections.keySet().stream().sorted().map(Format::name).collect(Collectors.joining(" or "));
     }
 
-    private static Stage longLines(Ledger ledger) {
+    private static Stage longLines(Journal journal) {
         return piece -> {
             if (!piece.startsInLine && !piece.endsInLine) return;
-            ledger.warn(
+            journal.warn(
                     "long",
                     () -> piece.lineOf(piece.from) + ": a line is longer than " + Limits.inWords(Limits.LINE_BYTES)
                             + "; such lines go over TLS");
-            ledger.mark(
+            journal.mark(
                     Ledger.DOUBT,
                     piece.offsetOf(piece.from),
                     piece.offsetOf(Math.min(piece.to, piece.text.lineEnd(piece.from))));

@@ -2,6 +2,7 @@ package dev.sieve.policy.internal.format;
 
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
+import dev.sieve.policy.internal.text.Journal;
 import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.Piece;
@@ -26,9 +27,9 @@ final class XmlStage implements Stage {
 
     /** An open element. Its {@code rule} makes all inside it secret. */
     private record Element(
-            String name, Paths.State state, @Nullable String rule) {}
+            Text name, Paths.State state, @Nullable String rule) {}
 
-    private final Ledger ledger;
+    private final Journal journal;
     private final Paths paths;
     private final boolean listsPublic;
     private final boolean marksAsides;
@@ -45,13 +46,13 @@ final class XmlStage implements Stage {
     /** Whether the text in hand is only white space between tags. */
     private boolean inLayout;
 
-    XmlStage(Piece first, Selection selection, boolean limitsValues, Ledger ledger) throws Doubt {
-        this.ledger = ledger;
+    XmlStage(Piece first, Selection selection, boolean limitsValues, Journal journal) throws Doubt {
+        this.journal = journal;
         this.limitsValues = limitsValues;
         paths = new Paths(selection, true);
         listsPublic = selection.listsPublic();
         marksAsides = !selection.names().isEmpty();
-        current = new Element("", paths.root(), null);
+        current = new Element(Text.of(""), paths.root(), null);
         position = first.offsetOf(first.text.afterMark());
     }
 
@@ -69,7 +70,7 @@ final class XmlStage implements Stage {
         position = piece.offsetOf(at);
         if (!piece.isLast()) return;
         if (!hadRoot || !open.isEmpty() || !awaited.isEmpty()) throw malformed(piece, at, "it ends too soon");
-        paths.finish(ledger);
+        paths.finish(journal);
     }
 
     @Override
@@ -110,11 +111,11 @@ final class XmlStage implements Stage {
     private void value(Piece piece, @Nullable String rule, int from, int to) {
         if (rule != null) mark(piece, rule, from, to);
         else if (limitsValues && piece.offsetOf(to) - valueStart > Limits.VALUE_BYTES) {
-            ledger.warn(
+            journal.warn(
                     "long",
                     () -> piece.lineOf(from) + ": a value is longer than " + Limits.inWords(Limits.VALUE_BYTES)
                             + "; such values go over TLS");
-            ledger.mark(
+            journal.mark(
                     Ledger.DOUBT, Math.max(valueStart, piece.offsetOf(from) - Limits.VALUE_BYTES), piece.offsetOf(to));
         }
     }
@@ -153,7 +154,7 @@ final class XmlStage implements Stage {
         hadRoot = true;
         Paths.State state = current.state().child(text, localStart(text, start + 1, at), at);
         Element element = new Element(
-                text.string(start + 1, at), state, current.rule() != null || listsPublic ? current.rule() : state.rule);
+                text.copy(start + 1, at), state, current.rule() != null || listsPublic ? current.rule() : state.rule);
         for (int next = text.skip(at, Ascii.SPACE);
                 next > at && text.is(next, NAME);
                 next = text.skip(at, Ascii.SPACE)) {
@@ -190,7 +191,7 @@ final class XmlStage implements Stage {
     private int endTag(Piece piece, Text text, int start) throws Doubt {
         int nameEnd = nameEnd(piece, text, start + 2);
         int end = text.skip(nameEnd, Ascii.SPACE);
-        if (text.at(end) != '>' || !text.string(start + 2, nameEnd).equals(current.name())) {
+        if (text.at(end) != '>' || !text.part(start + 2, nameEnd).isSameAs(current.name())) {
             throw malformed(piece, start, "an end tag does not match the open element");
         }
         current = open.pop();
@@ -220,7 +221,7 @@ final class XmlStage implements Stage {
     }
 
     private void mark(Piece piece, @Nullable String rule, int from, int to) {
-        if (rule != null) ledger.mark(rule, piece.offsetOf(from), piece.offsetOf(to));
+        if (rule != null) journal.mark(rule, piece.offsetOf(from), piece.offsetOf(to));
     }
 
     private static Doubt malformed(Piece piece, int at, String problem) {

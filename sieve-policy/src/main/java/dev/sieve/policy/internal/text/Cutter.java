@@ -1,16 +1,19 @@
 package dev.sieve.policy.internal.text;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Collects text and cuts it into {@link Piece}s. They share large arrays, whose filled part never changes. */
+/** Collects text and cuts it into {@link Piece}s. They share large arrays, used again once they are released. */
 public final class Cutter {
     private static final int SLAB_BYTES = 2 * Limits.MIB;
     private static final int BEHIND_BYTES = Limits.REACH_BYTES + Limits.VALUE_BYTES;
     private static final int AHEAD_BYTES = 2 * Limits.LINE_BYTES;
 
     private byte[] slab = new byte[0];
+    /** The array of the piece that was last released, and one that no piece needs any more. */
+    private byte[] released = slab;
+
+    private byte[] spare = slab;
     private int from;
     private int filled;
     private long offset;
@@ -23,13 +26,22 @@ public final class Cutter {
         if (filled == slab.length) {
             int dropped = Math.max(0, from - BEHIND_BYTES);
             int size = (int) Math.min(SLAB_BYTES, 4L * slab.length + text.remaining());
-            slab = Arrays.copyOfRange(slab, dropped, dropped + size);
+            byte[] next = spare.length == size ? spare : new byte[size];
+            spare = new byte[0];
+            System.arraycopy(slab, dropped, next, 0, filled - dropped);
+            slab = next;
             from -= dropped;
             filled -= dropped;
         }
         int length = Math.min(text.remaining(), slab.length - filled);
         text.get(slab, filled, length);
         filled += length;
+    }
+
+    /** Takes back each piece, in order, once no thread will read it again. */
+    public void release(Piece piece) {
+        if (piece.text.bytes != released) spare = released;
+        released = piece.text.bytes;
     }
 
     public void end() {

@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Looks at eight bytes at once. In most results only the lowest flagged byte is sure to be right. */
+/** Looks at eight bytes at once. No match is missed, but a byte after one may be flagged wrongly. */
 public final class Lanes {
     public static final long HIGH_BITS = 0x8080808080808080L;
 
@@ -21,14 +21,32 @@ public final class Lanes {
         return below(word ^ (ONES * ascii), 1);
     }
 
+    /** Flags each byte that is one of three. */
+    public static long anyOf(long word, int one, int two, int three) {
+        return (minus(word, one) | minus(word, two) | minus(word, three)) & ~word & HIGH_BITS;
+    }
+
+    /** Flags each byte that is not ASCII, or is one of four. */
+    public static long highOrAnyOf(long word, int one, int two, int three, int four) {
+        return (minus(word, one) | minus(word, two) | minus(word, three) | minus(word, four) | word) & HIGH_BITS;
+    }
+
+    public static long highOrBelow(long word, int ascii) {
+        return ((word - ONES * ascii) | word) & HIGH_BITS;
+    }
+
+    /** Flags each double quote, control byte and {@code ascii}. Flipping one bit swaps the quote and the space. */
+    public static long quoteOrControlOr(long word, int ascii) {
+        return (((word ^ (ONES * ('"' ^ ' '))) - ONES * (' ' + 1)) | minus(word, ascii)) & ~word & HIGH_BITS;
+    }
+
     public static long below(long word, int ascii) {
         return (word - ONES * ascii) & ~word & HIGH_BITS;
     }
 
-    /** As {@link #equalTo}, but every flag is right. */
-    public static long allEqualTo(long word, int ascii) {
-        long differences = word ^ (ONES * ascii);
-        return ~(((differences & ~HIGH_BITS) + ~HIGH_BITS) | differences) & HIGH_BITS;
+    /** Packs flags into eight bits. */
+    public static long gather(long flags) {
+        return (flags * 0x0002040810204081L) >>> (Long.SIZE - Long.BYTES);
     }
 
     /** Flags each byte that is not a digit. */
@@ -39,5 +57,10 @@ public final class Lanes {
 
     public static int first(long flags) {
         return Long.numberOfTrailingZeros(flags) >>> 3;
+    }
+
+    /** Borrows from the high bit of each byte that is equal. */
+    private static long minus(long word, int ascii) {
+        return (word ^ (ONES * ascii)) - ONES;
     }
 }

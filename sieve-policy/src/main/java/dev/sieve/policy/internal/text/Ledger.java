@@ -10,7 +10,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /** The marks on the text that has not yet left. Marks are only ever added. Confined to one thread. */
 public final class Ledger {
@@ -28,9 +27,9 @@ public final class Ledger {
     private final boolean byRule;
     private final Consumer<String> notes;
     private final Set<String> warned = new HashSet<>();
-    private final Map<String, BitSet> layers = new TreeMap<>();
+    private final Map<String, Bits> layers = new TreeMap<>();
     private final List<Wide> wide = new ArrayList<>();
-    private BitSet all = new BitSet();
+    private final Bits all = new Bits(0);
     private long base;
     private long doubtFrom = Long.MAX_VALUE;
     private String doubtCause = "";
@@ -48,8 +47,17 @@ public final class Ledger {
         } else if (to > from && to > base) {
             int start = (int) Math.max(0, from - base);
             all.set(start, (int) (to - base));
-            if (byRule) layers.computeIfAbsent(rule, unused -> new BitSet()).set(start, (int) (to - base));
+            if (byRule) layer(rule).set(start, (int) (to - base));
         }
+    }
+
+    /** Marks what was found in a piece, none of which has left. */
+    public void mark(Piece piece) {
+        int offset = (int) (piece.offsetOf(piece.from) - base);
+        piece.findings().forEach((rule, found) -> {
+            all.or(found, offset);
+            if (byRule) layer(rule).or(found, offset);
+        });
     }
 
     /** Makes everything secret from an offset on, and says why. */
@@ -87,25 +95,25 @@ public final class Ledger {
         for (Wide mark : wide) rules.add(mark.rule());
         rules.add(DOUBT);
         Map<String, BitSet> slices = new TreeMap<>();
-        for (String rule : rules)
-            slices.put(rule, slice(layers.getOrDefault(rule, new BitSet()), rule::equals, from, length));
+        for (String rule : rules) slices.put(rule, slice(layer(rule), rule::equals, from, length));
         return slices;
     }
 
     /** Lets go of the marks before an offset. */
     public void forget(long before) {
         if (before - base < FORGET_BYTES) return;
-        int dropped = (int) Math.min(Integer.MAX_VALUE, before - base);
-        UnaryOperator<BitSet> shift = bits -> bits.get(dropped, Math.max(dropped, bits.length()));
-        all = shift.apply(all);
-        layers.replaceAll((rule, bits) -> shift.apply(bits));
-        base = before;
+        long words = (before - base) / Long.SIZE;
+        all.dropWords(words);
+        for (Bits layer : layers.values()) layer.dropWords(words);
+        base += words * Long.SIZE;
     }
 
-    private BitSet slice(BitSet bits, Predicate<String> wanted, long from, int length) {
-        BitSet slice = from - base < bits.length()
-                ? bits.get((int) (from - base), (int) (from - base) + length)
-                : new BitSet();
+    private Bits layer(String rule) {
+        return layers.computeIfAbsent(rule, unused -> new Bits(0));
+    }
+
+    private BitSet slice(Bits bits, Predicate<String> wanted, long from, int length) {
+        BitSet slice = bits.slice(from - base, length);
         for (Wide mark : wide) {
             if (wanted.test(mark.rule())) set(slice, mark.from() - from, mark.to() - from, length);
         }

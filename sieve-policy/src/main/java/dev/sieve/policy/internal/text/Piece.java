@@ -1,6 +1,5 @@
 package dev.sieve.policy.internal.text;
 
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -19,7 +18,7 @@ public final class Piece {
     public final boolean seesEnd;
 
     private final long offset;
-    private final Map<String, BitSet> findings = new LinkedHashMap<>();
+    private final Map<String, Bits> findings = new LinkedHashMap<>();
     private long firstLine = 1;
 
     Piece(Text text, int from, int to, long offset, boolean startsInLine, boolean seesEnd) {
@@ -53,17 +52,17 @@ public final class Piece {
 
     /** Notes what a rule found, as far as it lies in the body. The next piece sees the rest. */
     public void found(String rule, int start, int end) {
-        if (start >= to || end <= from) return;
-        BitSet found = findings.get(rule);
+        if (start >= to || end <= Math.max(from, start)) return;
+        Bits found = findings.get(rule);
         if (found == null) {
-            found = new BitSet(to - from);
+            found = new Bits(to - from);
             findings.put(rule, found);
         }
         found.set(Math.max(from, start) - from, Math.min(to, end) - from);
     }
 
     /** Returns the bytes that each rule found, counted from the body's start. */
-    public Map<String, BitSet> findings() {
+    public Map<String, Bits> findings() {
         return findings;
     }
 

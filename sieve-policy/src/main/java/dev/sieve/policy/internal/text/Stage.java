@@ -1,6 +1,6 @@
 package dev.sieve.policy.internal.text;
 
-/** A rule that must see a document's pieces in order. It writes its marks in the {@link Ledger}. */
+/** A rule that must see a document's pieces in order. It writes its marks in a {@link Journal}. */
 public interface Stage {
     void scan(Piece piece) throws Doubt;
 

@@ -41,9 +41,8 @@ public record Survey(int lines, int binaryAt, int foreignAt) {
     }
 
     private static int nextUnusual(byte[] bytes, int at, int to) {
-        for (; at + Long.BYTES <= to; at += Long.BYTES) {
-            long word = Lanes.load(bytes, at);
-            long found = Lanes.below(word, ' ') | (word & Lanes.HIGH_BITS);
+        for (int stop = to - Long.BYTES + 1; at < stop; at += Long.BYTES) {
+            long found = Lanes.highOrBelow(Lanes.load(bytes, at), ' ');
             if (found != 0) return at + Lanes.first(found);
         }
         while (at < to && bytes[at] >= ' ') at++;

@@ -3,6 +3,7 @@ package dev.sieve.policy.internal.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
+import java.util.Arrays;
 
 /**
  * A stretch of bytes, read as UTF-8 where they are that and as Windows-1252 where they are not. Outside the stretch
@@ -30,6 +31,15 @@ public final class Text {
     /** Returns as much of this stretch as lies between two indexes, which stay valid. */
     public Text part(int start, int end) {
         return new Text(bytes, Math.max(from, start), Math.min(to, end));
+    }
+
+    /** Returns a stretch in an array of its own, for keeping. */
+    public Text copy(int start, int end) {
+        return new Text(Arrays.copyOfRange(bytes, start, end), 0, end - start);
+    }
+
+    public boolean isSameAs(Text other) {
+        return Arrays.equals(bytes, from, to, other.bytes, other.from, other.to);
     }
 
     public int at(int index) {
@@ -80,7 +90,7 @@ public final class Text {
     }
 
     public int find(int at, char ascii) {
-        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+        for (int stop = to - Long.BYTES + 1; at < stop; at += Long.BYTES) {
             long found = Lanes.equalTo(Lanes.load(bytes, at), ascii);
             if (found != 0) return at + Lanes.first(found);
         }
@@ -94,7 +104,7 @@ public final class Text {
     }
 
     public int lineEnd(int at) {
-        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+        for (int stop = to - Long.BYTES + 1; at < stop; at += Long.BYTES) {
             long word = Lanes.load(bytes, at);
             long found = Lanes.equalTo(word, '\n') | Lanes.equalTo(word, '\r');
             if (found != 0) return at + Lanes.first(found);
