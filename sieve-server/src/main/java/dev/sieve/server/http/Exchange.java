@@ -63,6 +63,8 @@ final class Exchange {
             if (body != null) body.close();
         } catch (IOException | RuntimeException e) {
             report(e);
+        } finally {
+            body = null; // A second close could free a pooled buffer that is someone else's by then.
         }
     }
 

@@ -93,15 +93,27 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     private void read(Exchange exchange) {
         cancelDeadline();
-        workers.execute(() -> {
-            List<Object> messages = exchange.step();
-            try {
-                channel.eventLoop().execute(() -> write(exchange, messages));
-            } catch (RejectedExecutionException serverClosed) {
-                messages.forEach(ReferenceCountUtil::release);
-                exchange.close();
-            }
-        });
+        if (!tryOnWorker(() -> step(exchange))) end(exchange, false);
+    }
+
+    /** The one method that runs on a worker. */
+    private void step(Exchange exchange) {
+        List<Object> messages = exchange.step();
+        try {
+            channel.eventLoop().execute(() -> write(exchange, messages));
+        } catch (RejectedExecutionException serverClosed) {
+            messages.forEach(ReferenceCountUtil::release);
+            exchange.close();
+        }
+    }
+
+    private boolean tryOnWorker(Runnable task) {
+        try {
+            workers.execute(task);
+            return true;
+        } catch (OutOfMemoryError noMoreThreads) {
+            return false;
+        }
     }
 
     private void write(Exchange exchange, List<Object> messages) {
@@ -122,7 +134,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
 
     private void end(Exchange exchange, boolean keepAlive) {
-        workers.execute(exchange::close);
+        if (!tryOnWorker(exchange::close)) exchange.close();
         answering = false;
         if (closed) onEnd.run();
         else if (keepAlive) answerNext();
