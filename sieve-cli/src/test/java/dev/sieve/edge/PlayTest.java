@@ -2,11 +2,14 @@ package dev.sieve.edge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sieve.Mongod;
 import dev.sieve.cli.Cli;
 import dev.sieve.cli.Served;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.vault.internal.file.Suite;
+import dev.sieve.vault.internal.store.VaultStore;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -71,6 +74,27 @@ class PlayTest {
         Finished again = Cli.run(rig, "edge", "play", edge.url(), "--share", alice);
         assertThat(again.exitCode()).isEqualTo(4);
         assertThat(again.out()).isEmpty();
+    }
+
+    @Test
+    void aDatabaseIsServedAsAFolderIs() throws Exception {
+        String database = Mongod.shared().newDatabase();
+        byte[] plain = Rig.randomBytes(4, 900_000);
+        try (VaultStore store = VaultStore.mongo(database, VaultStore.Access.WRITE);
+                FileChannel sealed = FileChannel.open(owner.store("a.bin", plain))) {
+            store.put("in/a.bin.age", sealed);
+        }
+        Served grid = Served.start(rig, "edge", "serve", database, "--shares", owner.shares);
+        assertThat(owner.fetch(grid.url() + "/in/a.bin", alice)).isEqualTo(plain);
+        for (Served player : List.of(
+                Served.start(rig, "edge", "play", grid.url(), "--share", alice),
+                Served.start(rig, "vault", "serve", database, "-i", owner.key))) {
+            Wire wire = rig.own(new Wire(player.port()));
+            assertThat(wire.get(player.root() + "/").text()).contains(">in/a.bin<");
+            assertThat(wire.get(player.root() + "/in/a.bin", "Range: bytes=200001-800000")
+                            .body())
+                    .isEqualTo(Arrays.copyOfRange(plain, 200_001, 800_001));
+        }
     }
 
     @Test

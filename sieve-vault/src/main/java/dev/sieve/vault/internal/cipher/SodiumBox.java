@@ -1,9 +1,7 @@
 package dev.sieve.vault.internal.cipher;
 
-import dev.sieve.internal.os.Platform;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Secret boxes by the system's libsodium. */
@@ -40,17 +38,5 @@ final class SodiumBox extends Aead {
     @Override
     void wipe() {
         Arrays.fill(key, (byte) 0);
-    }
-
-    private static final class Sodium {
-        static final boolean READY =
-                Platform.bind(Sodium.class, List.of("libsodium.so.23", "libsodium.so.26")) && sodium_init() >= 0;
-
-        static native int sodium_init();
-
-        static native int crypto_secretbox_easy(ByteBuffer out, ByteBuffer in, long length, byte[] nonce, byte[] key);
-
-        static native int crypto_secretbox_open_easy(
-                ByteBuffer out, ByteBuffer in, long length, byte[] nonce, byte[] key);
     }
 }
