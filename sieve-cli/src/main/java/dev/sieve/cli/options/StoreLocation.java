@@ -22,7 +22,7 @@ public final class StoreLocation {
     @Parameters(
             index = "0",
             paramLabel = "STORE",
-            description = "A folder, or a database: mongodb://[USER@]HOST[:PORT][,...]/DATABASE[?OPTIONS].")
+            description = "A folder, or a database: mongodb://[USER@]HOST[:PORT]/DATABASE.")
     private String location = "";
 
     @Option(
@@ -35,9 +35,7 @@ public final class StoreLocation {
     public boolean isDatabase() throws SieveException {
         if (location.isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
         if (location.startsWith("mongodb://") || location.startsWith("mongodb+srv://")) return true;
-        int colon = location.indexOf(':');
-        String scheme = location.substring(0, Math.max(0, colon)).strip().toLowerCase(Locale.ROOT);
-        if (!scheme.contains("/") && (scheme.startsWith("mongo") || location.indexOf("://") == colon) && colon > 0) {
+        if (location.indexOf(':') > 0 && location.matches("(?is)\\s*(mongo(db)?(\\+srv)?:|[a-z][a-z0-9+.-]*://).*")) {
             throw Usage.error(
                     "a store is a folder or a mongodb:// URI; put ./ before a folder's name that is like one");
         }

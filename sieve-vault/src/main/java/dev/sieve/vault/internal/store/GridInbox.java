@@ -25,6 +25,7 @@ final class GridInbox implements Depot.Inbox {
 
     private final GridVault vault;
     private final Bucket bucket;
+    private final Lookahead stored;
     private final GridWriter writer;
     private final String home;
     private final Destination destination;
@@ -42,6 +43,7 @@ final class GridInbox implements Depot.Inbox {
         this.rule = rule;
         this.seal = seal;
         bucket = vault.bucket;
+        stored = new Lookahead(bucket);
         writer = new GridWriter(bucket, vault.leases, rule);
         destination = new Destination(request, seal);
         dryRun = request.dryRun();
@@ -63,7 +65,7 @@ final class GridInbox implements Depot.Inbox {
         // What a folder could not hold could never be restored.
         if (Names.isTooLong(name)) throw new IOException("file name too long");
         if (!Bucket.admits(name)) throw new IOException("its name is not UTF-8; rename it");
-        GridFile existing = bucket.find(name);
+        GridFile existing = stored.find(name);
         if (existing != null && isSame(entry, existing)) return new Settled(Verdict.UNCHANGED);
         if (existing != null && rule == OnExists.KEEP) return new Settled(Placement.KEPT);
         if (dryRun) return new Settled(Verdict.STORED);
@@ -90,6 +92,7 @@ final class GridInbox implements Depot.Inbox {
 
     @Override
     public void sync() throws SieveException {
+        stored.forget();
         writer.commit();
     }
 

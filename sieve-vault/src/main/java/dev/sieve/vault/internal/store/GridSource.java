@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -34,8 +35,8 @@ final class GridSource implements Source {
     private final Link link;
 
     private final Deque<Item> found = new ArrayDeque<>();
-    /** What each root's name stands for, since two things under one name would replace each other. */
-    private final Map<String, String> named = new HashMap<>();
+    /** The places of the roots that are done, by their names in the transfer. */
+    private final Map<String, List<String>> done = new HashMap<>();
 
     private String lastFolder = "";
     private @Nullable Root walking;
@@ -54,7 +55,7 @@ final class GridSource implements Source {
     public @Nullable Item next(Consumer<FileResult> unsent) {
         try {
             while (found.isEmpty()) {
-                if (walking != null) advance(walking);
+                if (walking != null) advance(walking, unsent);
                 else if (roots.hasNext()) start(roots.next(), unsent);
                 else return null;
             }
@@ -72,12 +73,8 @@ final class GridSource implements Source {
         if (file == null && !root.within().isEmpty() && !(possible && bucket.isFolder(place))) {
             unsent.accept(Source.unreadable(root.shown(), new NoSuchFileException(null)));
         } else if (file != null) {
-            String earlier = named.putIfAbsent(root.name(), place);
-            if (earlier == null) offer(root.name(), file);
-            else if (!earlier.equals(place)) {
-                IOException clash = new IOException("an earlier source has the same name; get it to another folder");
-                unsent.accept(Source.unreadable(root.shown(), clash));
-            }
+            offer(root.name(), file, unsent);
+            finish(root);
         } else if (enter(root.name(), Instant.now()) && (recursive || root.opened())) {
             walking = root;
             nextName = prefixOf(root);
@@ -89,31 +86,53 @@ final class GridSource implements Source {
         return place.isEmpty() ? "" : place + "/";
     }
 
-    private void advance(Root root) throws SieveException {
+    private void advance(Root root, Consumer<FileResult> unsent) throws SieveException {
         String prefix = prefixOf(root);
         List<GridFile> page = bucket.from(nextName, PAGE_NAMES);
         for (GridFile file : page) {
             if (!file.name().startsWith(prefix)) {
-                walking = null;
+                finish(root);
                 return;
             }
             if (Names.compare(file.name(), nextName) < 0) continue;
             String rest = file.name().substring(prefix.length());
             int slash = recursive ? -1 : rest.indexOf('/');
             if (slash < 0) {
-                offer(Names.join(root.name(), rest), file);
+                offer(Names.join(root.name(), rest), file, unsent);
                 nextName = Bucket.after(file.name());
             } else {
                 enter(Names.join(root.name(), rest.substring(0, slash)), file.modified());
                 nextName = Bucket.beyond(prefix + rest.substring(0, slash));
             }
         }
-        if (page.size() < PAGE_NAMES) walking = null;
+        if (page.size() < PAGE_NAMES) finish(root);
     }
 
-    private void offer(String name, GridFile file) {
-        if (enter(Names.parent(name), file.modified()) && !excludes.matches(name, false)) {
+    private void finish(Root root) {
+        done.computeIfAbsent(root.name(), name -> new ArrayList<>()).add(Names.join(home, root.within()));
+        walking = null;
+    }
+
+    private void offer(String name, GridFile file, Consumer<FileResult> unsent) throws SieveException {
+        if (!enter(Names.parent(name), file.modified()) || excludes.matches(name, false)) return;
+        String earlier = earlierUnder(name);
+        if (earlier == null) {
             found.add(new GridDownload(new GridItem(bucket, file), name, link));
+        } else if (!earlier.equals(file.name())) {
+            IOException clash = new IOException("an earlier source has the same name; get it to another folder");
+            unsent.accept(Source.unreadable(name, clash));
+        }
+    }
+
+    /** Returns the file that an earlier root has offered under a name, which a second would silently replace. */
+    private @Nullable String earlierUnder(String name) throws SieveException {
+        for (String prefix = name; ; prefix = Names.parent(prefix)) {
+            String rest = name.substring(prefix.isEmpty() ? 0 : Math.min(name.length(), prefix.length() + 1));
+            if (!recursive && rest.contains("/")) return null;
+            for (String place : done.getOrDefault(prefix, List.of())) {
+                if (bucket.find(Names.join(place, rest)) != null) return Names.join(place, rest);
+            }
+            if (prefix.isEmpty()) return null;
         }
     }
 

@@ -4,6 +4,7 @@ import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.folder.Depot;
 import dev.sieve.internal.folder.FolderStore;
+import dev.sieve.internal.pipeline.Store;
 import dev.sieve.internal.shelf.Shelf;
 import dev.sieve.internal.wire.Attributes;
 import dev.sieve.internal.wire.Entry;
@@ -49,7 +50,7 @@ public interface VaultStore extends Shelf, Depot {
         Inbox inbox =
                 receive("", new Request.Put(name, true, false), new FolderStore.Rules(OnExists.REPLACE, false), null);
         Attributes attributes = new Attributes(0600, Instant.now());
-        Inbox.Incoming file = (Inbox.Incoming) inbox.admit(new Entry(Entry.Kind.STREAM, "-", 0, attributes, ""));
+        Store.Incoming file = (Store.Incoming) inbox.admit(new Entry(Entry.Kind.STREAM, "-", 0, attributes, ""));
         boolean published = false;
         try {
             file.begin(0);

@@ -102,7 +102,8 @@ class GridVaultTest extends StoreContract {
     void aSweepTakesOnlyTheChunksOfAnExpiredLeaseAndTheirWriterFails() throws Exception {
         put("whole", seeded(9));
         // As after a crash between inserting a file and releasing its lease.
-        grid().leases.take(grid().bucket.files.find().map(file -> file.get("_id")).into(new ArrayList<>()));
+        grid().leases
+                .take(grid().bucket.files.find().map(file -> file.get("_id")).into(new ArrayList<>()));
         Store inbox = inbox(another(VaultStore.Access.WRITE), OnExists.REPLACE);
         Store.Incoming stalled = arrive(inbox, "stalled", seeded(LARGE));
         try (MongoClient client = MongoClients.create(uri);
@@ -117,7 +118,8 @@ class GridVaultTest extends StoreContract {
         assertThatThrownBy(inbox::sync).isInstanceOf(SieveException.class).hasMessageContaining("swept away");
         assertThat(names(store.list("", 10))).containsExactly("foreign", "whole");
         assertThat(heldBytes()).isEqualTo(9 + CHUNK);
-        assertThat(grid().bucket.database.collection("fs.leases").countDocuments()).isZero();
+        assertThat(grid().bucket.database.collection("fs.leases").countDocuments())
+                .isZero();
     }
 
     @Test

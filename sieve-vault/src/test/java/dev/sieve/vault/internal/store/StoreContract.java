@@ -86,8 +86,22 @@ abstract class StoreContract {
     void aStrangersNamesFindNothing() throws Exception {
         put("a/b", seeded(1));
         for (String name : List.of(
-                "", "a", "a/", "/a/b", "a//b", "./a/b", "a/../a/b", "..", "a/b/c", "a/b\0", "A/B", "\ud800", "{$ne:1}",
-                "x".repeat(300), "x".repeat(300) + "/b", "x/".repeat(5000))) {
+                "",
+                "a",
+                "a/",
+                "/a/b",
+                "a//b",
+                "./a/b",
+                "a/../a/b",
+                "..",
+                "a/b/c",
+                "a/b\0",
+                "A/B",
+                "\ud800",
+                "{$ne:1}",
+                "x".repeat(300),
+                "x".repeat(300) + "/b",
+                "x/".repeat(5000))) {
             assertThat(store.open(name)).as(name).isNull();
         }
     }
@@ -97,7 +111,8 @@ abstract class StoreContract {
         List<String> names = List.of("$x", "a b", "a.c", "a/b/c", "a/b0", "a/z", "a0", "é", "\uff5e", "😀/x");
         for (String name : names) put(name, seeded(name.length()));
 
-        assertThat(store.list("", Integer.MAX_VALUE)).allMatch(each -> each.size() == each.name().length());
+        assertThat(store.list("", Integer.MAX_VALUE))
+                .allMatch(each -> each.size() == each.name().length());
         assertThat(names(store.list("", 100))).isEqualTo(names);
         for (int i = 0; i < names.size(); i++) {
             assertThat(names(store.list(names.get(i), 2)))
