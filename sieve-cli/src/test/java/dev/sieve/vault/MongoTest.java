@@ -1,0 +1,156 @@
+package dev.sieve.vault;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import dev.sieve.Mongod;
+import dev.sieve.SieveException;
+import dev.sieve.cli.Cli;
+import dev.sieve.cli.options.StoreLocation;
+import dev.sieve.client.SieveClient;
+import dev.sieve.internal.folder.Names;
+import dev.sieve.rig.Finished;
+import dev.sieve.rig.Rig;
+import dev.sieve.vault.internal.store.VaultStore;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.bson.Document;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import picocli.CommandLine;
+
+/** What only a database has: its own tools, its users, and outages. */
+class MongoTest {
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    @Test
+    void filesPassBothWaysWithMongofilesAndAge() throws Exception {
+        Mongod.assumeInstalled("mongofiles");
+        Mongod.assumeInstalled("age");
+        SealingSite site = new SealingSite(rig, SealingSite.Kind.DATABASE).serve(server -> server);
+        Path key = Files.writeString(rig.root().resolve("key"), site.key.exposeText() + "\n");
+        Path file = rig.write("in/f", Rig.randomBytes(1, 700_000));
+        site.sendAll();
+        site.sendAll("--checksum");
+        String database = Names.last(site.location); // mongofiles ignores the one in the URI.
+
+        run("mongofiles", "--uri", site.location, "--db", database, "get", "in/f.age", "--local", "ours.age");
+        run("age", "-d", "-i", key, "-o", "ours", "ours.age");
+        assertThat(rig.root().resolve("ours")).hasSameBinaryContentAs(file);
+
+        run("age", "-r", site.key.recipient(), "-o", "theirs.age", file);
+        run("mongofiles", "--uri", site.location, "--db", database, "put", "theirs.age");
+        Path fetched = rig.root().resolve("fetched.age");
+        site.exits(0, "get", site.at("theirs.age"), fetched);
+        assertThat(Cli.run(rig, "vault", "decrypt", fetched, "-i", key, "-o", "-")
+                        .rawOut())
+                .isEqualTo(Files.readAllBytes(file));
+    }
+
+    @Test
+    void aLostDatabaseGivesExit7AndTheServerRecoversWhenItReturns() throws Exception {
+        Mongod mongod = rig.own(Mongod.start());
+        String uri = mongod.newDatabase();
+        SealingSite site = new SealingSite(rig, uri + "?serverSelectionTimeoutMS=300").serve(server -> server);
+        rig.write("before", "acknowledged");
+        site.sendAll();
+        Path file = rig.write("during", Rig.randomBytes(2, 10 << 20));
+        SieveClient client = rig.client(
+                site.port,
+                builder -> builder.listener(SealingSite.after(6 << 20, () -> {
+                    ClusterTest.awaitChunks(uri, 2);
+                    mongod.kill();
+                })));
+
+        assertThatThrownBy(() -> client.send(file, ""))
+                .isInstanceOfSatisfying(
+                        SieveException.class,
+                        lost -> assertThat(lost.kind().exitCode()).isEqualTo(7));
+        assertThat(site.exits(7, "send", file, site.at(""), "--remove-source-files")
+                        .err())
+                .contains("the database cannot be reached")
+                .hasLineCount(1);
+        site.exits(7, "ls", site.at(""));
+        Finished start = Cli.run(
+                rig,
+                "serve",
+                site.location,
+                "--keys",
+                rig.keystore("server"),
+                "--listen",
+                "127.0.0.1:0",
+                "--encrypt-to",
+                site.key.recipient());
+        assertThat(start.exitCode()).as("%s", start).isEqualTo(7);
+        assertThat(start.err()).contains("connection refused");
+
+        mongod.restart();
+        Rig.await(
+                "the server finds the database",
+                () -> Cli.run(rig, "ls", site.at(""), "--keys", rig.keystore("client"))
+                                .exitCode()
+                        == 0);
+
+        assertThat(site.names()).containsExactly("before.age");
+        assertThat(site.sendAll()).containsExactly("during");
+        assertThat(site.plain("before.age")).asString(UTF_8).isEqualTo("acknowledged");
+        assertThat(site.plain("during.age")).isEqualTo(Files.readAllBytes(file));
+    }
+
+    @Test
+    void aPasswordComesFromTheEnvironmentOrAFileAndAReaderNeedsNoRightToWrite() throws Exception {
+        Mongod mongod = rig.own(Mongod.start("--auth"));
+        String password = "p@ss: w/+%rd é";
+        Map<String, String> environment = Map.of("SIEVE_STORE_PASSWORD", password);
+        Path passwordFile = Files.writeString(rig.root().resolve("password"), "\ufeff" + password + "\r\n");
+        try (MongoClient first = MongoClients.create("mongodb://" + mongod.address());
+                MongoClient admin = MongoClients.create("mongodb://admin:throwaway@" + mongod.address())) {
+            first.getDatabase("admin").runCommand(user("admin", "throwaway", "root"));
+            admin.getDatabase("db").runCommand(user("writer", password, "readWrite"));
+            admin.getDatabase("db").runCommand(user("reader", password, "read"));
+        }
+        String place = "@" + mongod.address() + "/db";
+
+        try (VaultStore writing = location("mongodb://writer" + place).openForWriting(environment)) {
+            writing.put("f", Channels.newChannel(Files.newInputStream(passwordFile)));
+        }
+        StoreLocation reader = location("mongodb://reader" + place, "--store-password-file", passwordFile.toString());
+        try (VaultStore reading = reader.openForReading(Map.of())) {
+            assertThat(reading.open("f").size()).isEqualTo(Files.size(passwordFile));
+        }
+
+        assertThatThrownBy(() -> reader.openForWriting(Map.of())).hasMessageContaining("denies access");
+        assertThatThrownBy(() -> location("mongodb://" + place.substring(1)).openForReading(environment))
+                .hasMessageContaining("denies access");
+        assertThatThrownBy(() ->
+                        location("mongodb://reader" + place).openForReading(Map.of("SIEVE_STORE_PASSWORD", "hunter2")))
+                .hasMessageContaining("refused the user or the password")
+                .hasMessageNotContaining("hunter2");
+    }
+
+    private static Document user(String name, String password, String role) {
+        return new Document("createUser", name).append("pwd", password).append("roles", List.of(role));
+    }
+
+    private static StoreLocation location(String... arguments) {
+        return CommandLine.populateCommand(new StoreLocation(), arguments);
+    }
+
+    private void run(Object... command) throws Exception {
+        Process process = new ProcessBuilder(
+                        Stream.of(command).map(String::valueOf).toList())
+                .directory(rig.root().toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as("%s: %s", command[0], output).isZero();
+    }
+}

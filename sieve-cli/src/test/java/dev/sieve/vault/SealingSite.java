@@ -1,0 +1,146 @@
+package dev.sieve.vault;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sieve.Mongod;
+import dev.sieve.TransferListener;
+import dev.sieve.cli.Cli;
+import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.keys.Credentials;
+import dev.sieve.rig.Finished;
+import dev.sieve.rig.Rig;
+import dev.sieve.server.ServerBuilder;
+import dev.sieve.server.SieveServer;
+import dev.sieve.vault.internal.age.X25519Identity;
+import dev.sieve.vault.internal.file.Opener;
+import dev.sieve.vault.internal.file.Parallelism;
+import dev.sieve.vault.internal.file.Sealer;
+import dev.sieve.vault.internal.file.Suite;
+import dev.sieve.vault.internal.store.Sealing;
+import dev.sieve.vault.internal.store.VaultStore;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.Channels;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** A store, a key that opens its files, and a server that seals into it. */
+final class SealingSite {
+    enum Kind {
+        FOLDER,
+        DATABASE
+    }
+
+    interface Step {
+        void run() throws Exception;
+    }
+
+    final X25519Identity key = X25519Identity.generate();
+    final VaultStore store;
+
+    /** What {@code sieve serve} takes as its STORE. */
+    final String location;
+
+    int port;
+    private final Rig rig;
+
+    SealingSite(Rig rig, Kind kind) throws Exception {
+        this(rig, kind == Kind.FOLDER ? rig.inbox().toString() : Mongod.shared().newDatabase());
+    }
+
+    SealingSite(Rig rig, String location) throws IOException {
+        this.rig = rig;
+        this.location = location;
+        store = rig.own(
+                location.startsWith("mongodb:")
+                        ? VaultStore.mongo(location, VaultStore.Access.WRITE)
+                        : VaultStore.folder(rig.inbox(), VaultStore.Access.WRITE));
+    }
+
+    SealingSite serve(UnaryOperator<ServerBuilder> choices) throws IOException {
+        return serve(new Sealer(Suite.AGE, List.of(key.recipient())), choices);
+    }
+
+    /** Starts a server in this process that allows gets, to which later commands go. */
+    SealingSite serve(Sealer sealer, UnaryOperator<ServerBuilder> choices) throws IOException {
+        ServerBuilder builder = SieveServer.builder(
+                        store, new Sealing(sealer), Credentials.load(rig.keystore("server")))
+                .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                .allowGet(true)
+                .grace(Duration.ZERO);
+        port = rig.own(choices.apply(builder).start()).address().getPort();
+        return this;
+    }
+
+    String at(String path) {
+        return "sieve://127.0.0.1:" + port + "/" + path;
+    }
+
+    /** Runs a command with the client's keys, and checks its exit code. */
+    Finished exits(int code, Object... arguments) {
+        Finished command = Cli.run(
+                rig,
+                Stream.concat(Stream.of(arguments), Stream.of("--keys", rig.keystore("client")))
+                        .toArray());
+        assertThat(command.exitCode()).as("%s", command).isEqualTo(code);
+        return command;
+    }
+
+    /** Sends the contents of the source folder, and returns the names of the files that travelled. */
+    List<String> sendAll(Object... flags) {
+        Object[] arguments = Stream.concat(Stream.of("send", rig.source() + "/", at(""), "--json"), Stream.of(flags))
+                .toArray();
+        return exits(0, arguments)
+                .out()
+                .lines()
+                .filter(line -> line.contains("\"status\":\"sent\""))
+                .map(line -> line.replaceAll(".*\"path\":\"([^\"]*)\".*", "$1"))
+                .sorted()
+                .toList();
+    }
+
+    List<String> names() throws IOException {
+        return store.list("", 1000).stream().map(Shelf.Listed::name).toList();
+    }
+
+    byte[] sealed(String name) throws IOException {
+        try (Shelf.Item item = store.open(name)) {
+            assertThat(item).as(name).isNotNull();
+            return Channels.newInputStream(item.read(0, item.size())).readAllBytes();
+        }
+    }
+
+    byte[] plain(String name) throws IOException {
+        return open(sealed(name), key);
+    }
+
+    static byte[] open(byte[] sealed, X25519Identity identity) throws IOException {
+        ByteArrayOutputStream plain = new ByteArrayOutputStream();
+        new Opener(Channels.newChannel(new ByteArrayInputStream(sealed)))
+                .open(List.of(identity), Channels.newChannel(plain), Parallelism.of(1));
+        return plain.toByteArray();
+    }
+
+    /** Holds a transfer up once, after so many bytes, so that a fault strikes in its middle. */
+    static TransferListener after(long bytes, Step fault) {
+        return new TransferListener() {
+            private boolean struck;
+
+            @Override
+            public void onProgress(long doneBytes, long knownBytes) {
+                if (struck || doneBytes < bytes) return;
+                struck = true;
+                try {
+                    fault.run();
+                } catch (Exception e) {
+                    throw new AssertionError(e);
+                }
+            }
+        };
+    }
+}
