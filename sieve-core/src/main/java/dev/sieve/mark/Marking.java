@@ -1,5 +1,6 @@
 package dev.sieve.mark;
 
+import dev.sieve.internal.Internal;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.mark.TagMarker;
 import dev.sieve.internal.mark.TagPair;
@@ -56,6 +57,7 @@ public final class Marking {
     }
 
     /** Wraps the machinery of another of Sieve's modules. It is no part of the API. */
+    @Internal
     public static Marking of(Marker marker) {
         return new Marking(marker);
     }
@@ -66,6 +68,7 @@ public final class Marking {
     }
 
     /** Returns the machinery, for Sieve's other modules. It is no part of the API. */
+    @Internal
     public Marker marker() {
         return marker;
     }

@@ -2,6 +2,7 @@ package dev.sieve.server;
 
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
+import dev.sieve.internal.Internal;
 import dev.sieve.internal.folder.Depot;
 import dev.sieve.internal.folder.FolderStore;
 import dev.sieve.internal.folder.Seal;
@@ -156,6 +157,7 @@ public final class ServerBuilder {
     }
 
     /** For Sieve's own tests and benchmarks. It is no part of the API. */
+    @Internal
     public ServerBuilder transport(Transport value) {
         transport = value;
         return this;

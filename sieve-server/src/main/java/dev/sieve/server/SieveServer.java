@@ -1,6 +1,7 @@
 package dev.sieve.server;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.Internal;
 import dev.sieve.internal.folder.Depot;
 import dev.sieve.internal.folder.FolderDepot;
 import dev.sieve.internal.folder.Seal;
@@ -83,6 +84,7 @@ public final class SieveServer implements AutoCloseable {
     }
 
     /** For the {@code sieve} command, which seals what arrives. It is no part of the API. */
+    @Internal
     public static ServerBuilder builder(Depot depot, Seal.Factory sealing, Credentials credentials) {
         return new ServerBuilder(() -> depot, sealing, credentials);
     }
