@@ -8,12 +8,16 @@ import io.netty.buffer.PooledByteBufAllocator;
 public final class Buffers {
     private static final int ARENAS = 2;
     private static final int PAGE_BYTES = 8192;
-    private static final int CHUNK_ORDER =
-            11; // Chunks of 16 MiB hold a whole window, so none is freed and made again in a transfer.
+
+    /** Chunks of 16 MiB hold a whole window, so none is freed and made again in a transfer. */
+    private static final int CHUNK_ORDER = 11;
+
+    /** Without it, buffers start 16 bytes into a page, and some AMD processors read files into those far more slowly. */
+    private static final int ALIGNMENT_BYTES = 64;
 
     /** Few arenas and no caches for each thread, so that memory does not grow with the number of sessions. */
     public static final ByteBufAllocator POOL =
-            new PooledByteBufAllocator(true, 1, ARENAS, PAGE_BYTES, CHUNK_ORDER, 0, 0, false);
+            new PooledByteBufAllocator(true, 1, ARENAS, PAGE_BYTES, CHUNK_ORDER, 0, 0, false, ALIGNMENT_BYTES);
 
     private Buffers() {}
 
