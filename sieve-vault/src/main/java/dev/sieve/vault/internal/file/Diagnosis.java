@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 enum Diagnosis {
     /** For a server, which must not spend long on each request for a damaged file. */
     QUICK(16L << 20),
-    /** Enough to try every length of the largest chunk, in about a second. */
+    /** Enough to try every length of the largest chunk, in a few seconds. */
     THOROUGH(2200L << 20);
 
     private static final int JAVA_SLOWDOWN = 16;

@@ -51,7 +51,8 @@ public final class Envelope {
             AgeStart age = AgeStart.read(in);
             return new Envelope(age.header(), age::unlock, in.position());
         }
-        if (start.isEmpty()) throw Damage.of("its header is missing: it is empty, or truncated to nothing; check its source");
+        if (start.isEmpty())
+            throw Damage.of("its header is missing: it is empty, or truncated to nothing; check its source");
         if (Header.MAGIC.startsWith(start) || Container.MAGIC.startsWith(start)) throw Damage.headerCut();
         if (!TextFiles.charsetOf(start.getBytes(ISO_8859_1)).equals(UTF_8)) {
             throw Damage.of(

@@ -89,6 +89,7 @@ public final class PlainView implements Seekable {
         private int skipBytes;
         private long leftBytes;
         private boolean usable = true;
+        private boolean closed;
 
         Range(long first, long end, int skipBytes, long length) throws IOException {
             index = first;
@@ -131,9 +132,11 @@ public final class PlainView implements Seekable {
 
         @Override
         public void close() throws IOException {
+            if (closed) return; // The pool may have given the memory to another by now.
+            closed = true;
             usable = false;
             cipher.close();
-            if (memory.refCnt() > 0) memory.release();
+            memory.release();
             source.close();
         }
     }

@@ -18,6 +18,7 @@ public final class SealingWriter implements AutoCloseable {
     private final ByteBuffer sealed;
     private long nextIndex; // Private because a repeated nonce would expose both chunks.
     private boolean usable = true;
+    private boolean closed;
 
     SealingWriter(ChunkCipher cipher, WritableByteChannel out) {
         this.cipher = cipher;
@@ -59,8 +60,10 @@ public final class SealingWriter implements AutoCloseable {
     /** Forgets the key. The channel stays open. */
     @Override
     public void close() {
+        if (closed) return; // The pool may have given the memory to another by now.
+        closed = true;
         usable = false;
         cipher.close();
-        if (memory.refCnt() > 0) memory.release();
+        memory.release();
     }
 }
