@@ -120,6 +120,8 @@ class ClusterTest {
         for (int i = 0; i < 2; i++) {
             Path home = Files.createDirectory(rig.root().resolve("server" + i));
             Files.copy(rig.keystore("server"), home.resolve("server.p12"));
+            Files.writeString(
+                    home.resolve("recipients.txt"), site.key.recipient().toString());
             Path config = Files.copy(EXAMPLE.resolve("server.yaml"), home.resolve("server.yaml"));
             String advertised = "127.0.0.1:" + Mongod.freePort();
             addresses.put("ADVERTISED_" + (i + 1), advertised);
@@ -129,8 +131,6 @@ class ClusterTest {
                     site.location,
                     "--config",
                     config,
-                    "--encrypt-to",
-                    site.key.recipient(),
                     "--advertise",
                     advertised,
                     "--listen",

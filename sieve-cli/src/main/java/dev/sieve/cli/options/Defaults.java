@@ -132,7 +132,9 @@ public final class Defaults {
         }
         boolean program = option.longestName().equals("--on-receive") && !value.contains("/");
         boolean builtin = option.longestName().equals("--policy") && value.startsWith(MarkingOptions.BUILTIN);
-        if (option.type() != Path.class || value.equals("-") || program || builtin) return value;
+        boolean recipients =
+                option.longestName().equals("--encrypt-to") && !value.matches("(?i)\\s*age[1-][\\w-]+\\s*");
+        if ((option.type() != Path.class && !recipients) || value.equals("-") || program || builtin) return value;
         return (value.startsWith("~/") ? ConfigFile.home(environment).resolve(value.substring(2)) : base.resolve(value))
                 .toString();
     }
