@@ -208,9 +208,7 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <includes>
-                    <include>**/*IT.java</include>
-                  </includes>
+                  <test>*IT</test>
                   <systemPropertyVariables>
                     <sieve.version>${project.version}</sieve.version>
                   </systemPropertyVariables>

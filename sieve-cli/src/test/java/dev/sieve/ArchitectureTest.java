@@ -8,6 +8,7 @@ import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
@@ -138,6 +139,22 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage("picocli..")
                 .check(product);
+    }
+
+    /** Each of these is a promise for good, so adding one should be a decision. */
+    @Test
+    void thePublicTypesAreThese() {
+        assertThat(product.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .filter(type -> !type.getName().matches(".*\\.(internal|cli)\\..*"))
+                        .map(JavaClass::getSimpleName))
+                .containsExactlyInAnyOrder("""
+                        FileResult OnExists SieveException Split TransferListener TransferReport
+                        BatchRule Marking SievedDocument Authority Credentials RevocationList Policy
+                        SieveClient ClientBuilder RemoteEntry Selection Watcher WatcherBuilder WatchListener
+                        SieveServer ServerBuilder ServerListener AuditLog Metrics ReceiveHook
+                        Advice Arrivals Estimate Experiment Measure Report Result Service Trace""".split("\\s+", -1));
     }
 
     private static String moduleOf(JavaClass type) {

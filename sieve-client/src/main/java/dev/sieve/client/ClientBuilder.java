@@ -3,6 +3,7 @@ package dev.sieve.client;
 import dev.sieve.OnExists;
 import dev.sieve.Split;
 import dev.sieve.TransferListener;
+import dev.sieve.internal.Internal;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.folder.FolderStore;
 import dev.sieve.internal.mark.Marker;
@@ -153,6 +154,7 @@ public final class ClientBuilder {
     }
 
     /** For Sieve's own tests and benchmarks. It is no part of the API. */
+    @Internal
     public ClientBuilder transport(Transport value) {
         transport = value;
         return this;

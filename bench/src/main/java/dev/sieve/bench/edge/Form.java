@@ -1,8 +1,8 @@
 package dev.sieve.bench.edge;
 
 import dev.sieve.internal.shelf.Shelf;
-import dev.sieve.server.http.Request;
-import dev.sieve.server.http.Site;
+import dev.sieve.server.internal.http.Request;
+import dev.sieve.server.internal.http.Site;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

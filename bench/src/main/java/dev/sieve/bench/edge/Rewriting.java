@@ -2,8 +2,8 @@ package dev.sieve.bench.edge;
 
 import dev.sieve.internal.shelf.Seekable;
 import dev.sieve.internal.shelf.Shelf;
-import dev.sieve.server.http.Reply;
-import dev.sieve.server.http.Site;
+import dev.sieve.server.internal.http.Reply;
+import dev.sieve.server.internal.http.Site;
 import dev.sieve.vault.internal.age.Input;
 import java.io.Closeable;
 import java.io.IOException;

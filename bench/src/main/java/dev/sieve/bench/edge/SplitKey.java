@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.cli.edge.EdgeSite;
 import dev.sieve.internal.shelf.Shelf;
-import dev.sieve.server.http.Site;
+import dev.sieve.server.internal.http.Site;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.edge.Edge;
 import dev.sieve.vault.internal.edge.EdgeClient;

@@ -1,8 +1,8 @@
 package dev.sieve.bench.edge;
 
 import dev.sieve.bench.Scratch;
-import dev.sieve.server.http.HttpServer;
-import dev.sieve.server.http.Limits;
+import dev.sieve.server.internal.http.HttpServer;
+import dev.sieve.server.internal.http.Limits;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.io.Closeable;
 import java.io.IOException;

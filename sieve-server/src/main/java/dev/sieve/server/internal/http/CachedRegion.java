@@ -1,4 +1,4 @@
-package dev.sieve.server.http;
+package dev.sieve.server.internal.http;
 
 import io.netty.channel.DefaultFileRegion;
 import java.io.EOFException;

@@ -1,4 +1,4 @@
-package dev.sieve.server.http;
+package dev.sieve.server.internal.http;
 
 import dev.sieve.internal.wire.Faults;
 import io.netty.handler.codec.http.HttpHeaderNames;
