@@ -1,4 +1,5 @@
-# The same on every server behind haproxy.cfg, with server.p12 and revoked.crl beside it. See docs/stores.md.
+# The same on every server behind haproxy.cfg, with server.p12, revoked.crl and recipients.txt beside it.
+# See docs/stores.md.
 #
 #   sieve serve 'mongodb://sieve@db1,db2,db3/archive?replicaSet=rs0&tls=true' --config server.yaml \
 #       --advertise archive.example.org:7484
