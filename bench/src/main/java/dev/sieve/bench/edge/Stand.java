@@ -1,6 +1,7 @@
 package dev.sieve.bench.edge;
 
 import dev.sieve.bench.Scratch;
+import dev.sieve.bench.process.Usage;
 import dev.sieve.server.internal.http.HttpServer;
 import dev.sieve.server.internal.http.Limits;
 import dev.sieve.vault.internal.store.VaultStore;
@@ -14,9 +15,13 @@ import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 
 /** One form's edge: its segments in a folder, behind the product's HTTP server on loopback. */
 final class Stand implements Closeable {
+    private static final long QUIET_NANOS = 50_000_000;
+    private static final int MAX_QUIET_CHECKS = 100;
+
     private final Scratch scratch;
     private final Form form;
     private final VaultStore store;
@@ -55,7 +60,17 @@ final class Stand implements Closeable {
             return new Wrk(url(), List.copyOf(segments.keySet()), form.authorization(), plainBytes / storedBytes)
                     .run(connections, seconds, scratch.path());
         } finally {
+            awaitQuiet();
+        }
+    }
+
+    /** Requests may still be on their way in when wrk has gone, and the JIT compiler may be at work. */
+    private void awaitQuiet() throws IOException {
+        for (int i = 0; i < MAX_QUIET_CHECKS; i++) {
             form.settle();
+            Usage before = Usage.ofThisProcess();
+            LockSupport.parkNanos(QUIET_NANOS);
+            if (Usage.ofThisProcess().since(before).cpuSeconds() < 0.1 * QUIET_NANOS / 1e9) return;
         }
     }
 

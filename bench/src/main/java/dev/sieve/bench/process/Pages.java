@@ -36,6 +36,7 @@ public final class Pages {
 
     /** Drops the files of one folder from the page cache, and no others. Throws if any of their pages stay. */
     public static void evict(Path folder, Scratch logs) throws IOException {
+        Programs.require("dd", "fincore");
         try (Stream<Path> all = Files.walk(folder)) {
             for (Path file : all.filter(Files::isRegularFile).toList()) {
                 Programs.run(words("dd of=%s oflag=nocache conv=notrunc,fdatasync count=0", file), logs.path());

@@ -31,7 +31,6 @@ final class Stores implements Closeable {
     private @Nullable Daemon mongod;
 
     Stores(Path disk) throws IOException {
-        Programs.require("dd", "fincore");
         scratch = new Scratch(disk);
         Files.writeString(key(), identity.exposeText());
     }

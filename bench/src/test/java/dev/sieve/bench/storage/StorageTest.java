@@ -4,7 +4,8 @@ import static dev.sieve.bench.process.Programs.words;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonNode;import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.sieve.bench.Plaintext;
 import dev.sieve.bench.Trials;
 import dev.sieve.internal.shelf.Shelf;
@@ -29,13 +30,9 @@ class StorageTest {
     @TempDir
     Path folder;
 
-    @BeforeEach
-    void needsThePrograms() {
-        Trials.assumeInstalled("dd", "fincore");
-    }
-
     @Test
     void theCommandReadsInAProcessOfItsOwn() throws IOException {
+        assumeTrue(Files.exists(Path.of("/proc/self/status")), "needs Linux");
         Trials.run(
                 folder,
                 words(
