@@ -35,14 +35,14 @@ public final class StorageCommand implements Callable<Integer> {
     @Option(names = "--methods", split = ",", paramLabel = "NAME", description = "Of ${COMPLETION-CANDIDATES}.")
     private List<Method> methods = List.of(Method.values());
 
-    @Option(names = "--megabytes", split = ",", description = "The sizes (default: 16,250,1000,4000).")
-    private List<Integer> sizes = List.of(16, 250, 1000, 4000);
+    @Option(names = "--megabytes", split = ",", description = "The sizes (default: 16,250,4000).")
+    private List<Integer> sizes = List.of(16, 250, 4000);
 
     @Option(names = "--rounds", description = "Readings by each method (default: 3).")
     private int rounds = 3;
 
-    @Option(names = "--seek-millis", description = "How long a warm reading seeks at random (default: 500).")
-    private int seekMillis = 500;
+    @Option(names = "--seek-millis", description = "How long a warm reading seeks at random (default: 1000).")
+    private int seekMillis = 1000;
 
     @Option(names = "--warm-only", description = "Evict nothing, and do not restart the database.")
     private boolean warmOnly;
