@@ -105,7 +105,6 @@ public final class CiphersCommand implements Callable<Integer> {
                 "system s/GB");
         Plot writing = new Plot("Encrypting into tmpfs, one thread", "", "MB/s");
         Plot reading = new Plot("Decrypting from tmpfs, one thread", "", "MB/s");
-        Plot cpu = new Plot("CPU time of both", "", "s/GB");
         results.forEach((scheme, trips) -> {
             Sample write = Sample.of(trips, trip -> megabytes / trip.writeSeconds());
             Sample read = Sample.of(trips, trip -> megabytes / trip.readSeconds());
@@ -114,11 +113,10 @@ public final class CiphersCommand implements Callable<Integer> {
             double system = Sample.of(trips, trip -> trip.usage().systemSeconds() * 1000 / megabytes)
                     .median();
             table.row(scheme.toString(), scheme.implementation(), write.median(), read.median(), user, system);
-            cpu.bar("user", scheme.toString(), user, Double.NaN).bar("system", scheme.toString(), system, Double.NaN);
             writing.range(scheme.getClass().getSimpleName(), scheme.toString(), write);
             reading.range(scheme.getClass().getSimpleName(), scheme.toString(), read);
         });
-        plots.addAll(List.of(writing, reading, cpu));
+        plots.addAll(List.of(writing, reading));
         return table;
     }
 
