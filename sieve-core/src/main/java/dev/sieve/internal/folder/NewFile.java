@@ -67,7 +67,8 @@ public final class NewFile implements WritableByteChannel {
         channel.close();
         if (replace) Files.move(scratch, target, StandardCopyOption.ATOMIC_MOVE);
         else Files.move(scratch, target);
-        Stat.force(Objects.requireNonNull(target.getParent()));
+        // The name is the operator's, so its folder may be a link.
+        Stat.force(Objects.requireNonNull(target.getParent()).toRealPath());
     }
 
     @Override
