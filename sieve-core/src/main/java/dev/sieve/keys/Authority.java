@@ -6,6 +6,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.time.ZoneOffset.UTC;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.folder.NewFile;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.keys.Signer.Validity;
 import java.io.IOException;
@@ -151,7 +152,7 @@ public final class Authority {
                     named.stream().filter(c -> !earlier.revokes(c)).toList();
             if (live.isEmpty()) return;
             byte[] list = signer.revoke(earlier.lists(), live, Instant.now());
-            KeyFiles.replace(
+            NewFile.replaceSecret(
                     dir.resolve(REVOCATION_LIST), Pem.of(Pem.CRL, list).text().getBytes(US_ASCII));
         });
     }
@@ -176,7 +177,7 @@ public final class Authority {
         checkAbsent(dir.resolve(REVOCATION_LIST), nextStep);
         try {
             X509Certificate own = signer.certificate();
-            KeyFiles.create(dir.resolve(OWN_KEYSTORE), keystores.write("ca", keys, own, own));
+            NewFile.createSecret(dir.resolve(OWN_KEYSTORE), keystores.write("ca", keys, own, own));
             issue("server", serverNames);
             issue("client", null);
         } catch (IOException | GeneralSecurityException e) {
@@ -192,7 +193,7 @@ public final class Authority {
         X509Certificate certificate = signer.certify(name, keys.getPublic(), hosts, validity());
         // On record before its key exists on disk, so that no crash leaves a certificate that cannot be revoked.
         addToRecord(certificate);
-        KeyFiles.create(file, keystores.write(name, keys, certificate, signer.certificate()));
+        NewFile.createSecret(file, keystores.write(name, keys, certificate, signer.certificate()));
     }
 
     private Validity validity() throws SieveException {
@@ -214,7 +215,7 @@ public final class Authority {
         if (text.length() > KeyFiles.MAX_LIST_MIB << 20) {
             throw usage(dir.resolve(RECORD) + " is full; remove the certificates in it that have expired");
         }
-        KeyFiles.replace(dir.resolve(RECORD), text.toString().getBytes(US_ASCII));
+        NewFile.replaceSecret(dir.resolve(RECORD), text.toString().getBytes(US_ASCII));
     }
 
     private List<X509Certificate> record() throws SieveException {

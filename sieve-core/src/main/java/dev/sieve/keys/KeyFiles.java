@@ -1,24 +1,20 @@
 package dev.sieve.keys;
 
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.folder.OwnerOnly;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 
-/** Reads key material within a limit, and writes it so that only its owner could ever open it. */
+/** Reads key material within a limit, and keeps its folder for its owner alone. */
 final class KeyFiles {
     static final int MAX_KEY_FILE_MIB = 1;
     static final int MAX_LIST_MIB = 16;
@@ -49,36 +45,11 @@ final class KeyFiles {
         if (Files.isDirectory(dir)) return;
         Path parent = dir.toAbsolutePath().getParent();
         if (parent != null && !Files.isDirectory(parent)) Files.createDirectories(parent);
-        Files.createDirectories(dir, mode(dir, "rwx------"));
-    }
-
-    /** Writes a new file, or fails and leaves none. */
-    static void create(Path file, byte[] content) throws IOException {
-        FileChannel out = FileChannel.open(file, Set.of(CREATE_NEW, WRITE), mode(file, "rw-------"));
-        try (out) {
-            ByteBuffer rest = ByteBuffer.wrap(content);
-            while (rest.hasRemaining()) out.write(rest);
-            out.force(true);
-        } catch (IOException e) {
-            Files.deleteIfExists(file);
-            throw e;
-        }
-    }
-
-    /** Replaces a file so that a reader, or a crash, finds the old content or the new. The caller holds the lock. */
-    static void replace(Path file, byte[] content) throws IOException {
-        Path next = file.resolveSibling("." + file.getFileName() + ".next");
-        Files.deleteIfExists(next);
-        create(next, content);
-        Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
-        if (!isPosix(file)) return;
-        try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent())) {
-            folder.force(true);
-        }
+        Files.createDirectories(dir, OwnerOnly.folder());
     }
 
     static FileChannel openLock(Path file) throws IOException {
-        return FileChannel.open(file, Set.of(CREATE, WRITE), mode(file, "rw-------"));
+        return FileChannel.open(file, Set.of(CREATE, WRITE), OwnerOnly.file());
     }
 
     /** Paths and certificates' names may hold anything, so the whole message is escaped. */
@@ -88,16 +59,5 @@ final class KeyFiles {
 
     static SieveException usage(String message, Throwable cause) {
         return new SieveException(SieveException.Kind.USAGE, Printable.of(message), cause);
-    }
-
-    private static FileAttribute<?>[] mode(Path path, String permissions) {
-        if (!isPosix(path)) return new FileAttribute<?>[0];
-        return new FileAttribute<?>[] {
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-        };
-    }
-
-    private static boolean isPosix(Path path) {
-        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 }

@@ -1,5 +1,6 @@
 package dev.sieve.server;
 
+import dev.sieve.internal.folder.OwnerOnly;
 import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -66,12 +66,8 @@ final class LogFile implements Closeable {
     }
 
     private void createPrivately() throws IOException {
-        if (!path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            if (Files.notExists(path)) Files.createFile(path);
-            return;
-        }
         try {
-            Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            Files.createFile(path, OwnerOnly.file());
         } catch (FileAlreadyExistsException e) {
             // Whoever made it chose its mode.
         }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * and resume, or a scratch file that none can. Used by one thread at a time.
  */
 final class Draft {
-    private static final FileAttribute<?>[] OWNER_ONLY = Stat.ownerOnly("rw-------");
+    private static final FileAttribute<?>[] OWNER_ONLY = OwnerOnly.file();
     private static final Set<OpenOption> CREATE =
             Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE);
     private static final int COPY_BYTES = 256 * 1024;

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * checked stays safe from every peer; a local user who can write there is trusted.
  */
 final class Folders {
-    private static final FileAttribute<?>[] OWNER_ONLY = Stat.ownerOnly("rwx------");
+    private static final FileAttribute<?>[] OWNER_ONLY = OwnerOnly.folder();
 
     private final Path root;
     private final Set<Path> unsynced = new HashSet<>();

@@ -33,7 +33,7 @@ public final class NewFile implements WritableByteChannel {
             channel = FileChannel.open(
                     scratch,
                     Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-                    ownerOnly ? Stat.ownerOnly("rw-------") : new FileAttribute<?>[0]);
+                    ownerOnly ? OwnerOnly.file() : new FileAttribute<?>[0]);
         } catch (IOException e) {
             TempFiles.release(scratch);
             throw e;
@@ -42,10 +42,19 @@ public final class NewFile implements WritableByteChannel {
 
     /** Writes a small file for its owner alone, and refuses to replace one. */
     public static void createSecret(Path target, byte[] content) throws IOException {
+        writeSecret(target, content, false);
+    }
+
+    /** As {@link #createSecret}, over any old file: a reader, or a crash, finds the old content or the new. */
+    public static void replaceSecret(Path target, byte[] content) throws IOException {
+        writeSecret(target, content, true);
+    }
+
+    private static void writeSecret(Path target, byte[] content, boolean replace) throws IOException {
         try (NewFile file = new NewFile(target, true)) {
             ByteBuffer rest = ByteBuffer.wrap(content);
             while (rest.hasRemaining()) file.write(rest);
-            file.publish(false);
+            file.publish(replace);
         }
     }
 

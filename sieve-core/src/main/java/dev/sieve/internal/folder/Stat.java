@@ -14,9 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
@@ -87,14 +85,6 @@ record Stat(
             // FAT and some network shares have no modes, and another user's folder keeps its own.
             if (refused instanceof NoSuchFileException) throw refused;
         }
-    }
-
-    /** Returns the attribute that creates a file or folder for its owner alone, where there is one. */
-    static FileAttribute<?>[] ownerOnly(String permissions) {
-        if (!UNIX) return new FileAttribute<?>[0];
-        return new FileAttribute<?>[] {
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-        };
     }
 
     /** Makes a file's or a folder's present state durable. */
