@@ -7,8 +7,8 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.folder.OwnerOnly;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
+import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,11 +22,9 @@ final class KeyFiles {
     private KeyFiles() {}
 
     static byte[] read(Path file, int limitMib) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(limitMib << 20);
-            if (in.read() >= 0) throw new IOException("it is larger than " + limitMib + " MiB");
-            return bytes;
-        }
+        byte[] bytes = TextFiles.readUpTo(file, (limitMib << 20) + 1);
+        if (bytes.length > limitMib << 20) throw new IOException("it is larger than " + limitMib + " MiB");
+        return bytes;
     }
 
     static byte[] readKeyFile(Path file) throws SieveException {

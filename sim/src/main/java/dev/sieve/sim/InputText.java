@@ -7,10 +7,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
+import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A user's text file, whichever way an editor or a shell encoded it, and the errors that point into it. */
@@ -21,8 +20,8 @@ record InputText(String name, String text) {
     static InputText read(Path file) throws SieveException {
         String name = Printable.of(file.toString());
         byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes((MAX_MEBIBYTES << 20) + 1);
+        try {
+            bytes = TextFiles.readUpTo(file, (MAX_MEBIBYTES << 20) + 1);
         } catch (IOException e) {
             throw usage("cannot read " + name + ": " + Printable.of(Causes.of(e)) + "; check the path");
         }

@@ -10,11 +10,9 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,17 +76,14 @@ final class ConfigReader {
     }
 
     private static String text(Path file) throws IOException {
-        byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
-            bytes = TextFiles.readUpTo(in, MAX_BYTES + 1);
-        }
+        byte[] bytes = TextFiles.readUpTo(file, MAX_BYTES + 1);
         if (bytes.length > MAX_BYTES) throw Usage.error(file + " is over 1 MiB; is it really a config file?");
         try {
             String text = TextFiles.charsetOf(bytes)
                     .newDecoder()
                     .decode(ByteBuffer.wrap(bytes))
                     .toString();
-            if (text.indexOf('\0') < 0) return text.startsWith("\ufeff") ? text.substring(1) : text;
+            if (text.indexOf('\0') < 0) return TextFiles.withoutMark(text);
         } catch (CharacterCodingException e) {
             // Guessing the encoding could name another file or folder than was meant.
         }

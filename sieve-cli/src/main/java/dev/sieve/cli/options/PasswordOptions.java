@@ -4,10 +4,8 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -34,8 +32,8 @@ public final class PasswordOptions {
     /** Returns the password in a file, which is not empty. The caller wipes it. */
     public static char[] firstLine(Path file) throws SieveException {
         byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
-            bytes = TextFiles.readUpTo(in, MAX_BYTES + 1);
+        try {
+            bytes = TextFiles.readUpTo(file, MAX_BYTES + 1);
         } catch (IOException e) {
             throw Usage.error("cannot read the password file " + file + ": " + Causes.of(e) + "; check the name");
         }

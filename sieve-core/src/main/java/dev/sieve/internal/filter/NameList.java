@@ -17,7 +17,6 @@ import java.util.List;
 public final class NameList {
     private static final int MAX_NAMES = 1_000_000;
     private static final int MAX_MIB = 32;
-    private static final String BYTE_ORDER_MARK = "\ufeff";
 
     /** A few one-letter names between NULs look the same as UTF-16. */
     private static final int SHORTEST_WIDE_CHARS = 8;
@@ -58,11 +57,7 @@ public final class NameList {
     }
 
     private static String decode(byte[] bytes) throws SieveException {
-        int mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
-        if (mark != 0xfeff && mark != 0xfffe) {
-            String text = RawText.decode(bytes);
-            return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
-        }
+        if (!TextFiles.isUtf16(bytes)) return TextFiles.withoutMark(RawText.decode(bytes));
         try {
             return UTF_16.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         } catch (CharacterCodingException e) {

@@ -2,6 +2,7 @@ package dev.sieve.policy.internal.document;
 
 import dev.sieve.internal.text.TextFiles;
 import dev.sieve.policy.internal.text.Limits;
+import java.io.StringReader;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -83,8 +84,7 @@ final class PartText {
         // Given bytes, the JDK's parser prints its complaints about an encoding on standard error.
         String decoded = new String(xml, TextFiles.charsetOf(xml));
         if (decoded.indexOf('\ufffd') >= 0) throw new XMLStreamException("not Unicode");
-        XMLStreamReader reader = factory.createXMLStreamReader(
-                new java.io.StringReader(decoded.startsWith("\ufeff") ? decoded.substring(1) : decoded));
+        XMLStreamReader reader = factory.createXMLStreamReader(new StringReader(TextFiles.withoutMark(decoded)));
         PartText text = new PartText();
         while (reader.hasNext()) {
             switch (reader.next()) {
