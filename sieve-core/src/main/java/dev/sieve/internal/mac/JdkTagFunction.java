@@ -1,9 +1,8 @@
 package dev.sieve.internal.mac;
 
-import dev.sieve.internal.os.Workers;
+import dev.sieve.internal.os.CipherWarming;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
@@ -13,9 +12,7 @@ import javax.crypto.spec.SecretKeySpec;
 final class JdkTagFunction implements TagFunction {
     private static final int SLICE_BYTES = 16 * 1024;
 
-    private static final long WARM_AFTER_BYTES = 2 << 20;
-    private static final int WARMING_TAGS = 30_000;
-    private static final AtomicBoolean WARMED = new AtomicBoolean();
+    private static final CipherWarming WARMING = new CipherWarming(JdkTagFunction::warm);
 
     private final MacSuite suite;
     private final Cipher cipher;
@@ -51,23 +48,18 @@ final class JdkTagFunction implements TagFunction {
                     bytes += length;
                 }
             }
-            if (bytes > WARM_AFTER_BYTES && suite == MacSuite.GMAC && !WARMED.getAndSet(true)) {
-                Workers.once("sieve-warm", JdkTagFunction::warm);
-            }
+            if (suite == MacSuite.GMAC) WARMING.after(bytes);
             return cipher.doFinal();
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("the JDK refused " + suite, e);
         }
     }
 
-    /**
-     * The JDK uses the CPU's instructions only once the JIT has compiled their caller, and it hashes a whole frame in
-     * one call. That would take gigabytes, so tiny frames under a key that guards nothing make the calls instead.
-     */
     private static void warm() {
         TagFunction unused = new JdkTagFunction(MacSuite.GMAC, new byte[KEY_BYTES]);
         ByteBuffer nonce = ByteBuffer.allocate(NONCE_BYTES);
         byte[] frame = new byte[40];
-        for (int i = 0; i < WARMING_TAGS; i++) unused.tag(nonce.putInt(0, i).array(), frame, new ByteBuffer[0]);
+        for (int i = 0; i < CipherWarming.CALLS; i++)
+            unused.tag(nonce.putInt(0, i).array(), frame, new ByteBuffer[0]);
     }
 }

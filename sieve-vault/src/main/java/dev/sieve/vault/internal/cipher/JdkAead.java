@@ -1,10 +1,9 @@
 package dev.sieve.vault.internal.cipher;
 
-import dev.sieve.internal.os.Workers;
+import dev.sieve.internal.os.CipherWarming;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
@@ -14,9 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** ChaCha20-Poly1305 and AES-GCM by the JDK. */
 final class JdkAead extends Aead {
-    private static final long WARM_AFTER_BYTES = 2 << 20;
-    private static final int WARMING_CHUNKS = 30_000;
-    private static final AtomicBoolean WARMED = new AtomicBoolean();
+    private static final CipherWarming WARMING = new CipherWarming(JdkAead::warm);
 
     private final boolean aes;
     private final SecretKeySpec key;
@@ -42,7 +39,7 @@ final class JdkAead extends Aead {
 
     private boolean run(int mode, byte[] nonce, ByteBuffer in, ByteBuffer out) {
         bytes += in.remaining();
-        if (aes && bytes > WARM_AFTER_BYTES && !WARMED.getAndSet(true)) Workers.once("sieve-warm", JdkAead::warm);
+        if (aes) WARMING.after(bytes);
         try {
             // JDK 17's ChaCha20 refuses a nonce twice in a row even for opening, which a player that seeks needs.
             if (cipher == null || (mode == Cipher.DECRYPT_MODE && Arrays.equals(nonce, lastNonce))) {
@@ -60,16 +57,12 @@ final class JdkAead extends Aead {
         }
     }
 
-    /**
-     * The JDK uses the CPU's AES instructions only once the JIT has compiled their callers. Whole chunks would take
-     * seconds to make enough calls, so tiny ones under a key that guards nothing make them.
-     */
     private static void warm() {
         ByteBuffer nonce = ByteBuffer.allocate(Algorithm.AES_256_GCM.nonceBytes());
         ByteBuffer plain = ByteBuffer.allocateDirect(64);
         ByteBuffer sealed = ByteBuffer.allocateDirect(plain.capacity() + TAG_BYTES);
         try (Aead unused = new JdkAead(Algorithm.AES_256_GCM, new byte[KEY_BYTES])) {
-            for (int i = 0; i < WARMING_CHUNKS; i++)
+            for (int i = 0; i < CipherWarming.CALLS; i++)
                 unused.seal(nonce.putInt(0, i).array(), plain, sealed.clear());
         }
     }
