@@ -13,6 +13,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import dev.sieve.internal.Internal;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.AfterAll;
@@ -148,10 +149,11 @@ class ArchitectureTest {
                         .filter(type ->
                                 type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
                         .filter(type -> !type.getName().matches(".*\\.(internal|cli)\\..*"))
+                        .filter(type -> !type.isAnnotatedWith(Internal.class))
                         .map(JavaClass::getSimpleName))
                 .containsExactlyInAnyOrder("""
                         FileResult OnExists SieveException Split TransferListener TransferReport
-                        BatchRule Marking SievedDocument Authority Credentials RevocationList Policy
+                        BatchRule Marking SievedDocument Authority Credentials Policy
                         SieveClient ClientBuilder RemoteEntry Selection Watcher WatcherBuilder WatchListener
                         SieveServer ServerBuilder ServerListener AuditLog Metrics ReceiveHook
                         Advice Arrivals Estimate Experiment Measure Report Result Service Trace""".split("\\s+", -1));

@@ -1,5 +1,7 @@
 package dev.sieve;
 
+import dev.sieve.internal.Internal;
+
 /**
  * What became of one file or link, or of a folder that failed.
  *
@@ -48,11 +50,13 @@ public record FileResult(String path, Outcome outcome, long size, long secureByt
     }
 
     /** Returns the result for a file of which no content travelled. */
+    @Internal
     public static FileResult unsent(String path, Outcome outcome, String detail) {
         return new FileResult(path, outcome, 0, 0, 0, detail);
     }
 
     /** Returns this result under another name. */
+    @Internal
     public FileResult withPath(String name) {
         return new FileResult(name, outcome, size, secureBytes, plainBytes, detail);
     }

@@ -1,6 +1,7 @@
 package dev.sieve.client;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.Internal;
 import dev.sieve.internal.folder.Root;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,6 +58,7 @@ public final class Selection {
     }
 
     /** Returns the same files, to be compared with the server's by content whatever the client's setting. */
+    @Internal
     public Selection byContent() {
         return new Selection(roots, listed, recursive, true);
     }

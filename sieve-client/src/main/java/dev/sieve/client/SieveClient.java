@@ -3,6 +3,7 @@ package dev.sieve.client;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
+import dev.sieve.internal.Internal;
 import dev.sieve.internal.folder.FolderSource;
 import dev.sieve.internal.folder.StreamSource;
 import dev.sieve.internal.folder.StreamStore;
@@ -150,11 +151,13 @@ public final class SieveClient implements AutoCloseable {
     }
 
     /** Says whether the exclude patterns leave out this name, whatever they say of its parents. */
+    @Internal
     public boolean excludes(String name, boolean folder) {
         return options.excludes().matches(name, folder);
     }
 
     /** Says whether sources are deleted once they have arrived. */
+    @Internal
     public boolean removesSourceFiles() {
         return options.sending().removeSource();
     }

@@ -31,8 +31,8 @@ public final class BatchRule {
     /** The {@link #maxFiles()} of a greedy rule without a cap. */
     public static final int UNCAPPED = Integer.MAX_VALUE;
 
-    public static final int MAX_SIZE = 1_000_000;
-    public static final Duration MAX_TIMEOUT = Duration.ofDays(365);
+    private static final int MAX_SIZE = 1_000_000;
+    private static final Duration MAX_TIMEOUT = Duration.ofDays(365);
 
     private final Kind kind;
     private final int minFiles;

@@ -9,5 +9,5 @@ import java.lang.annotation.Target;
 /** Public only so that Sieve's other modules can reach it. Like all {@code internal} packages, it may change. */
 @Documented
 @Retention(RetentionPolicy.CLASS)
-@Target({ElementType.METHOD, ElementType.CONSTRUCTOR})
+@Target({ElementType.TYPE, ElementType.METHOD, ElementType.CONSTRUCTOR})
 public @interface Internal {}

@@ -6,6 +6,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.time.ZoneOffset.UTC;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.Internal;
 import dev.sieve.internal.folder.NewFile;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.keys.Signer.Validity;
@@ -117,6 +118,7 @@ public final class Authority {
     }
 
     /** Returns a view of this authority that issues certificates for this period, rather than for two years. */
+    @Internal
     public Authority withValidity(Instant notBefore, Instant notAfter) {
         if (notAfter.isBefore(notBefore)) throw new IllegalArgumentException("the period ends before it starts");
         return new Authority(dir, signer, keystores, new Validity(notBefore, notAfter));

@@ -3,6 +3,7 @@ package dev.sieve.keys;
 import static dev.sieve.keys.KeyFiles.usage;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.Internal;
 import dev.sieve.internal.text.Printable;
 import java.nio.file.Path;
 import java.security.PrivateKey;
@@ -57,11 +58,13 @@ public final class Credentials {
     }
 
     /** Reads the certificates in a PEM file, of which there is at least one, for a party that only trusts. */
+    @Internal
     public static List<X509Certificate> authoritiesIn(Path ca) throws SieveException {
         return PemCredentials.certificates(ca);
     }
 
     /** Returns the common name, else the first DNS name, else the whole subject. Escape it before printing. */
+    @Internal
     public static String nameOf(X509Certificate certificate) {
         String common = Certificates.commonName(certificate);
         if (common != null) return common;
@@ -69,6 +72,7 @@ public final class Credentials {
         return hosts.isEmpty() ? certificate.getSubjectX500Principal().getName() : hosts.get(0);
     }
 
+    @Internal
     public PrivateKey key() {
         return key;
     }
@@ -88,6 +92,7 @@ public final class Credentials {
     }
 
     /** Refuses a chain that is out of date. The message gives both times, as the fault may be the clock's. */
+    @Internal
     public void checkValid(Instant now) throws SieveException {
         for (X509Certificate certificate : chain) {
             Instant notBefore = certificate.getNotBefore().toInstant();
@@ -104,6 +109,7 @@ public final class Credentials {
     }
 
     /** Catches the wrong file here, where it can be named; the peer would only break off the handshake. */
+    @Internal
     public void checkUsableAs(boolean server) throws SieveException {
         X509Certificate own = chain.get(0);
         boolean authority = Certificates.isAuthority(own);

@@ -1,5 +1,6 @@
 package dev.sieve.keys;
 
+import dev.sieve.internal.Internal;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It fails closed: while the file cannot be read or verified, nobody is admitted, and removing the file changes
  * nothing. It does not notice an older list put back in place of a newer, and ignores a list's next-update date.
  */
+@Internal
 public final class RevocationList {
     private final Path file;
     private final List<X509Certificate> trusted;

@@ -35,8 +35,8 @@ public record Experiment(Arrivals arrivals, Service service, int links, int requ
         return new Experiment(Arrivals.poisson(), Service.THESIS, 1, requests, 0, runs, seed);
     }
 
-    /** Refuses a rate that {@link #run} would refuse, so that a caller can check a list before it starts. */
-    public static void checkRate(double rate) {
+    /** Refuses a rate that {@link #run} would refuse, so that a list can be checked before any of it is run. */
+    static void checkRate(double rate) {
         Numbers.requireWithin("rate", rate, MIN_RATE, MAX_RATE);
     }
 
