@@ -34,10 +34,12 @@ public record TransferReport(
         return count(FileResult.Status.SENT);
     }
 
+    /** Returns how many were unchanged, or left out on purpose. */
     public long skipped() {
         return count(FileResult.Status.SKIPPED);
     }
 
+    /** Returns how many failed, which may be more than {@link #failures()} lists. */
     public long failed() {
         return count(FileResult.Status.FAILED);
     }
@@ -52,10 +54,12 @@ public record TransferReport(
         return carried(false);
     }
 
+    /** Returns the content that travelled, without holes, resumed parts and framing. */
     public long bytes() {
         return secureBytes() + plainBytes();
     }
 
+    /** Returns the connect time plus the response time. */
     public Duration totalTime() {
         return connectTime.plus(responseTime);
     }

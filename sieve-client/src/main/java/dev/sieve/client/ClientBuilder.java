@@ -148,6 +148,7 @@ public final class ClientBuilder {
         return this;
     }
 
+    /** Sets the one listener, which hears of every transfer of this client. */
     public ClientBuilder listener(TransferListener value) {
         listener = value;
         return this;

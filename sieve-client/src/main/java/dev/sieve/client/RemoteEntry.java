@@ -6,6 +6,7 @@ import java.time.Instant;
  * A file, folder or link on a server.
  *
  * @param name it may hold any character, so escape it before printing
+ * @param size of a file, and otherwise 0
  * @param mode the nine permission bits
  * @param target of a link, and otherwise empty
  */

@@ -9,6 +9,8 @@ import java.util.Optional;
 /**
  * Decides when waiting files leave, oldest first. Immutable, and without a clock: the caller measures the wait.
  *
+ * <p>A size is from 1 to 1,000,000 and a timeout at most 365 days; any other throws IllegalArgumentException.
+ *
  * <p>Whenever a link is free, call {@link #release}. If nothing leaves, ask again when a file arrives or after
  * {@link #nanosUntilDue}, whichever comes first. Neither call allocates.
  */
@@ -96,6 +98,7 @@ public final class BatchRule {
         return maxFiles;
     }
 
+    /** Returns the wait after which a short batch leaves, if there is one. */
     public Optional<Duration> timeout() {
         return timeoutNanos == NEVER ? Optional.empty() : Optional.of(Duration.ofNanos(timeoutNanos));
     }

@@ -87,6 +87,7 @@ public final class Credentials {
         return trusted;
     }
 
+    /** Returns the name by which peers know this party, as in logs. Escape it before printing. */
     public String name() {
         return nameOf(chain.get(0));
     }

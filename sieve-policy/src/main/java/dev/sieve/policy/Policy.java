@@ -65,7 +65,7 @@ public final class Policy {
         return new Policy(Rules.of(content));
     }
 
-    /** Returns the marking in which what this policy calls secret is, and the rest may travel clear. */
+    /** Returns the marking that keeps inside TLS what this policy calls secret, and lets the rest travel clear. */
     public Marking marking() {
         return marking(Marking.allPublic());
     }

@@ -80,6 +80,7 @@ public final class Metrics implements ServerListener, AutoCloseable {
         return metrics;
     }
 
+    /** Returns where it serves, with the port that it was given if it asked for any. */
     public InetSocketAddress address() {
         return http.getAddress();
     }

@@ -18,6 +18,7 @@ public interface ServerListener {
      */
     record Client(String name, String address) {}
 
+    /** A client has been admitted. It may still have to wait for its turn. */
     default void onSessionStart(Client client) {}
 
     /** A session is over; {@code failure} is null if it ended in good order. */

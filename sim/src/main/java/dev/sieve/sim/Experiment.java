@@ -15,8 +15,10 @@ import org.apache.commons.rng.simple.RandomSource;
  * double seconds = result.get(Measure.TURNAROUND).mean();
  * }</pre>
  *
+ * @param links how many transfers can run at once
  * @param requests the length of each run
  * @param warmup how many of a run's first requests are left out of the measures
+ * @param runs how many independent runs each {@link Estimate} is the mean of
  */
 public record Experiment(Arrivals arrivals, Service service, int links, int requests, int warmup, int runs, long seed) {
     static final double MIN_RATE = 1e-6;

@@ -39,6 +39,7 @@ public record Report(Experiment experiment, List<Result> results) {
         return new Report(experiment, results);
     }
 
+    /** Returns a table for people, in ASCII. Its layout may change. */
     public String table() {
         return TextTable.of(this);
     }

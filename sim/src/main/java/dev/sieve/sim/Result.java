@@ -24,10 +24,12 @@ public record Result(
         return isStable(load);
     }
 
+    /** Returns what the runs measured. */
     public Estimate get(Measure measure) {
         return Objects.requireNonNull(estimates.get(measure));
     }
 
+    /** Returns the long-run value that queueing theory gives, if it gives one. */
     public OptionalDouble exact(Measure measure) {
         Double value = closedForm.get(measure);
         return value == null ? OptionalDouble.empty() : OptionalDouble.of(value);

@@ -32,6 +32,7 @@ public final class Trace extends Arrivals {
         return (nanos.length - 1) * VirtualTime.NANOS_PER_SECOND / nanos[nanos.length - 1];
     }
 
+    /** Says whether sizes were recorded. Without them, each file has {@link Service#fileMegabytes()}. */
     public boolean hasSizes() {
         return megabytesBefore.length > 0;
     }

@@ -78,6 +78,7 @@ public final class WatcherBuilder {
         return this;
     }
 
+    /** Sets the one listener, which hears of files, batches and notes. */
     public WatcherBuilder listener(WatchListener value) {
         listener = value;
         return this;
