@@ -30,7 +30,7 @@ import java.util.function.Consumer;
 /** The ways to show how a document is marked. Each streams, so a file of any size will do. */
 record Inspection(Marker marker, Terminal terminal, OutputStream out) {
     private interface RunVisitor {
-        void visit(long offset, ByteBuffer bytes, boolean secret) throws IOException;
+        void visit(ByteBuffer bytes, boolean secret) throws IOException;
     }
 
     /** Hears of each whole secret range just after its last byte, with the policy's rules that marked any of it. */
@@ -46,7 +46,7 @@ record Inspection(Marker marker, Terminal terminal, OutputStream out) {
 
     void printClear(String path, Document document) throws IOException {
         WritableByteChannel channel = Channels.newChannel(out);
-        RunVisitor clear = (offset, bytes, secret) -> {
+        RunVisitor clear = (bytes, secret) -> {
             if (!secret) channel.write(bytes);
         };
         walk(marker.open(document, Protocol.MAX_BLOCK_BYTES, notes(path)), clear, (from, to, rules) -> {});
@@ -57,7 +57,7 @@ record Inspection(Marker marker, Terminal terminal, OutputStream out) {
         Highlighter highlighter = new Highlighter(text, terminal.hasColour());
         Totals totals = walk(
                 explain(document, notes(path)),
-                (offset, bytes, secret) -> highlighter.write(bytes, secret),
+                (bytes, secret) -> highlighter.write(bytes, secret),
                 (from, to, rules) -> {
                     if (!rules.isEmpty()) highlighter.label(String.join(", ", rules));
                 });
@@ -73,7 +73,7 @@ record Inspection(Marker marker, Terminal terminal, OutputStream out) {
             MarkedStream stream = explain(document, notes(path).andThen(page::note));
             outcome = walk(
                             stream,
-                            (offset, bytes, secret) -> page.write(bytes, secret),
+                            (bytes, secret) -> page.write(bytes, secret),
                             (from, to, rules) -> page.endSecret(rules))
                     .division();
         } finally {
@@ -87,11 +87,10 @@ record Inspection(Marker marker, Terminal terminal, OutputStream out) {
                 json.writeStringField("path", path);
                 if (!document.isStream()) json.writeNumberField("bytes", document.size());
                 json.writeArrayFieldStart("secure");
-                Totals totals =
-                        walk(explain(document, notes(path)), (offset, bytes, secret) -> {}, (from, to, rules) -> {
-                            json.writeArray(new long[] {from, to}, 0, 2);
-                            if (!rules.isEmpty()) named.add(rules);
-                        });
+                Totals totals = walk(explain(document, notes(path)), (bytes, secret) -> {}, (from, to, rules) -> {
+                    json.writeArray(new long[] {from, to}, 0, 2);
+                    if (!rules.isEmpty()) named.add(rules);
+                });
                 json.writeEndArray();
                 if (document.isStream()) json.writeNumberField("bytes", totals.size());
                 if (!(marker instanceof PolicyMarker)) return;
@@ -133,8 +132,7 @@ record Inspection(Marker marker, Terminal terminal, OutputStream out) {
                                     offset + start,
                                     offset + end,
                                     stream instanceof PolicyStream policy ? policy.rulesOf(start, end) : List.of());
-                        runVisitor.visit(
-                                offset + start, chunk.content().nioBuffer(start, end - start), runs.isSecret(run));
+                        runVisitor.visit(chunk.content().nioBuffer(start, end - start), runs.isSecret(run));
                     }
                     offset += chunk.length();
                     secureBytes += runs.bytes(true);

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 
 /** Where a get stores. Unlike a peer's names, the operator's own path may lead anywhere, through links too. */
 final class LocalTarget {
@@ -47,6 +46,6 @@ final class LocalTarget {
     void sweep() {
         if (placement.dryRun()) return;
         Path folder = root.resolve(RawPaths.of(placement.path()));
-        TempFiles.sweep(Files.isDirectory(folder) ? folder : root, 1, KEEP_PARTIAL, Instant.now());
+        TempFiles.sweep(Files.isDirectory(folder) ? folder : root, 1, KEEP_PARTIAL);
     }
 }

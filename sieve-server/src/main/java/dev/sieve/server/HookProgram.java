@@ -3,6 +3,7 @@ package dev.sieve.server;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.internal.text.RawText;
@@ -112,9 +113,7 @@ final class HookProgram {
         private volatile String text = "";
 
         Tail(InputStream output) {
-            reader = new Thread(() -> drain(output), "sieve-hook-output");
-            reader.setDaemon(true);
-            reader.start();
+            reader = Workers.once("sieve-hook-output", () -> drain(output));
         }
 
         String quote() {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
+import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.text.Printable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,12 +59,7 @@ public final class ReceiveHook implements ServerListener, AutoCloseable {
     static ReceiveHook of(Path program, Consumer<String> warnings, Limits limits) throws SieveException {
         String searchPath = Objects.requireNonNullElse(System.getenv("PATH"), "");
         ReceiveHook hook = new ReceiveHook(HookProgram.find(program, searchPath, limits.eachRun), warnings, limits);
-        for (int i = 0; i < limits.running; i++) {
-            Thread worker = new Thread(hook::work, "sieve-hook");
-            worker.setDaemon(true);
-            worker.start();
-            hook.workers.add(worker);
-        }
+        for (int i = 0; i < limits.running; i++) hook.workers.add(Workers.once("sieve-hook", hook::work));
         return hook;
     }
 

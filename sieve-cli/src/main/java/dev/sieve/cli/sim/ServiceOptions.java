@@ -2,6 +2,7 @@ package dev.sieve.cli.sim;
 
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.DurationConverter;
+import dev.sieve.cli.options.Usage;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.sim.Service;
 import dev.sieve.sim.Service.Distribution;
@@ -82,12 +83,12 @@ final class ServiceOptions {
     }
 
     Service service() throws SieveException {
-        if (keepSession && log == null) throw SimCommand.usage("--keep-session changes only a fit; add --fit FILE");
+        if (keepSession && log == null) throw Usage.error("--keep-session changes only a fit; add --fit FILE");
         Service base = log == null ? Service.THESIS : Service.fit(log, !keepSession);
         Distribution implied = variation == null ? base.distribution() : Distribution.LOGNORMAL;
         Distribution shape = Objects.requireNonNullElse(distribution, implied);
         if (variation != null && shape != Distribution.LOGNORMAL) {
-            throw SimCommand.usage("--service " + shape + " sets its own variation; leave out --service-cv");
+            throw Usage.error("--service " + shape + " sets its own variation; leave out --service-cv");
         }
         return new Service(
                 seconds(setupTime, base.setupSeconds()),

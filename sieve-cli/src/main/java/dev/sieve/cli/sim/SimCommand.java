@@ -5,6 +5,7 @@ import dev.sieve.batch.BatchRule;
 import dev.sieve.batch.BatchRule.Kind;
 import dev.sieve.cli.options.BatchOptions;
 import dev.sieve.cli.options.DurationConverter;
+import dev.sieve.cli.options.Usage;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.sim.Arrivals;
 import dev.sieve.sim.Experiment;
@@ -30,7 +31,6 @@ import picocli.CommandLine.Spec;
 /** {@code sieve sim}: turns options into an {@link Experiment} and prints its {@link Report}. */
 @Command(
         name = "sim",
-        mixinStandardHelpOptions = false,
         sortOptions = false,
         abbreviateSynopsis = true,
         description = {
@@ -157,16 +157,16 @@ public final class SimCommand implements Callable<Integer> {
     }
 
     private void checkOutput() throws SieveException {
-        if (json && csv) throw usage("--json and --csv both claim standard output; choose one");
+        if (json && csv) throw Usage.error("--json and --csv both claim standard output; choose one");
         if (plot != null && !plot.toString().toLowerCase(Locale.ROOT).endsWith(".png")) {
-            throw usage(
+            throw Usage.error(
                     "cannot plot to " + Printable.of(plot.toString()) + ": plots are PNG images; end the name in .png");
         }
     }
 
     private Arrivals arrivals() throws SieveException {
         if (traceFile == null) return burst == null ? Arrivals.poisson() : Arrivals.bursty(burst);
-        if (burst != null) throw usage("--trace and --burst both say how requests arrive; choose one");
+        if (burst != null) throw Usage.error("--trace and --burst both say how requests arrive; choose one");
         return Trace.read(traceFile);
     }
 
@@ -182,7 +182,8 @@ public final class SimCommand implements Callable<Integer> {
                             .doubleValue())
                     .toList();
         }
-        if (rates.size() > MAX_RATES) throw usage(rates.size() + " rates are too many; give at most " + MAX_RATES);
+        if (rates.size() > MAX_RATES)
+            throw Usage.error(rates.size() + " rates are too many; give at most " + MAX_RATES);
         return rates.stream().distinct().toList();
     }
 
@@ -213,9 +214,5 @@ public final class SimCommand implements Callable<Integer> {
             for (double rate : chosenRates) conclusions.add(Notes.recommendation(experiment, rate, statistic, target));
         }
         return conclusions;
-    }
-
-    static SieveException usage(String message) {
-        return new SieveException(SieveException.Kind.USAGE, message);
     }
 }

@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +54,7 @@ public class FolderDepot implements Depot {
 
     @Override
     public final void sweep(Duration keepPartial) {
-        TempFiles.sweep(root, Integer.MAX_VALUE, keepPartial, Instant.now());
+        TempFiles.sweep(root, Integer.MAX_VALUE, keepPartial);
     }
 
     /** Makes a home, durably, if need be. */

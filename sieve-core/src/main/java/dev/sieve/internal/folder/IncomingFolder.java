@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A folder, which exists from its offer on and gets its mode and time once all that is in it has arrived. */
@@ -42,7 +41,7 @@ final class IncomingFolder implements Store.Incoming {
     @Override
     public Verdict publish() throws IOException {
         if (!folders.end(path)) return Verdict.STORED;
-        if (keepPartial != null) TempFiles.sweep(path, 1, keepPartial, Instant.now());
+        if (keepPartial != null) TempFiles.sweep(path, 1, keepPartial);
         Stat stat = Stat.of(path);
         int permissions = (stat.permissions() & SPECIAL_BITS) | attributes.mode() | OWNER_LIST;
         if (stat.permissions() == permissions && stat.hasTime(attributes.modified())) return Verdict.STORED;

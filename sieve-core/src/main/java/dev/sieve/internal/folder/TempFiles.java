@@ -78,13 +78,13 @@ public final class TempFiles {
         if (claim(partial)) release(partial);
     }
 
-    /** Says whether it deleted a claimed partial file, which it does not while another process writes to it. */
-    private static boolean deletePartial(Path path) {
+    /** Deletes a claimed partial file, unless another process writes to it. */
+    private static void deletePartial(Path path) {
         try (FileChannel channel =
                 FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE, NOFOLLOW_LINKS)) {
-            return !isLocked(channel) && Files.deleteIfExists(path);
+            if (!isLocked(channel)) Files.deleteIfExists(path);
         } catch (IOException | OverlappingFileLockException goneOrTaken) {
-            return false;
+            // If it is still there, a later sweep finds it.
         }
     }
 
@@ -104,14 +104,14 @@ public final class TempFiles {
         }
     }
 
-    /** Deletes the unfinished files, down to a depth, that nobody has touched for long. Returns how many. */
-    public static int sweep(Path folder, int depth, Duration keepPartial, Instant now) {
-        int[] swept = {0};
+    /** Deletes the unfinished files, down to a depth, that nobody has touched for long. */
+    public static void sweep(Path folder, int depth, Duration keepPartial) {
+        Instant now = Instant.now();
         try {
             Files.walkFileTree(folder.toRealPath(), Set.of(), depth, new SimpleFileVisitor<>() {
                 @Override
                 public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                    if (isReserved(String.valueOf(file.getFileName())) && sweep(file, keepPartial, now)) swept[0]++;
+                    if (isReserved(String.valueOf(file.getFileName()))) sweep(file, keepPartial, now);
                     return Thread.currentThread().isInterrupted()
                             ? FileVisitResult.TERMINATE
                             : FileVisitResult.CONTINUE;
@@ -125,20 +125,20 @@ public final class TempFiles {
         } catch (IOException e) {
             // What cannot be listed now is left for the next sweep.
         }
-        return swept[0];
     }
 
-    private static boolean sweep(Path file, Duration keepPartial, Instant now) {
-        if (!claim(file)) return false;
+    private static void sweep(Path file, Duration keepPartial, Instant now) {
+        if (!claim(file)) return;
         try {
             boolean partial = file.toString().endsWith(PARTIAL);
             Stat stat = Stat.of(file);
             // A scratch file gets its source's time just before it is published, so that says nothing of its age.
             Instant touched = partial ? stat.modified() : stat.changed();
-            if (!touched.plus(partial ? keepPartial : SCRATCH_AGE).isBefore(now)) return false;
-            return partial ? deletePartial(file) : Files.deleteIfExists(file);
+            if (!touched.plus(partial ? keepPartial : SCRATCH_AGE).isBefore(now)) return;
+            if (partial) deletePartial(file);
+            else Files.deleteIfExists(file);
         } catch (IOException e) {
-            return false;
+            // The next sweep tries again.
         } finally {
             release(file);
         }

@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;
 import java.security.cert.CertificateNotYetValidException;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -90,7 +92,7 @@ public final class TlsFailures {
     }
 
     private static String certificateFault(Throwable cause, String host, String ifUnknown) {
-        String now = "the time here is " + Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
+        String now = "the time here is " + Instant.now().truncatedTo(ChronoUnit.SECONDS);
         Throwable expired = find(cause, CertificateExpiredException.class);
         if (expired != null) return "expired on " + dateIn(expired) + ", and " + now + "; renew it, or set the clock";
         Throwable early = find(cause, CertificateNotYetValidException.class);
@@ -110,7 +112,7 @@ public final class TlsFailures {
             return DateTimeFormatter.ofPattern("EEE MMM dd HH:mm:ss zzz yyyy", Locale.US)
                     .parse(date, Instant::from)
                     .toString();
-        } catch (java.time.DateTimeException e) {
+        } catch (DateTimeException e) {
             return date;
         }
     }

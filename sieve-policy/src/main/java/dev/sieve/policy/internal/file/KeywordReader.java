@@ -6,8 +6,10 @@ import dev.sieve.policy.internal.find.Keywords;
 import dev.sieve.policy.internal.find.Scope;
 import dev.sieve.policy.internal.text.Limits;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,7 +25,7 @@ final class KeywordReader {
 
     /** Takes one group or a list of them. A bare list of words is a group too. */
     static List<Keywords> read(Node node, Path folder) throws SieveException {
-        Map<Scope, List<String>> words = new java.util.EnumMap<>(Scope.class);
+        Map<Scope, List<String>> words = new EnumMap<>(Scope.class);
         for (Node group : items(node, "keywords")) {
             if (group.entries() == null) {
                 add(group, group.word("keywords"), "", words.computeIfAbsent(Scope.WORD, unused -> new ArrayList<>()));
@@ -70,7 +72,7 @@ final class KeywordReader {
         List<String> lines;
         try {
             lines = SavedText.read(folder.resolve(name), MAX_FILE_BYTES).lines().toList();
-        } catch (IOException | java.nio.file.InvalidPathException e) {
+        } catch (IOException | InvalidPathException e) {
             throw node.error("cannot read the keywords in " + name + ": " + Causes.of(e));
         }
         int before = words.size();
