@@ -77,10 +77,24 @@ class DocumentTest {
                 .isEqualTo(stored("<Types/>") + stored("picture") + stored("attached"));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<tr><tc><p>Password</p></tc><tc><p>hunter</p></tc></tr>",
+                "<tbl><tr><tc><p><t>API k</t><t>ey</t></p></tc></tr><tr><tc><p>hunter</p></tc></tr></tbl>",
+                "<row><c r='A1'><is><t>user</t></is></c><c r='B1'><is><t>password</t></is></c></row>",
+                "<sst><si><t>user</t></si><si><t>PIN</t></si></sst>"
+            })
+    void aCellThatHeadsPasswordsTakesTheWholeDocument(String xml) throws IOException {
+        byte[] file = office("xl/a.xml", xml, "xl/b.xml", "<c><v>4711</v></c>");
+        assertThat(Marks.of("detect: secrets", "", file).clear()).isEmpty();
+        assertThat(Marks.of("detect: email", "", file).clear()).contains(stored(xml));
+    }
+
     @Test
-    void aPasswordInTheCellAfterItsNameIsFoundAndMarginsAreNoCard() throws IOException {
+    void marginsAreNoCard() throws IOException {
         String margins = "<pgMar a='1440' b='1440' c='1440' d='1440'/>";
-        byte[] file = office(BODY, margins, "word/a.xml", "<tr><tc><p>Password</p></tc><tc><p>hunter</p></tc></tr>");
+        byte[] file = office(BODY, margins);
         assertThat(Marks.of("detect: all", "", file).clear()).isEqualTo(stored("<Types/>") + stored(margins));
     }
 

@@ -58,6 +58,7 @@ final class Office {
         ContentRules rules = verdicts.rules.content();
         fired.addAll((name.startsWith("customXml/") ? rules : rules.spelt()).firing(text.markup()));
         verdicts.searchForWide(text.markup());
+        verdicts.searchHeadings(text.cells());
         if (text.hasFormattedNumbers() && rules.readsNumbers()) fired.add("document:formatted-number");
         return fired;
     }

@@ -23,6 +23,7 @@ final class PartText {
     /** Text runs on across any other element, since an editor splits words wherever it likes. */
     private static final Set<String> ENDS_LINE = Set.of("p", "si", "c", "row", "tc", "comment");
 
+    private static final Set<String> CELLS = Set.of("si", "c", "tc");
     private static final Map<String, String> CHARACTERS =
             Map.of("tab", " ", "br", " ", "cr", " ", "noBreakHyphen", "-");
     private static final Set<String> INSERTED = Set.of("ins", "moveTo");
@@ -70,7 +71,9 @@ final class PartText {
     private final List<Reading> running = List.of(joined, revised, original);
     private final StringBuilder apart = new StringBuilder();
     private final StringBuilder markup = new StringBuilder();
+    private final StringBuilder cells = new StringBuilder();
     private final Deque<String> open = new ArrayDeque<>();
+    private int openCells;
     private boolean styledCell;
     private boolean formattedNumbers;
 
@@ -116,6 +119,11 @@ final class PartText {
         return markup;
     }
 
+    /** Returns each line of each cell of a sheet or a table. */
+    Stream<String> cells() {
+        return cells.toString().lines();
+    }
+
     /** Says whether a cell holds a number that its style may show as a date, a telephone number or a code. */
     boolean hasFormattedNumbers() {
         return formattedNumbers;
@@ -125,6 +133,7 @@ final class PartText {
         String name = reader.getLocalName();
         if (open.size() == Limits.DEPTH) throw new XMLStreamException("too deep");
         open.push(name);
+        if (CELLS.contains(name)) openCells++;
         if (ASIDES.contains(name)) running.forEach(Reading::openAside);
         if (!String.valueOf(reader.getNamespaceURI()).startsWith("http://schemas."))
             markup.append(name).append('\n');
@@ -149,6 +158,7 @@ final class PartText {
     private void end() {
         String name = open.pop();
         if (ENDS_LINE.contains(name)) runOn("\n");
+        if (CELLS.contains(name)) openCells--;
         if (ASIDES.contains(name)) running.forEach(Reading::closeAside);
     }
 
@@ -167,6 +177,7 @@ final class PartText {
     private void runOn(String text) {
         joined.append(text);
         if (!Collections.disjoint(UNSHOWN, open)) return;
+        if (openCells > 0) cells.append(text);
         if (Collections.disjoint(DELETED, open)) revised.append(text);
         if (Collections.disjoint(INSERTED, open)) original.append(text);
     }

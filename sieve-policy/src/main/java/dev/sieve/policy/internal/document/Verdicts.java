@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Collects what was found in the parts of one document. */
 final class Verdicts {
@@ -48,6 +49,11 @@ final class Verdicts {
     /** A line or a page has pieces in many parts, so a keyword that takes more than its word takes the document. */
     void searchForWide(CharSequence text) {
         everywhere.addAll(wide.firing(text));
+    }
+
+    /** A column's heading and its values may lie in different parts, so one that names passwords takes the document. */
+    void searchHeadings(Stream<String> cells) {
+        if (cells.anyMatch(rules.content()::hidesColumn)) everywhere.add(Detector.PASSWORD.rule());
     }
 
     /** Notes that a part could not be read, and returns the rule that this makes it secret by. */
