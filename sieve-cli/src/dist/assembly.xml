@@ -43,6 +43,7 @@
         <include>README.md</include>
         <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
+        <include>bench/README.md</include>
         <include>docs/**</include>
         <include>examples/**</include>
         <!-- By name: the folder may hold keys. -->

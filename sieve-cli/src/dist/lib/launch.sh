@@ -18,7 +18,8 @@ prepare() {
   draft=$runtime.$$
   mkdir "$draft" 2>/dev/null || return 0
   if [ -t 2 ]; then echo "sieve: preparing for quick starts, once" >&2; fi
-  trap 'rm -rf "$draft"; exit 130' INT TERM
+  trap 'rm -rf "$draft"; exit 130' INT
+  trap 'rm -rf "$draft"; exit 143' TERM
   find "$cache" -mindepth 1 -maxdepth 1 -name 'runtime-*' -mtime +6 -exec rm -rf {} + 2>/dev/null || true
   {
     "$java" -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList="$draft/classes.list" -cp "$jar" \
