@@ -38,7 +38,7 @@ final class KeysCommand {
     }
 
     @Command(
-            description = "Make a CA, a server and a client: DIR/ca.p12, server.p12 and client.p12.",
+            description = "Make ca.p12, server.p12 and client.p12 in DIR, for a new CA.",
             footerHeading = "%nExample:%n",
             footer = "  sieve keys init keystores --host archive.example.org --host 192.0.2.7")
     void init(

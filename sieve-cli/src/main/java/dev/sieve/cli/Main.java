@@ -46,7 +46,7 @@ public final class Main {
                     commands.all().usage(terminal.errWriter(), Ansi.OFF);
                     yield SieveException.Kind.USAGE.exitCode();
                 }
-                case "-h", "--help", "help" -> help(args.length > 1 ? commands.build(args[1]) : commands.all());
+                case "-h", "--help", "help" -> help(args.length > 1 ? topic(args) : commands.all());
                 case "-V", "--version", "version" -> version();
                 default -> execute(first, Arrays.copyOfRange(args, 1, args.length));
             };
@@ -64,7 +64,9 @@ public final class Main {
         running = line.getCommandSpec().qualifiedName();
         ParseResult parsed = line.parseArgs(args);
         for (CommandLine each : parsed.asCommandLineList()) {
-            if (each.isUsageHelpRequested()) return help(each);
+            if (!each.isUsageHelpRequested()) continue;
+            RsyncHabits.refuseHelpInBundle(each, parsed.originalArgs());
+            return help(each);
         }
         if (line.getCommand() instanceof ConfiguredCommand command) {
             Defaults found =
@@ -84,6 +86,11 @@ public final class Main {
         } finally {
             line.getOut().flush();
         }
+    }
+
+    private CommandLine topic(String[] args) {
+        CommandLine line = commands.build(args[1]);
+        return args.length > 2 ? line.getSubcommands().getOrDefault(args[2], line) : line;
     }
 
     private int help(CommandLine line) {
@@ -110,6 +117,11 @@ public final class Main {
         }
         if (!(failure instanceof ParameterException wrong)) return Faults.of(failure);
         String message = Causes.of(wrong).replaceAll(" \\(case-insensitive\\)", "");
+        if (wrong instanceof CommandLine.UnmatchedArgumentException unknown && unknown.isUnknownOption()) {
+            String flag = unknown.getUnmatched().get(0);
+            String advice = RsyncHabits.advice(wrong.getCommandLine(), flag);
+            if (advice != null) return Usage.error(message + "; " + advice);
+        }
         for (Defaults.Argument argument : defaults) {
             if (message.contains("'" + argument.option() + "'")) return Usage.error(argument.origin() + ": " + message);
         }

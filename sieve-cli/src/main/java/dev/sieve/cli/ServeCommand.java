@@ -193,7 +193,7 @@ final class ServeCommand extends ConfiguredCommand {
         allowed.forEach(builder::allow);
         Marking chosen = marking.marking(false);
         if (chosen != null && chosen.allowsClear() && requireSecure) {
-            throw Usage.error("--require-secure excludes --marked and --public; give one or the other");
+            throw Usage.error("--require-secure excludes --marked, --policy and --public; give one or the other");
         }
         if (chosen != null) builder.marking(chosen);
         Path list = revoked != null ? revoked : keys.revocationList();

@@ -64,7 +64,23 @@ class MainTest {
         Finished bare = Cli.run(rig);
         assertThat(bare.exitCode()).isEqualTo(2);
         assertThat(bare.err()).contains("sieve demo");
+        assertThat(assertDone(Cli.run(rig, "help", "keys", "init")).out()).startsWith("Usage: sieve keys init");
         assertFails(Cli.run(rig, "sned"), 2, "no command sned");
+    }
+
+    @Test
+    void aFlagOfRsyncGetsItsOwnAdvice() {
+        assertFails(Cli.run(rig, "send", "-avP", "a", "b:"), 2, "-P", "resume anyway");
+        assertFails(Cli.run(rig, "get", "--delete-after", "b:", "a"), 2, "deletes nothing");
+        assertFails(Cli.run(rig, "send", "--include=*.csv", "a", "b:"), 2, "--exclude '+ PATTERN'");
+        assertFails(Cli.run(rig, "send", "--markd", "a", "b:"), 2, "see sieve send --help");
+        assertFails(Cli.run(rig, "sim", "--delete"), 2, "see sieve sim --help");
+    }
+
+    @Test
+    void helpInABundleOfFlagsCannotPassForATransfer() {
+        assertFails(Cli.run(rig, "send", "-avh", "a", "b:"), 2, "-h asks for help");
+        assertThat(assertDone(Cli.run(rig, "send", "-h")).out()).startsWith("Usage: sieve send");
     }
 
     @Test

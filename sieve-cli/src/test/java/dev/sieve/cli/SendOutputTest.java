@@ -49,6 +49,24 @@ class SendOutputTest {
     }
 
     @Test
+    void anIdleFlagIsNotedWithEveryWayToUseIt() {
+        assertThat(assertDone(Sends.send(rig, port, "--secure-only", "-z", file)).err())
+                .contains("--compress", "--marked, --policy or --public");
+        assertThat(assertDone(Sends.send(rig, port, "--policy", "builtin:pii", "-z", file)).err())
+                .doesNotContain("--compress");
+    }
+
+    @Test
+    void aPortWhereThePathStandsIsNoted() {
+        Object[] line = {"send", "--secure-only", "--keys", rig.keystore("client"), "--port", port, file, ""};
+
+        line[line.length - 1] = "localhost:" + port + "/in/";
+        assertThat(assertDone(Cli.run(rig, line)).err()).contains("write sieve://HOST:" + port + "/PATH");
+        line[line.length - 1] = "localhost:" + port + "1/in/";
+        assertThat(assertDone(Cli.run(rig, line)).err()).isEmpty();
+    }
+
+    @Test
     void quietSaysNothing() {
         Finished sent = assertDone(Sends.send(rig, port, "--marked", "--quiet", file));
 

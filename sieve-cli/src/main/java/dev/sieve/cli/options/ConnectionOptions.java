@@ -46,4 +46,11 @@ public final class ConnectionOptions {
                 .excludes(excludes);
         return timeout == null ? builder : builder.timeout(timeout);
     }
+
+    /** Returns a note if {@code HOST:PORT/PATH} was written, which quietly fills a folder named after the port. */
+    @Nullable
+    String portInPath(Remote remote) {
+        if (remote.server().port() != HostPort.NO_PORT || !remote.path().matches(port + "([/:].*)?")) return null;
+        return port + " is taken as a name on the server; for a port, write sieve://HOST:" + port + "/PATH";
+    }
 }

@@ -26,8 +26,11 @@ public final class SendingOptions {
         ClientBuilder builder = transfer.applyTo(connection.builder(remote, terminal.environment()))
                 .removeSourceFiles(removeSourceFiles);
         if (chosen != null) builder.marking(chosen);
-        String idle = chosen != null && chosen.allowsClear() ? null : transfer.idleWithoutClear("--marked or --public");
+        boolean clear = chosen != null && chosen.allowsClear();
+        String idle = clear ? null : transfer.idleWithoutClear("--marked, --policy or --public");
         if (idle != null) terminal.note(idle);
+        String misplaced = connection.portInPath(remote);
+        if (misplaced != null) terminal.note(misplaced);
         return builder;
     }
 }

@@ -32,6 +32,8 @@ public final class TransferOutput implements TransferListener {
     private final boolean dryRun;
     private final Consumer<String> results;
     private final @Nullable ProgressBar bar;
+    private long failedSecureBytes;
+    private long failedPlainBytes;
 
     /** With {@code outIsTaken}, standard output carries a file, and results go to standard error. */
     public TransferOutput(Terminal terminal, Style style, String verb, boolean dryRun, boolean outIsTaken) {
@@ -45,7 +47,11 @@ public final class TransferOutput implements TransferListener {
 
     @Override
     public void onFile(FileResult file) {
-        if (file.status() == FileResult.Status.FAILED) onNote(file.path() + ": " + file.detail());
+        if (file.status() == FileResult.Status.FAILED) {
+            onNote(file.path() + ": " + file.detail());
+            failedSecureBytes += file.secureBytes();
+            failedPlainBytes += file.plainBytes();
+        }
         if (file.outcome() == FileResult.Outcome.PASSED_OVER && style != Style.QUIET) {
             onNote(file.path() + ": skipped: " + file.detail());
         }
@@ -103,12 +109,18 @@ public final class TransferOutput implements TransferListener {
 
     private String summary(TransferReport report) {
         StringBuilder line = new StringBuilder(verb + " " + Units.count(report.files(), "file"));
-        if (report.bytes() > 0) {
-            line.append(", ").append(Units.size(report.bytes())).append(" in ").append(Units.time(report.totalTime()));
-            line.append(": ").append(Units.division(report.secureBytes(), report.plainBytes()));
+        // A cut line can lose bytes that a file has counted and the report has not.
+        long secure = Math.max(0, report.secureBytes() - failedSecureBytes);
+        long plain = Math.max(0, report.plainBytes() - failedPlainBytes);
+        if (secure + plain > 0) {
+            line.append(", ").append(Units.size(secure + plain)).append(" in ").append(Units.time(report.totalTime()));
+            line.append(": ").append(Units.division(secure, plain));
         }
         if (report.skipped() > 0) line.append("; ").append(report.skipped()).append(" skipped");
-        if (report.failed() > 0) line.append("; ").append(report.failed()).append(" failed");
+        if (report.failed() > 0) {
+            line.append("; ").append(report.failed()).append(" failed");
+            if (failedPlainBytes > 0) line.append(", after " + Units.size(failedPlainBytes) + " had travelled clear");
+        }
         return line.toString();
     }
 

@@ -4,9 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sieve.FileResult;
+import dev.sieve.TransferReport;
+import dev.sieve.TransferReport.ChannelUse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -46,6 +51,24 @@ class OutputTest {
     void aShareIsNeverRoundedToNoneOrAll() {
         assertThat(Units.division(35, 165)).isEqualTo("35 B encrypted (18%), 165 B clear (82%)");
         assertThat(Units.division(1, MIB)).isEqualTo("1 B encrypted (1%), 1.0 MiB clear (99%)");
+    }
+
+    @Test
+    void theClosingLineKeepsTheBytesOfFailedFilesApart() {
+        TransferOutput output = new TransferOutput(terminal(Map.of()), TransferOutput.Style.TEXT, "sent", false, false);
+        FileResult failed = new FileResult("big", FileResult.Outcome.UNSTORABLE, 9 * MIB, MIB, 2 * MIB, "no room");
+        output.onFile(failed);
+
+        output.finish(new TransferReport(
+                Map.of(FileResult.Outcome.STORED, 1L, failed.outcome(), 1L),
+                List.of(failed),
+                List.of(new ChannelUse(true, MIB + 30), new ChannelUse(false, 2 * MIB + 90)),
+                Duration.ZERO,
+                Duration.ofMillis(5)));
+
+        assertThat(written.toString(UTF_8))
+                .endsWith("sent 1 file, 120 B in 5 ms: 30 B encrypted (25%), 90 B clear (75%); "
+                        + "1 failed, after 2.0 MiB had travelled clear\n");
     }
 
     @Test
