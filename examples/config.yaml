@@ -1,4 +1,4 @@
-# Copy this to ~/.config/sieve/config.yaml. A setting is a flag without its dashes.
+# Copy this to ~/.config/sieve/config.yaml, with client.p12 beside it. A setting is a flag without its dashes.
 # Relative paths start in this file's folder. See docs/nightly.md.
 
 # For send, get and ls, whatever the remote:
@@ -19,5 +19,6 @@ remotes:
 serve:
   keys: server.p12
   per-client: true
+  allow-get: true               # for get and ls
   on-exists: version
   audit-log: audit.jsonl
