@@ -50,9 +50,11 @@ class SendOutputTest {
 
     @Test
     void anIdleFlagIsNotedWithEveryWayToUseIt() {
-        assertThat(assertDone(Sends.send(rig, port, "--secure-only", "-z", file)).err())
+        assertThat(assertDone(Sends.send(rig, port, "--secure-only", "-z", file))
+                        .err())
                 .contains("--compress", "--marked, --policy or --public");
-        assertThat(assertDone(Sends.send(rig, port, "--policy", "builtin:pii", "-z", file)).err())
+        assertThat(assertDone(Sends.send(rig, port, "--policy", "builtin:pii", "-z", file))
+                        .err())
                 .doesNotContain("--compress");
     }
 

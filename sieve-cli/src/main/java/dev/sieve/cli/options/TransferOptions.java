@@ -54,7 +54,7 @@ public final class TransferOptions {
 
     @Option(
             names = {"-v", "--verbose"},
-            description = "Name each file that arrives.")
+            description = "Name each file that arrives, and print every note.")
     private boolean verbose;
 
     public ClientBuilder applyTo(ClientBuilder builder) throws SieveException {

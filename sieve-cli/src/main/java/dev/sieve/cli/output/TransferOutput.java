@@ -32,6 +32,7 @@ public final class TransferOutput implements TransferListener {
     private final boolean dryRun;
     private final Consumer<String> results;
     private final @Nullable ProgressBar bar;
+    private final Repeats repeats = new Repeats();
     private long failedSecureBytes;
     private long failedPlainBytes;
 
@@ -48,12 +49,12 @@ public final class TransferOutput implements TransferListener {
     @Override
     public void onFile(FileResult file) {
         if (file.status() == FileResult.Status.FAILED) {
-            onNote(file.path() + ": " + file.detail());
+            note(file.path() + ": " + file.detail());
             failedSecureBytes += file.secureBytes();
             failedPlainBytes += file.plainBytes();
         }
         if (file.outcome() == FileResult.Outcome.PASSED_OVER && style != Style.QUIET) {
-            onNote(file.path() + ": skipped: " + file.detail());
+            note(file.path() + ": skipped: " + file.detail());
         }
         if (style == Style.JSON) {
             print(JsonLines.line(json -> writeFile(json, file)));
@@ -65,6 +66,11 @@ public final class TransferOutput implements TransferListener {
 
     @Override
     public void onNote(String note) {
+        if (style == Style.VERBOSE || style == Style.JSON || repeats.admits(note)) note(note);
+    }
+
+    /** Prints a note however often it comes. */
+    void note(String note) {
         eraseBar();
         terminal.note(note);
     }
@@ -77,6 +83,7 @@ public final class TransferOutput implements TransferListener {
     /** Prints the closing line, and returns the exit code. */
     public int finish(TransferReport report) {
         eraseBar();
+        repeats.heldBack().forEach(this::note);
         if (style == Style.JSON) print(JsonLines.line(json -> writeSummary(json, report)));
         else if (style != Style.QUIET && (report.failed() == 0 || report.files() + report.skipped() > 0))
             print(summary(report));
@@ -86,6 +93,7 @@ public final class TransferOutput implements TransferListener {
     /** Makes way for the line that says why the whole transfer failed, and tells a script the same. */
     public void fail(SieveException failure) {
         eraseBar();
+        repeats.heldBack().forEach(this::note);
         if (style != Style.JSON) return;
         print(JsonLines.line(json -> {
             json.writeStringField("event", "error");

@@ -24,7 +24,7 @@ public final class WatchOutput implements WatchListener {
 
     @Override
     public synchronized void onNote(String note) {
-        batch.onNote(note);
+        batch.note(note); // A watcher limits its own notes.
     }
 
     @Override

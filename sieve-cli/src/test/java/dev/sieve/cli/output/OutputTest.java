@@ -72,6 +72,15 @@ class OutputTest {
     }
 
     @Test
+    void aNoteOnManyFilesIsFoldedAndFailuresAreNot() {
+        assertThat(notesOn25Files(TransferOutput.Style.TEXT))
+                .hasLineCount(25 + 10 + 2)
+                .contains("f9: no tags", "f24: gone", "odd: a stray tag")
+                .endsWith("15 more, which --verbose would name: no tags\n");
+        assertThat(notesOn25Files(TransferOutput.Style.VERBOSE)).hasLineCount(25 + 25 + 1);
+    }
+
+    @Test
     void noColorIsHonoured() {
         assertThat(terminal(Map.of()).hasColour()).isTrue();
         assertThat(terminal(Map.of("NO_COLOR", "1")).hasColour()).isFalse();
@@ -86,6 +95,19 @@ class OutputTest {
                 .hasMessage("unreadable");
 
         assertThat(written.toString(UTF_8)).isEqualTo("{\"secure\":[\n");
+    }
+
+    private String notesOn25Files(TransferOutput.Style style) {
+        written.reset();
+        TransferOutput output = new TransferOutput(terminal(Map.of()), style, "sent", false, false);
+        for (int i = 0; i < 25; i++) {
+            output.onNote("f" + i + ": no tags");
+            output.onFile(FileResult.unsent("f" + i, FileResult.Outcome.UNREADABLE, "gone"));
+        }
+        output.onNote("odd: a stray tag");
+        Map<FileResult.Outcome, Long> outcomes = Map.of(FileResult.Outcome.UNREADABLE, 25L);
+        output.finish(new TransferReport(outcomes, List.of(), List.of(), Duration.ZERO, Duration.ZERO));
+        return written.toString(UTF_8);
     }
 
     private String drawn(long atMillis, long doneBytes, long knownBytes) {
