@@ -72,9 +72,11 @@ launch() {
   esac
 
   # Each of these spares start-up some work: unpacking libraries, zeroing buffers, generating and compiling classes.
+  # Without a machine id, Netty searches the interfaces for one, and warns where there is only loopback.
   lean="-XX:Tier3InvocationThreshold=600 -XX:Tier3MinInvocationThreshold=300
     -XX:-UsePerfData --add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true
     -Dio.netty.allocator.type=pooled -Dio.netty.jfr.enabled=false -Dio.netty.leakDetection.level=disabled
+    -Dio.netty.machineId=02:00:00:00:00:01
     -Dpicocli.converters.excludes=java.sql.*|java.time.* -Dpicocli.disable.closures=true
     -Dsun.reflect.inflationThreshold=1000000 -Djna.platform.library.path="
 

@@ -10,6 +10,7 @@ import dev.sieve.internal.net.TlsFailures;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ConnectTimeoutException;
 import io.netty.channel.EventLoopGroup;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -116,6 +117,7 @@ final class Dialer implements AutoCloseable {
     private SieveException unreachable(InetSocketAddress address, Throwable cause) {
         String where = address.getPort() == options.port() ? options.server() : Addresses.format(address);
         String reason = TlsFailures.shortCause(cause.getCause() != null ? cause.getCause() : cause);
+        if (cause instanceof ConnectTimeoutException) reason = "connection timed out";
         return new SieveException(
                 SieveException.Kind.CONNECTION,
                 "cannot reach " + where + ": " + reason + "; check that sieve serve runs there, and the port",

@@ -1,5 +1,6 @@
 package dev.sieve.internal.text;
 
+import java.net.NoRouteToHostException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -18,6 +19,7 @@ public final class Causes {
         if (failure instanceof FileAlreadyExistsException) return "it exists already";
         if (failure instanceof NotDirectoryException) return "not a folder";
         if (failure instanceof ClosedChannelException) return "it was closed";
+        if (failure instanceof NoRouteToHostException) return "no route to the host"; // Netty's has no message.
         String message = failure.getMessage();
         Throwable cause = failure.getCause();
         if (cause != null && (message == null || message.equals(cause.toString()))) return of(cause);
