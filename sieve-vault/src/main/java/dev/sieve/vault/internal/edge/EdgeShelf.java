@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.sieve.internal.folder.Names;
 import dev.sieve.internal.net.UrlNames;
 import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.vault.internal.file.PlainView;
 import dev.sieve.vault.internal.view.PlainItem;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ public final class EdgeShelf implements Shelf {
     @Override
     public @Nullable Item open(String name) throws IOException {
         RemoteFile sealed = edge.open(Names.join(folder, name));
-        return sealed == null ? null : new PlainItem(sealed, List.of(sealed.identity()));
+        return sealed == null ? null : new PlainItem(sealed, () -> PlainView.open(sealed, List.of(sealed.identity())));
     }
 
     @Override

@@ -23,6 +23,10 @@ final class PayloadKey implements AutoCloseable {
         return new ChunkCipher(suite, suite.algorithm().create(key.expose()), baseNonce);
     }
 
+    synchronized PayloadKey copy() {
+        return new PayloadKey(suite, new Secret(key.expose().clone()), baseNonce);
+    }
+
     @Override
     public synchronized void close() {
         key.close();

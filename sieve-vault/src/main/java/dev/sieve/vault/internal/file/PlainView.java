@@ -27,7 +27,7 @@ public final class PlainView implements Seekable {
     private final long start;
     private final long chunks;
 
-    private PlainView(Seekable sealed, PayloadKey key, long start) {
+    PlainView(Seekable sealed, PayloadKey key, long start) {
         this.sealed = sealed;
         this.key = key;
         this.start = start;
@@ -66,6 +66,10 @@ public final class PlainView implements Seekable {
         int chunkBytes = suite.chunkBytes();
         long end = (position + length - 1) / chunkBytes + 1;
         return new Range(position / chunkBytes, end, (int) (position % chunkBytes), length);
+    }
+
+    PayloadKey key() {
+        return key;
     }
 
     private long positionOf(long index) {

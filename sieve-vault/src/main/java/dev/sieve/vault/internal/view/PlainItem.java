@@ -1,23 +1,25 @@
 package dev.sieve.vault.internal.view;
 
 import dev.sieve.internal.shelf.Shelf;
-import dev.sieve.vault.internal.age.Identity;
 import dev.sieve.vault.internal.file.PlainView;
 import java.io.IOException;
 import java.nio.channels.ReadableByteChannel;
 import java.time.Instant;
-import java.util.List;
 
 /** The verified plaintext of one version of a sealed file. */
 public final class PlainItem implements Shelf.Item {
+    public interface Unlocker {
+        PlainView open() throws IOException;
+    }
+
     private final Shelf.Item sealed;
     private final PlainView plain;
 
     /** Takes over {@code sealed}, and closes it even if it does not open. */
-    public PlainItem(Shelf.Item sealed, List<? extends Identity> identities) throws IOException {
+    public PlainItem(Shelf.Item sealed, Unlocker unlocker) throws IOException {
         this.sealed = sealed;
         try {
-            plain = PlainView.open(sealed, identities);
+            plain = unlocker.open();
         } catch (IOException | RuntimeException e) {
             sealed.close();
             throw e;

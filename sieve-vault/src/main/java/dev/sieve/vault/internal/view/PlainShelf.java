@@ -2,6 +2,7 @@ package dev.sieve.vault.internal.view;
 
 import dev.sieve.internal.shelf.Shelf;
 import dev.sieve.vault.internal.age.Identity;
+import dev.sieve.vault.internal.file.OpenedFiles;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,18 +10,18 @@ import org.jspecify.annotations.Nullable;
 /** Opens a store's files as plaintext. It lists them as they are stored, since a true size would take opening each. */
 public final class PlainShelf implements Shelf {
     private final Shelf store;
-    private final List<Identity> identities;
+    private final OpenedFiles opened;
 
     /** Closing it closes the store. */
     public PlainShelf(Shelf store, List<? extends Identity> identities) {
         this.store = store;
-        this.identities = List.copyOf(identities);
+        opened = new OpenedFiles(identities);
     }
 
     @Override
     public @Nullable Item open(String name) throws IOException {
         Item sealed = SealedNames.open(store, name);
-        return sealed == null ? null : new PlainItem(sealed, identities);
+        return sealed == null ? null : new PlainItem(sealed, () -> opened.open(name, sealed));
     }
 
     @Override
@@ -30,6 +31,7 @@ public final class PlainShelf implements Shelf {
 
     @Override
     public void close() throws IOException {
+        opened.close();
         store.close();
     }
 }
