@@ -5,6 +5,7 @@ import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.keys.Credentials;
 import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
@@ -85,6 +86,11 @@ public final class Tls implements AutoCloseable {
     private static SslHandler tuned(SslHandler handler) {
         handler.setHandshakeTimeoutMillis(0); // One deadline covers the whole greeting.
         handler.setWrapDataSize(0); // Frames are large already, and merging them would copy them.
+        if (handler.engine() instanceof ReferenceCountedOpenSslEngine) {
+            // A handshake waits for whole records, and Netty would keep a buffer for each byte that trickles in.
+            handler.setCumulator(SslHandler.MERGE_CUMULATOR);
+            handler.handshakeFuture().addListener(done -> handler.setCumulator(SslHandler.COMPOSITE_CUMULATOR));
+        }
         return handler;
     }
 
