@@ -8,6 +8,7 @@ import dev.sieve.internal.net.Addresses;
 import dev.sieve.internal.net.Connection;
 import dev.sieve.internal.net.Tls;
 import dev.sieve.internal.net.TlsFailures;
+import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.wire.Faults;
 import dev.sieve.internal.wire.Greeting;
 import dev.sieve.internal.wire.Lane;
@@ -28,6 +29,7 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -48,6 +50,7 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
     private final Tls tls;
     private final SessionTable sessions;
     private final Set<Connection> unauthenticated = new LinkedHashSet<>();
+    private final ExecutorService checks = Workers.pool("sieve-admission", 1);
 
     /** Listeners may block, which an event loop must not. A flood of refusals is not all reported. */
     private final ExecutorService reports = new ThreadPoolExecutor(
@@ -111,8 +114,11 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
     private CompletableFuture<Boolean> greetSecure(Connection connection, Message greeting, String address)
             throws IOException {
         List<X509Certificate> chain = connection.peerChain();
-        String objection = options.objection(chain);
-        if (objection != null) throw refusal(objection);
+        return ifAdmitted(connection, chain, () -> admit(connection, greeting, chain, address));
+    }
+
+    private boolean admit(Connection connection, Message greeting, List<X509Certificate> chain, String address)
+            throws SieveException {
         if (greeting instanceof Greeting.Hello hello) {
             sessions.open(connection, welcome(hello), chain, address);
         } else if (greeting instanceof Greeting.Join join) {
@@ -123,7 +129,7 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
         } else {
             throw Faults.violation(greeting.type() + " in place of a greeting");
         }
-        return CompletableFuture.completedFuture(true);
+        return true;
     }
 
     private Greeting.Welcome welcome(Greeting.Hello hello) throws SieveException {
@@ -163,18 +169,35 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
                     if (!MessageDigest.isEqual(proof, secret.proof(Role.CLIENT, transcript))) {
                         throw refusal("a plain channel gave a wrong proof");
                     }
-                    String objection = options.objection(session.chain());
-                    if (objection != null) throw refusal(objection);
-                    Link.Macs macs = Link.Macs.of(
-                            Role.SERVER,
-                            secret,
-                            transcript,
-                            session.welcome().suite(),
-                            options.transport().nativeAllowed());
-                    if (!connection.join(session.link(), join.lane(), macs)) throw joinedTwice();
-                    connection.send(secret.proof(Role.SERVER, transcript));
-                    return CompletableFuture.completedFuture(true);
+                    return ifAdmitted(
+                            connection, session.chain(), () -> joinPlain(connection, session, join.lane(), transcript));
                 }));
+    }
+
+    private boolean joinPlain(Connection connection, ServerSession session, int lane, byte[] transcript)
+            throws SieveException {
+        SessionSecret secret = session.welcome().secret();
+        Link.Macs macs = Link.Macs.of(
+                Role.SERVER,
+                secret,
+                transcript,
+                session.welcome().suite(),
+                options.transport().nativeAllowed());
+        if (!connection.join(session.link(), lane, macs)) throw joinedTwice();
+        connection.send(secret.proof(Role.SERVER, transcript));
+        return true;
+    }
+
+    /** Checks a certificate off the event loop, since that reads the revocation list, and goes on with it there. */
+    private CompletableFuture<Boolean> ifAdmitted(
+            Connection connection, List<X509Certificate> chain, Callable<Boolean> next) {
+        return CompletableFuture.supplyAsync(() -> Optional.ofNullable(options.objection(chain)), checks)
+                .thenComposeAsync(
+                        objection -> attempt(() -> {
+                            if (objection.isPresent()) throw refusal(objection.get());
+                            return CompletableFuture.completedFuture(next.call());
+                        }),
+                        connection.channel().eventLoop());
     }
 
     private static CompletableFuture<Boolean> attempt(Callable<CompletableFuture<Boolean>> step) {
@@ -212,6 +235,7 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
 
     @Override
     public void close() {
+        checks.shutdown();
         reports.shutdown();
     }
 }
