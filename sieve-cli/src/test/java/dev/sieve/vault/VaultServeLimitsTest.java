@@ -44,12 +44,28 @@ class VaultServeLimitsTest {
     }
 
     @Test
-    void oneConnectionTooManyIsClosedUntilAnotherEnds() throws Exception {
+    void oneConnectionTooManyTakesThePlaceOfTheLongestIdle() throws Exception {
         int port = serve(ECHO, new Limits(1, LONG, LONG));
+        Wire idle = rig.own(new Wire(port));
+        assertThat(idle.get("/").status()).isEqualTo(200);
+        awaitRoom(port);
+        assertThat(idle.isHungUp()).isTrue();
+    }
+
+    @Test
+    void oneConnectionTooManyIsClosedWhileAllAreAtWork() throws Exception {
+        int port = serve(
+                request -> request.path().equals("/") ? ECHO.answer(request) : Reply.whole(new Endless()),
+                new Limits(1, LONG, LONG));
         try (Wire first = new Wire(port)) {
-            assertThat(first.get("/").status()).isEqualTo(200);
+            first.ask("GET", "/endless");
+            assertThat(first.head().status()).isEqualTo(200);
             assertThat(rig.own(new Wire(port)).isHungUp()).isTrue();
         }
+        awaitRoom(port);
+    }
+
+    private static void awaitRoom(int port) throws Exception {
         Rig.await("there is room again", () -> {
             try (Wire next = new Wire(port)) {
                 return next.get("/").status() == 200;
@@ -114,6 +130,8 @@ class VaultServeLimitsTest {
                         "GET /" + "a".repeat(17_000) + " HTTP/1.1\r\n\r\n",
                         414,
                         "GET / HTTP/1.1\r\nX: " + "a".repeat(17_000) + "\r\n\r\n",
+                        431,
+                        "GET / HTTP/1.1\r\n" + "a:\r\n".repeat(101) + "\r\n",
                         431,
                         "what is this\r\n\r\n",
                         400,

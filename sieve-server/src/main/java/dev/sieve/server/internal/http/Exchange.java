@@ -95,7 +95,8 @@ final class Exchange {
     private @Nullable Reply refusal() {
         Throwable flaw = head.decoderResult().cause();
         if (flaw instanceof TooLongHttpLineException) return Reply.message(414, "the request line is over 16 KiB");
-        if (flaw instanceof TooLongHttpHeaderException) return Reply.message(431, "the headers are over 16 KiB");
+        if (flaw instanceof TooLongHttpHeaderException)
+            return Reply.message(431, "the headers are over 16 KiB, or over 100");
         if (flaw != null || !head.uri().startsWith("/")) return Reply.message(400, "the request is malformed");
         if (!head.method().equals(HttpMethod.GET) && !head.method().equals(HttpMethod.HEAD)) {
             return Reply.message(405, "files can only be read here").with("Allow", "GET, HEAD");

@@ -27,7 +27,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private final Limits limits;
     private final Executor workers;
     private final Function<HttpRequest, Exchange> exchanges;
-    private final Runnable onEnd;
+    private final Places places;
     private final Queue<HttpRequest> waiting = new ArrayDeque<>(2);
     private @Nullable Future<?> deadline;
     private boolean answering;
@@ -37,23 +37,23 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     private boolean closed;
 
-    /** Runs {@code onEnd} once the connection is closed and no worker is busy for it. */
+    /** Leaves its place once the connection is closed and no worker is busy for it. */
     HttpConnection(
             Channel channel,
             Limits limits,
             Executor workers,
             Function<HttpRequest, Exchange> exchanges,
-            Runnable onEnd) {
+            Places places) {
         this.channel = channel;
         this.limits = limits;
         this.workers = workers;
         this.exchanges = exchanges;
-        this.onEnd = onEnd;
+        this.places = places;
     }
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
-        allow(limits.request());
+        awaitRequest();
     }
 
     @Override
@@ -71,7 +71,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         closing = true;
         closed = true;
         cancelDeadline();
-        if (!answering) onEnd.run();
+        if (!answering) places.leave(channel);
     }
 
     /** Resets and failed handshakes are the client's affair, and strangers should not be able to fill the log. */
@@ -84,10 +84,11 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         if (closing) return;
         HttpRequest head = waiting.poll();
         if (head == null) {
-            allow(limits.request());
+            awaitRequest();
             return;
         }
         answering = true;
+        places.setIdle(channel, false);
         read(exchanges.apply(head));
     }
 
@@ -136,9 +137,14 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private void end(Exchange exchange, boolean keepAlive) {
         if (!tryOnWorker(exchange::close)) exchange.close();
         answering = false;
-        if (closed) onEnd.run();
+        if (closed) places.leave(channel);
         else if (keepAlive) answerNext();
         else hangUp();
+    }
+
+    private void awaitRequest() {
+        places.setIdle(channel, true);
+        allow(limits.request());
     }
 
     private void allow(Duration time) {

@@ -19,7 +19,6 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,7 @@ public final class HttpServer implements AutoCloseable {
     private final Site site;
     private final Limits limits;
     private final Consumer<String> log;
-    private final Semaphore places;
+    private final Places places;
     private final @Nullable Tls tls;
     private final EventLoopGroup loops;
     private final Channel socket;
@@ -57,7 +56,7 @@ public final class HttpServer implements AutoCloseable {
         this.site = site;
         this.limits = limits;
         this.log = log;
-        places = new Semaphore(limits.connections());
+        places = new Places(limits.connections());
         Transport transport = Transport.best();
         tls = keys == null ? null : Tls.forHttps(keys, transport);
         loops = transport.newGroup("sieve-http");
@@ -106,23 +105,20 @@ public final class HttpServer implements AutoCloseable {
     }
 
     private void admit(Channel channel) {
-        if (!places.tryAcquire()) {
+        if (!places.take()) {
             var unused = channel.close();
             return;
         }
         if (tls != null) channel.pipeline().addLast(tls.serverHandler());
         HttpDecoderConfig sizes = new HttpDecoderConfig()
                 .setMaxInitialLineLength(Limits.REQUEST_LINE_BYTES)
-                .setMaxHeaderSize(Limits.HEADER_BYTES);
+                .setMaxHeaderSize(Limits.HEADER_BYTES)
+                .setHeadersFactory(new CountedHeaders());
         channel.pipeline()
                 .addLast(
                         new HttpRequestDecoder(sizes),
                         new HttpResponseEncoder(),
                         new HttpConnection(
-                                channel,
-                                limits,
-                                workers,
-                                head -> new Exchange(head, site, tls == null, log),
-                                places::release));
+                                channel, limits, workers, head -> new Exchange(head, site, tls == null, log), places));
     }
 }

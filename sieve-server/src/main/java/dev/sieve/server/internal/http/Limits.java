@@ -5,7 +5,7 @@ import java.time.Duration;
 /**
  * What clients may hold.
  *
- * @param connections more are closed at once
+ * @param connections one more takes the place of the longest idle, or is closed at once if none is
  * @param request the time for a whole request to arrive, from the connection's start or the last reply
  * @param stall the time for a client to take one piece of a reply; a paused player takes none
  */
@@ -16,5 +16,6 @@ public record Limits(int connections, Duration request, Duration stall) {
     static final int REQUEST_LINE_BYTES = 16 << 10;
 
     static final int HEADER_BYTES = 16 << 10;
+    static final int HEADERS = 100;
     static final int PIPELINED_REQUESTS = 16;
 }
