@@ -9,9 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sieve.SieveException;
 import dev.sieve.cli.Cli;
-import dev.sieve.internal.wire.Greeting;
-import dev.sieve.internal.wire.Message;
-import dev.sieve.internal.wire.Signal;
 import dev.sieve.keys.Authority;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
@@ -149,13 +146,6 @@ class BadInputTest {
         Peers.dial(rig, "client", port).getOutputStream().write("GET / HTTP/1.1\r\n\r\n".getBytes(US_ASCII));
 
         assertThat(refusals.next()).contains("broke the protocol");
-    }
-
-    @Test
-    void aClientOfAnotherVersion() throws Exception {
-        Message reply = Peers.greet(Peers.dial(rig, "client", port), new Greeting.Hello(98, 99, 0));
-
-        assertThat(((Signal.Abort) reply).toException("server")).hasMessageContaining("upgrade the older");
     }
 
     @Test

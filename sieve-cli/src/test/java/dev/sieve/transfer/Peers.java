@@ -49,10 +49,18 @@ final class Peers {
 
     /** Sends a greeting, and returns the reply. */
     static Message greet(Socket socket, Message greeting) throws IOException {
-        ByteBuf frame = Framing.encode(greeting);
+        socket.getOutputStream().write(frame(greeting));
+        return next(socket);
+    }
+
+    static byte[] frame(Message message) {
+        ByteBuf frame = Framing.encode(message);
         byte[] bytes = ByteBufUtil.getBytes(frame);
         frame.release();
-        socket.getOutputStream().write(bytes);
+        return bytes;
+    }
+
+    static Message next(Socket socket) throws IOException {
         DataInputStream in = new DataInputStream(socket.getInputStream());
         FrameType type = FrameType.of(in.readUnsignedByte());
         int length = in.readInt();

@@ -89,8 +89,13 @@ final class ClientSession implements ChannelSupply {
         if (options.wantsClear() && options.sending().marker().allowsClear()) features |= Greeting.CLEAR;
         connection.send(new Greeting.Hello(Protocol.VERSION, Protocol.VERSION, features));
         return connection.readMessage().thenApply(reply -> {
-            if (!(reply instanceof Greeting.Welcome welcome) || welcome.version() != Protocol.VERSION)
-                throw refusal(reply);
+            if (!(reply instanceof Greeting.Welcome welcome)) throw refusal(reply);
+            if (welcome.version() != Protocol.VERSION) {
+                throw new CompletionException(new SieveException(
+                        SieveException.Kind.REFUSED,
+                        "the server speaks protocol version " + welcome.version() + ", and this client "
+                                + Protocol.VERSION + "; upgrade the older of the two"));
+            }
             connection.join(link, Lane.CONTROL, null);
             return new Greeted(welcome, (InetSocketAddress) connection.channel().remoteAddress());
         });
