@@ -275,5 +275,34 @@
         </plugins>
       </build>
     </profile>
+    <!-- Runs only the fuzz tests, each under Jazzer for fuzz.seconds. See docs/testing.md. -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <fuzz.seconds>120</fuzz.seconds>
+        <test>*FuzzTest</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <fuzz.seconds>${fuzz.seconds}</fuzz.seconds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -152,6 +152,7 @@ class DocumentTest {
                 "(Ilse) Hidden",
                 "(Ilse) Tj",
                 "(Ilse) q Q",
+                "' 0 0 m",
                 "BT /F 12 Tf (a) (Ilse) Tj ET",
                 "BT /F 12 Tf (Ilse) TJ ET",
                 "/Bluefinch BMC EMC",
@@ -236,7 +237,7 @@ class DocumentTest {
         assertThat(Marks.ofStream(POLICY, file).clear()).isEqualTo(stored("<Types/>") + stored(HARMLESS));
     }
 
-    private static byte[] office(String... namesAndContents) throws IOException {
+    static byte[] office(String... namesAndContents) throws IOException {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         List<String> all = Stream.concat(Stream.of("[Content_Types].xml", "<Types/>"), Stream.of(namesAndContents))
                 .toList();
@@ -250,7 +251,7 @@ class DocumentTest {
     }
 
     /** Returns a part's bytes in the zip, as {@link Marks#clear()} shows them. */
-    private static String stored(String content) throws IOException {
+    static String stored(String content) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         Deflater raw = new Deflater(Deflater.DEFAULT_COMPRESSION, true);
         try (OutputStream out = new DeflaterOutputStream(packed, raw)) {
@@ -260,11 +261,11 @@ class DocumentTest {
         return packed.toString(UTF_8);
     }
 
-    private static String text(String words) {
+    static String text(String words) {
         return "BT /F 12 Tf 9 9 Td (" + words + ") Tj ET";
     }
 
-    private static byte[] pdf(String inCatalog, String... pages) {
+    static byte[] pdf(String inCatalog, String... pages) {
         String kids = IntStream.range(0, pages.length)
                 .mapToObj(page -> (3 + 2 * page) + " 0 R")
                 .collect(Collectors.joining(" "));

@@ -98,7 +98,12 @@ final class PageText extends PDFTextStripper {
             var objects = getResources().getCOSObject().getCOSDictionary(COSName.XOBJECT);
             if (objects != null && objects.getDictionaryObject(object) instanceof COSStream stream) draw(stream);
         }
-        super.processOperator(operator, operands);
+        try {
+            super.processOperator(operator, operands);
+        } catch (RuntimeException e) {
+            // PDFBox trips over some operators that are out of place, such as ' outside a text object.
+            throw new IOException(e);
+        }
     }
 
     @Override
