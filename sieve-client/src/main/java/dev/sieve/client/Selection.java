@@ -53,7 +53,8 @@ public final class Selection {
      */
     public static Selection listed(Path folder, List<String> names, boolean recursive) throws SieveException {
         List<Root> roots = new ArrayList<>();
-        for (String name : names) roots.add(Root.contentsOf(folder).listed(name));
+        Root contents = Root.contentsOf(folder);
+        for (String name : names) roots.add(contents.listed(name));
         return new Selection(roots, true, recursive, false);
     }
 

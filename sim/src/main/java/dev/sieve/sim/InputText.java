@@ -11,11 +11,13 @@ import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** A user's text file, whichever way an editor or a shell encoded it, and the errors that point into it. */
 record InputText(String name, String text) {
     private static final int MAX_MEBIBYTES = 32;
     private static final int MAX_QUOTED_CHARS = 40;
+    private static final byte[] MARK = "\ufeff".getBytes(UTF_8);
 
     static InputText read(Path file) throws SieveException {
         String name = Printable.of(file.toString());
@@ -29,7 +31,12 @@ record InputText(String name, String text) {
             throw usage(name + " is larger than " + MAX_MEBIBYTES + " MiB; give a part of it");
         }
         // Files joined with cat have a byte-order mark at each seam. DOS ends a file with Ctrl-Z.
-        String text = new String(bytes, charset(bytes)).replace("\ufeff", "").replace("\u001a", "");
+        // The usual one is skipped before decoding, as it would double the size of the text in memory.
+        int start =
+                Arrays.equals(bytes, 0, Math.min(bytes.length, MARK.length), MARK, 0, MARK.length) ? MARK.length : 0;
+        String text = new String(bytes, start, bytes.length - start, charset(bytes))
+                .replace("\ufeff", "")
+                .replace("\u001a", "");
         if (text.indexOf(0) >= 0) throw usage(name + " is not text; save it as plain text in UTF-8");
         return new InputText(name, text);
     }

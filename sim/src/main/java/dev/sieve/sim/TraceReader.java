@@ -19,6 +19,7 @@ final class TraceReader {
     private static final int MAX_ROWS = 1_000_000;
     private static final int MAX_COLUMNS = 16_384;
     private static final int MAX_TITLE_LINES = 50;
+    private static final int MAX_LINE_CHARS = 1 << 20;
 
     /** A spreadsheet's day numbers for the years 2000 to 2050, when they are misread as seconds. */
     private static final long FIRST_SERIAL_NANOS = 36_526_000_000_000L;
@@ -46,6 +47,7 @@ final class TraceReader {
     }
 
     Trace read() throws SieveException {
+        refuseLongLines();
         List<String> top = input.text().lines().limit(MAX_TITLE_LINES + 1).toList();
         int headerLine = headerLine(top);
         char separator = separator(headerLine > 0 ? top.get(headerLine - 1) : firstRow(top));
@@ -81,6 +83,14 @@ final class TraceReader {
         return new Trace(
                 nanos.build().toArray(),
                 layout.size() == null ? new double[0] : megabytesBefore.build().toArray());
+    }
+
+    private void refuseLongLines() throws SieveException {
+        String text = input.text();
+        for (int at = 0, start = 0; at < text.length(); at++) {
+            if (text.charAt(at) == '\n' || text.charAt(at) == '\r') start = at + 1;
+            if (at - start == MAX_LINE_CHARS) throw input.error("a line is over 1 MiB; give a row for each request");
+        }
     }
 
     /** Returns the number of the first line that names a time column, or 0 if data comes first. */

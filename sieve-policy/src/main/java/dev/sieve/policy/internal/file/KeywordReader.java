@@ -21,10 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class KeywordReader {
     private static final int MAX_FILE_BYTES = 2 * Limits.MIB;
 
+    private int fileCharsLeft = MAX_FILE_BYTES;
+
     private KeywordReader() {}
 
     /** Takes one group or a list of them. A bare list of words is a group too. */
     static List<Keywords> read(Node node, Path folder) throws SieveException {
+        KeywordReader files = new KeywordReader();
         Map<Scope, List<String>> words = new EnumMap<>(Scope.class);
         for (Node group : items(node, "keywords")) {
             if (group.entries() == null) {
@@ -39,7 +42,7 @@ final class KeywordReader {
             if (inline != null) {
                 for (Node word : items(inline, "words")) add(word, word.word("words"), "", list);
             }
-            if (file != null) readFile(file, folder, list);
+            if (file != null) files.readFile(file, folder, list);
         }
         return words.entrySet().stream()
                 .map(group -> new Keywords(group.getValue(), group.getKey()))
@@ -67,14 +70,19 @@ final class KeywordReader {
                 + Stream.of(Scope.values()).map(Scope::word).collect(Collectors.joining(", ")));
     }
 
-    private static void readFile(Node node, Path folder, List<String> words) throws SieveException {
+    private void readFile(Node node, Path folder, List<String> words) throws SieveException {
         String name = node.word("file");
-        List<String> lines;
+        String text;
         try {
-            lines = SavedText.read(folder.resolve(name), MAX_FILE_BYTES).lines().toList();
+            text = SavedText.read(folder.resolve(name), MAX_FILE_BYTES);
         } catch (IOException | InvalidPathException e) {
             throw node.error("cannot read the keywords in " + name + ": " + Causes.of(e));
         }
+        fileCharsLeft -= text.length();
+        if (fileCharsLeft < 0)
+            throw node.error(
+                    "the keyword files hold more than " + Limits.inWords(MAX_FILE_BYTES) + " in all; shorten them");
+        List<String> lines = text.lines().toList();
         int before = words.size();
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i).strip();

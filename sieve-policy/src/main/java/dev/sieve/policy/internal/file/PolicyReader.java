@@ -116,8 +116,8 @@ public final class PolicyReader {
     private static List<Selection> selections(Node node, Format format) throws SieveException {
         List<Selection> selections = new ArrayList<>();
         for (Node item : node.list(format.word())) {
-            if (selections.stream()
-                    .anyMatch(earlier -> earlier.files().patterns().isEmpty())) {
+            if (!selections.isEmpty()
+                    && selections.get(selections.size() - 1).files().patterns().isEmpty()) {
                 throw item.error(
                         "this rule would never apply, since the one before it takes every file; give that one files");
             }

@@ -34,6 +34,9 @@ public record Header(char delimiter, int start, int body, List<String> columns) 
             if (missing.size() < fewestMissing.size()) fewestMissing = missing;
             if (missing.isEmpty() && (best == null || row.isBetterThan(best))) best = row;
         }
+        if (best == null && text.lineEnd(text.from) - text.from >= Limits.LINE_BYTES) {
+            throw new Doubt("the table's first row is longer than " + Limits.inWords(Limits.LINE_BYTES));
+        }
         if (best == null) throw new Doubt("the table has no column named " + String.join(" or ", fewestMissing));
         if (best.columns.size() == 1 && guess(text) != null) {
             throw new Doubt(

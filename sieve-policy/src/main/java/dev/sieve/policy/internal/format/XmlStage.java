@@ -180,7 +180,8 @@ final class XmlStage implements Stage {
         boolean quoted = text.at(equals) == '=' && (text.at(quote) == '"' || text.at(quote) == '\'');
         int end = quoted ? text.find(quote + 1, (char) text.at(quote)) : text.to;
         if (end == text.to || text.part(quote, end).find(quote, '<') < end)
-            throw malformed(piece, name, "an attribute has no value in quotes");
+            throw malformed(
+                    piece, name, "an attribute has no value in quotes within " + Limits.inWords(Limits.LINE_BYTES));
         checkEntities(piece, quote, end);
         String rule = element.state().child(text.string(localStart(text, name, nameEnd), nameEnd), true).rule;
         valueStart = piece.offsetOf(quote + 1);
