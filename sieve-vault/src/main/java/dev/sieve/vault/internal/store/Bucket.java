@@ -12,6 +12,7 @@ import static com.mongodb.client.model.Indexes.ascending;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.mongodb.MongoCommandException;
+import com.mongodb.ReadConcern;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Sorts;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import org.bson.BsonDocument;
 import org.bson.BsonType;
+import org.bson.BsonValue;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
@@ -52,9 +54,18 @@ final class Bucket {
     final MongoCollection<BsonDocument> chunks;
 
     Bucket(Database database) {
+        this(database, database.collection("fs.files"));
+    }
+
+    private Bucket(Database database, MongoCollection<BsonDocument> files) {
         this.database = database;
-        files = database.collection("fs.files");
+        this.files = files;
         chunks = database.collection("fs.chunks");
+    }
+
+    /** Returns a view without the files that a change of primary could still undo. It may lack the newest others. */
+    Bucket durable() {
+        return new Bucket(database, files.withReadConcern(ReadConcern.MAJORITY));
     }
 
     /** Says whether a name is one that a file here may have. BSON holds only UTF-8. */
@@ -109,6 +120,14 @@ final class Bucket {
             byName.computeIfAbsent(file.name(), name -> new ArrayList<>()).add(file);
         }
         return byName;
+    }
+
+    /** Returns those of the ids that a file has. */
+    List<BsonValue> present(Collection<BsonValue> ids) throws SieveException {
+        if (ids.isEmpty()) return List.of();
+        return query(in(GridFile.ID, ids), NEWEST_FIRST, 0).stream()
+                .map(GridFile::id)
+                .toList();
     }
 
     /** A folder exists while a file's name starts with it. */

@@ -43,7 +43,8 @@ final class GridInbox implements Depot.Inbox {
         this.rule = rule;
         this.seal = seal;
         bucket = vault.bucket;
-        stored = new Lookahead(bucket);
+        // A commit that failed may have left a file on the primary alone, which must not pass for stored.
+        stored = new Lookahead(bucket.durable());
         writer = new GridWriter(bucket, vault.leases, rule);
         destination = new Destination(request, seal);
         dryRun = request.dryRun();

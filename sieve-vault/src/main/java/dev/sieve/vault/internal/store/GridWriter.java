@@ -126,8 +126,8 @@ final class GridWriter {
             BsonDocument document = file.write().append(Bucket.CLAIMED, BsonBoolean.TRUE);
             won = unlessTaken(() -> bucket.files.insertOne(document));
         }
-        if (won) confirm();
-        else discard(file.id());
+        if (!won) discard(file.id());
+        else if (!confirm()) throw sweptAway();
         finished.clear();
         return won;
     }
@@ -146,24 +146,34 @@ final class GridWriter {
                     file.uploadedAt(Math.max(earliest, file.uploadedMillis())).write());
         }
         bucket.database.run(() -> bucket.files.insertMany(documents));
-        confirm();
+        boolean whole = confirm();
         finished.clear();
         retireAllButNewest(names);
+        if (!whole) throw sweptAway();
         return true;
     }
 
     private void prepare() throws SieveException {
         flush();
-        if (!leases.renew(finishedIds())) withdraw();
-    }
-
-    private void confirm() throws SieveException {
-        if (!leases.release(finishedIds())) withdraw();
-    }
-
-    private void withdraw() throws SieveException {
+        if (leases.renew(finishedIds())) return;
         leases.delete(finishedIds());
-        throw new SieveException(
+        throw sweptAway();
+    }
+
+    /**
+     * Withdraws the inserted files whose chunks a sweep may have taken, and says whether there were none. The others
+     * must stay, since a rival may already have removed what they replace.
+     */
+    private boolean confirm() throws SieveException {
+        // A lease also ends when a rival replaces its file, but then the file has gone first.
+        List<BsonValue> swept = bucket.present(leases.lapsed(finishedIds()));
+        leases.delete(swept);
+        leases.release(finishedIds());
+        return swept.isEmpty();
+    }
+
+    private static SieveException sweptAway() {
+        return new SieveException(
                 SieveException.Kind.STORAGE,
                 "the database lost or swept away a file that was still arriving; run it again");
     }

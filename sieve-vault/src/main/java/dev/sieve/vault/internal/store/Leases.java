@@ -14,11 +14,13 @@ import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
+import com.mongodb.client.result.UpdateResult;
 import dev.sieve.SieveException;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,8 +38,8 @@ import org.bson.conversions.Bson;
  * is leased before its first chunk is written, or before its file is deleted. The holder renews the lease, by the
  * database's clock. Chunks without a lease, such as those that another tool is writing, are never touched.
  *
- * <p>A sweeper revokes a stale lease and then looks for the file; a writer inserts the file and then releases the
- * lease unless it is revoked. So one of them sees the other, however long either stalls, with no transaction.
+ * <p>A sweeper revokes a stale lease and then looks for the file; a writer inserts the file and then looks at the
+ * lease. So one of them sees the other, however long either stalls, with no transaction.
  */
 final class Leases implements AutoCloseable {
     static final Duration TERM = Duration.ofHours(1);
@@ -86,11 +88,22 @@ final class Leases implements AutoCloseable {
                 hasty.updateMany(and(among(ids), VALID), RENEW).getMatchedCount() == ids.size());
     }
 
-    /** Ends the leases of files that have been inserted, and says whether all were still valid. */
-    boolean release(Collection<BsonValue> ids) throws SieveException {
+    /** Returns those of the ids whose leases are revoked or gone. */
+    Set<BsonValue> lapsed(Collection<BsonValue> ids) throws SieveException {
+        Set<BsonValue> lapsed = new HashSet<>(ids);
+        bucket.database.run(
+                () -> leases.find(and(among(ids), VALID)).forEach(lease -> lapsed.remove(lease.get(GridFile.ID))));
+        return lapsed;
+    }
+
+    /** Ends the leases of files that have been inserted. */
+    void release(Collection<BsonValue> ids) {
         forget(ids);
-        return bucket.database.get(
-                () -> hasty.deleteMany(and(among(ids), VALID)).getDeletedCount() == ids.size());
+        try {
+            bucket.database.run(() -> hasty.deleteMany(and(among(ids), VALID)));
+        } catch (SieveException e) {
+            // The files are stored all the same, and a sweep ends their leases.
+        }
     }
 
     /** Stops renewing, which leaves the chunks to a sweep. */
@@ -114,17 +127,16 @@ final class Leases implements AutoCloseable {
     void sweep(Duration term) throws SieveException {
         Document expiry = new Document("$add", List.of("$" + RENEWED, term.toMillis()));
         Bson stale = expr(new Document("$lte", List.of(expiry, "$$NOW")));
-        bucket.database.run(() -> {
-            for (BsonDocument lease : leases.find(stale).batchSize(IDS_PER_COMMAND)) {
-                BsonValue id = lease.get(GridFile.ID, BsonNull.VALUE);
-                Bson same = eq(id);
-                if (leases.updateOne(and(same, stale), Updates.set(REVOKED, true))
-                                .getMatchedCount()
-                        == 0) continue;
-                if (bucket.files.find(same).first() == null) deleteChunks(id);
-                hasty.deleteOne(same);
-            }
-        });
+        bucket.database.run(() -> leases.find(stale)
+                .batchSize(IDS_PER_COMMAND)
+                .forEach(lease -> revoke(lease.get(GridFile.ID, BsonNull.VALUE), stale)));
+    }
+
+    private void revoke(BsonValue id, Bson stale) {
+        UpdateResult revoked = leases.updateOne(and(eq(id), stale), Updates.set(REVOKED, true));
+        if (revoked.getMatchedCount() == 0) return;
+        if (bucket.files.find(eq(id)).first() == null) deleteChunks(id);
+        hasty.deleteOne(eq(id));
     }
 
     /** In slices, since the chunks of a huge file take longer to delete than the database may be silent. */
