@@ -14,10 +14,12 @@ import dev.sieve.client.SieveClient;
 import dev.sieve.internal.folder.Names;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
+import dev.sieve.keys.Credentials;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -134,6 +136,35 @@ class MongoTest {
                         location("mongodb://reader" + place).openForReading(Map.of("SIEVE_STORE_PASSWORD", "hunter2")))
                 .hasMessageContaining("refused the user or the password")
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void aPrivateCaTurnsTlsOnAndIsTheOnlyOneTrusted() throws Exception {
+        Credentials keys = Credentials.load(rig.keystore("server"));
+        Path ca = rig.write("ca.pem", pem("CERTIFICATE", keys.trusted().get(0).getEncoded()));
+        Path leaf = rig.write(
+                "mongod.pem",
+                pem("PRIVATE KEY", keys.key().getEncoded())
+                        + pem("CERTIFICATE", keys.chain().get(0).getEncoded()));
+        Mongod mongod = rig.own(Mongod.start(
+                "--tlsMode=requireTLS",
+                "--tlsCertificateKeyFile=" + leaf,
+                "--tlsCAFile=" + ca,
+                "--tlsAllowConnectionsWithoutCertificates"));
+        String uri = mongod.newDatabase();
+        try (VaultStore store = location(uri + "?tlsCAFile=" + ca).openForWriting(Map.of())) {
+            assertThat(store.list("", 1)).isEmpty();
+        }
+        assertThatThrownBy(() -> location(uri + "?tls=true&serverSelectionTimeoutMS=300")
+                        .openForReading(Map.of()))
+                .hasMessageContaining("cannot be reached");
+        assertThatThrownBy(() -> location(uri + "?tls=false&tlsCAFile=" + ca).openForReading(Map.of()))
+                .hasMessageContaining("turns TLS off");
+    }
+
+    private static String pem(String label, byte[] der) {
+        return "-----BEGIN %s-----\n%s\n-----END %1$s-----\n"
+                .formatted(label, Base64.getMimeEncoder().encodeToString(der));
     }
 
     private static Document user(String name, String password, String role) {

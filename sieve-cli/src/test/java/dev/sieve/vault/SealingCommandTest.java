@@ -95,6 +95,11 @@ class SealingCommandTest {
             mongo://me:hunter2@127.0.0.1:1/db SEAL                           | a folder or a mongodb://
             mongodb:/me:hunter2@127.0.0.1:1/db                               | a folder or a mongodb://
             mongodb://me@127.0.0.1:1/db SEAL                                 | needs a password
+            mongodb://127.0.0.1:1/db?tsl=true SEAL                           | the option tsl
+            mongodb://127.0.0.1:1/db?tls=on SEAL                             | neither true nor false
+            mongodb://127.0.0.1:1/db?replicaSet=a?tls=true SEAL              | second question mark
+            mongodb://127.0.0.1:1/db?tlsCAFile=FOLDER SEAL                   | no such file
+            mongodb://me@localhost/db?appName=a@b SEAL                       | write it as %40
             mongodb://127.0.0.1:port/db SEAL                                 | URI is not valid
             """)
     void aMistakeIsNamedAndMakesNothingAndShowsNoPassword(String line, String advice) {

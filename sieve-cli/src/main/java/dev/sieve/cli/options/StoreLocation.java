@@ -72,6 +72,8 @@ public final class StoreLocation {
             throw Usage.error(
                     "every user of this machine can read a password in the URI; take it out, and " + PASSWORD_SOURCES);
         }
+        // The password would be put into that part, and from there perhaps into the database's log.
+        if (user.contains("/")) throw Usage.error("the database's URI has an @ after its host; write it as %40");
         if (user.isEmpty() && passwordFile != null) {
             throw Usage.error("--store-password-file needs a user; write mongodb://USER@HOST/DATABASE");
         }

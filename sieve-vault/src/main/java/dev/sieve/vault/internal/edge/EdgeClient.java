@@ -1,21 +1,17 @@
 package dev.sieve.vault.internal.edge;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.net.Authorities;
 import dev.sieve.internal.net.UrlNames;
-import dev.sieve.internal.text.Causes;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** A viewer's way to one edge, which it does not trust. Any thread may use it. */
@@ -36,7 +32,8 @@ public final class EdgeClient {
         origin = edge.origin();
         this.share = share;
         this.timeout = timeout;
-        privateTrust = authorities.isEmpty() ? null : trusting(authorities);
+        privateTrust =
+                authorities.isEmpty() ? null : Authorities.trusting(authorities).getSocketFactory();
     }
 
     /** Returns null if the edge has no such file. */
@@ -61,21 +58,5 @@ public final class EdgeClient {
         connection.setRequestProperty("Authorization", share.exposeAuthorization());
         headers.forEach(connection::setRequestProperty);
         return Response.await(connection, origin, timeout);
-    }
-
-    private static SSLSocketFactory trusting(List<X509Certificate> authorities) throws SieveException {
-        try {
-            KeyStore anchors = KeyStore.getInstance(KeyStore.getDefaultType());
-            anchors.load(null, null);
-            for (X509Certificate authority : authorities) anchors.setCertificateEntry("ca" + anchors.size(), authority);
-            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(anchors);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
-            return context.getSocketFactory();
-        } catch (GeneralSecurityException | IOException e) {
-            throw new SieveException(
-                    SieveException.Kind.USAGE, "TLS cannot use that CA: " + Causes.of(e) + "; check --ca", e);
-        }
     }
 }

@@ -3,12 +3,15 @@ package dev.sieve.vault.internal.store;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.mongodb.ConnectionString;
+import com.mongodb.MongoBulkWriteException;
 import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
 import com.mongodb.MongoSecurityException;
 import com.mongodb.MongoSocketException;
 import com.mongodb.MongoTimeoutException;
+import com.mongodb.MongoWriteConcernException;
+import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
 import com.mongodb.WriteConcern;
 import com.mongodb.client.MongoClient;
@@ -41,18 +44,22 @@ final class Database implements AutoCloseable {
     private final MongoClient client;
     private final MongoDatabase database;
 
-    /** The URI's timeouts count, but it cannot weaken the write concern, nor make a writer read a secondary. */
+    /** The URI's timeouts count, but it cannot weaken the write concern, nor give a writer stale reads. */
     Database(String uri, VaultStore.Access access) throws SieveException {
         DRIVER_LOG.setLevel(Level.OFF);
         try {
             ConnectionString parsed = new ConnectionString(uri);
+            UriOptions options = new UriOptions(uri, parsed);
             MongoClientSettings.Builder settings = MongoClientSettings.builder()
                     .applicationName("sieve")
                     .applyToClusterSettings(cluster -> cluster.serverSelectionTimeout(SELECTION_SECONDS, SECONDS))
                     .applyToSocketSettings(socket -> socket.readTimeout(SILENCE_SECONDS, SECONDS))
                     .applyConnectionString(parsed)
+                    .applyToSslSettings(options::secure)
                     .writeConcern(WriteConcern.MAJORITY.withJournal(true).withWTimeout(MAJORITY_SECONDS, SECONDS));
-            if (access == VaultStore.Access.WRITE) settings.readPreference(ReadPreference.primary());
+            if (access == VaultStore.Access.WRITE) {
+                settings.readPreference(ReadPreference.primary()).readConcern(ReadConcern.LOCAL);
+            }
             client = MongoClients.create(settings.build());
             database = client.getDatabase(Objects.requireNonNullElse(parsed.getDatabase(), DEFAULT_NAME));
         } catch (IllegalArgumentException | UnsupportedOperationException | MongoException e) {
@@ -94,8 +101,15 @@ final class Database implements AutoCloseable {
         if (failure instanceof MongoSocketException || failure instanceof MongoTimeoutException) {
             return "the database cannot be reached (" + whyUnreachable(failure) + "); run it again when it is back";
         }
+        if (failure instanceof MongoWriteConcernException
+                || (failure instanceof MongoBulkWriteException bulk && bulk.getWriteConcernError() != null)) {
+            return "no majority of the database's members confirmed the write; run it again when they are back";
+        }
+        int code = failure instanceof MongoBulkWriteException bulk
+                ? bulk.getWriteErrors().get(0).getCode()
+                : failure.getCode();
         String name = failure instanceof MongoCommandException command ? " " + command.getErrorCodeName() : "";
-        return "the database failed (error " + failure.getCode() + name + "); see its log, and run it again";
+        return "the database failed (error " + code + name + "); see its log, and run it again";
     }
 
     private String whyUnreachable(MongoException failure) {

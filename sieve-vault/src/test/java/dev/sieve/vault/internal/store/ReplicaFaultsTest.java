@@ -1,0 +1,146 @@
+package dev.sieve.vault.internal.store;
+
+import static dev.sieve.vault.internal.store.StoreContract.ATTRIBUTES;
+import static dev.sieve.vault.internal.store.StoreContract.arrive;
+import static dev.sieve.vault.internal.store.StoreContract.inbox;
+import static dev.sieve.vault.internal.store.StoreContract.keep;
+import static dev.sieve.vault.internal.store.StoreContract.names;
+import static dev.sieve.vault.internal.store.StoreContract.seeded;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.mongodb.WriteConcern;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import dev.sieve.Mongod;
+import dev.sieve.OnExists;
+import dev.sieve.SieveException;
+import dev.sieve.internal.pipeline.Store;
+import dev.sieve.internal.wire.Entry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.FutureTask;
+import org.bson.BsonObjectId;
+import org.bson.Document;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Commits on a replica set, which mongod's own fail points hold up or break at an exact step. */
+@Timeout(60)
+class ReplicaFaultsTest {
+    private static Mongod mongod;
+    private static MongoClient client;
+
+    private String uri;
+    private GridVault store;
+
+    @BeforeAll
+    static void startReplicaSet() throws Exception {
+        mongod = Mongod.start("--replSet", "rs0", "--oplogSize", "50", "--setParameter", "enableTestCommands=1");
+        client = MongoClients.create("mongodb://" + mongod.address() + "/?directConnection=true");
+        admin("{replSetInitiate: {_id: 'rs0', members: [{_id: 0, host: '%s'}]}}".formatted(mongod.address()));
+        while (!admin("{hello: 1}").getBoolean("isWritablePrimary")) Thread.sleep(20);
+    }
+
+    @AfterAll
+    static void stopReplicaSet() {
+        if (client != null) client.close();
+        if (mongod != null) mongod.close();
+    }
+
+    @BeforeEach
+    void open() throws SieveException {
+        uri = mongod.newDatabase();
+        store = (GridVault) VaultStore.mongo(uri, VaultStore.Access.WRITE);
+    }
+
+    @AfterEach
+    void mend() {
+        admin("{configureFailPoint: 'failCommand', mode: 'off'}");
+        admin("{configureFailPoint: 'disableSnapshotting', mode: 'off'}");
+        store.close();
+    }
+
+    @Test
+    void aRivalThatReplacesOneFileOfACommitCostsItNoOther() throws Exception {
+        try (VaultStore slow = VaultStore.mongo(uri + "?appName=slow", VaultStore.Access.WRITE)) {
+            Store inbox = inbox(slow, OnExists.REPLACE);
+            arrive(inbox, "contested", seeded(1)).publish();
+            arrive(inbox, "other", seeded(1)).publish();
+            failOnce(
+                    "leases",
+                    "failCommands: ['find', 'delete'], appName: 'slow', blockConnection: true, blockTimeMS: 700");
+            FutureTask<Boolean> commit = new FutureTask<>(() -> {
+                inbox.sync();
+                return true;
+            });
+            new Thread(commit).start();
+            while (store.bucket.find("contested") == null) Thread.sleep(5);
+            keep(store, OnExists.REPLACE, "contested", seeded(2));
+            commit.get();
+        }
+        assertThat(names(store.list("", 10))).containsExactly("contested", "other");
+        assertThat(store.bucket.find("contested").length()).isEqualTo(2);
+    }
+
+    @Test
+    void aFileThatIsSweptAsItIsInsertedIsWithdrawn() throws Exception {
+        Store inbox = inbox(store, OnExists.REPLACE);
+        arrive(inbox, "f", seeded(1)).publish();
+        int entered = failOnce("files", "failCommands: ['insert'], blockConnection: true, blockTimeMS: 700");
+        FutureTask<Boolean> sweep = new FutureTask<>(() -> {
+            admin("{waitForFailPoint: 'failCommand', timesEntered: %d, maxTimeMS: 30000}".formatted(entered + 1));
+            store.leases.sweep(Duration.ZERO);
+            return true;
+        });
+        new Thread(sweep).start();
+        try {
+            inbox.sync();
+            // The sweep came too late to matter.
+            assertThat(StoreContract.read(store.open("f"), 0, 1)).isEqualTo(seeded(1));
+        } catch (SieveException swept) {
+            assertThat(swept).hasMessageContaining("swept away");
+            assertThat(store.list("", 1)).isEmpty();
+        }
+        sweep.get();
+    }
+
+    @Test
+    void aFileThatNoMajorityHasDoesNotPassForStored() throws Exception {
+        admin("{configureFailPoint: 'disableSnapshotting', mode: 'alwaysOn'}");
+        GridFile unconfirmed = new GridFile(new BsonObjectId(), "f", 0, 1, 0, Instant.EPOCH);
+        store.bucket.files.withWriteConcern(WriteConcern.W1).insertOne(unconfirmed.write());
+        assertThat(inbox(store, OnExists.KEEP).admit(new Entry(Entry.Kind.FILE, "f", 0, ATTRIBUTES, "")))
+                .isInstanceOf(Store.Incoming.class);
+    }
+
+    @Test
+    void aMissingMajorityIsNamed() {
+        failOnce("chunks", "failCommands: ['insert'], writeConcernError: {code: 64, errmsg: 'timed out'}");
+        assertThatThrownBy(() -> keep(store, OnExists.REPLACE, "f", seeded(1))).hasMessageContaining("no majority");
+    }
+
+    @Test
+    void aFileIsStoredEvenIfItsLeaseCannotBeEnded() throws Exception {
+        failOnce("leases", "failCommands: ['delete'], closeConnection: true");
+        keep(store, OnExists.REPLACE, "f", seeded(1));
+        assertThat(names(store.list("", 10))).containsExactly("f");
+    }
+
+    /** Returns how often the fail point was entered before. */
+    private int failOnce(String collection, String how) {
+        String namespace = uri.substring(uri.lastIndexOf('/') + 1) + ".fs." + collection;
+        String command = "{configureFailPoint: 'failCommand', mode: {times: 1}, data: {namespace: '%s', %s}}";
+        return admin(command.formatted(namespace, how))
+                .get("count", Number.class)
+                .intValue();
+    }
+
+    private static Document admin(String command) {
+        return client.getDatabase("admin").runCommand(Document.parse(command));
+    }
+}
