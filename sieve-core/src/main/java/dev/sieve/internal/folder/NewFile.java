@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -75,9 +76,19 @@ public final class NewFile implements WritableByteChannel {
         channel.force(true);
         channel.close();
         if (replace) Files.move(scratch, target, StandardCopyOption.ATOMIC_MOVE);
-        else Files.move(scratch, target);
+        else moveUnlessTaken();
         // The name is the operator's, so its folder may be a link.
         Stat.force(Objects.requireNonNull(target.getParent()).toRealPath());
+    }
+
+    /** A move looks and then renames, so it could replace a key that was made in between. A link cannot. */
+    private void moveUnlessTaken() throws IOException {
+        try {
+            Files.createLink(target, scratch);
+        } catch (FileSystemException | UnsupportedOperationException takenOrNoHardLinks) {
+            Files.move(scratch, target);
+        }
+        Files.deleteIfExists(scratch);
     }
 
     @Override
