@@ -1,6 +1,8 @@
 package dev.sieve.vault.internal.file;
 
 import dev.sieve.vault.internal.cipher.Aead;
+import dev.sieve.internal.os.Buffers;
+import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 
 /**
@@ -24,11 +26,19 @@ enum Diagnosis {
 
     /** Returns words that complete "its content ". */
     String of(ChunkCipher cipher, long index, ByteBuffer chunk, boolean last) {
-        long budget = cipher.isNative() ? budgetBytes : budgetBytes / JAVA_SLOWDOWN;
-        ByteBuffer discarded = ByteBuffer.allocate(chunk.remaining());
-        ByteBuffer copy =
-                ByteBuffer.allocate(chunk.remaining()).put(chunk.duplicate()).flip();
+        // Direct, since a call into a native library copies each array both ways.
+        int bytes = chunk.remaining();
+        ByteBuf memory = Buffers.direct(2 * bytes);
+        try {
+            ByteBuffer copy = memory.nioBuffer(0, bytes).put(chunk.duplicate()).flip();
+            return search(cipher, index, copy, last, memory.nioBuffer(bytes, bytes));
+        } finally {
+            memory.release();
+        }
+    }
 
+    private String search(ChunkCipher cipher, long index, ByteBuffer copy, boolean last, ByteBuffer discarded) {
+        long budget = cipher.isNative() ? budgetBytes : budgetBytes / JAVA_SLOWDOWN;
         long reach = Math.min(MAX_DISTANCE_CHUNKS, budget / 4 / copy.limit());
         for (long other = Math.max(0, index - reach); other <= index + reach; other++) {
             if (other == index) continue;
