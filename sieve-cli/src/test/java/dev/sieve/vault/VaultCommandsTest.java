@@ -8,9 +8,12 @@ import dev.sieve.cli.Cli;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.rig.SieveProcess;
+import java.io.File;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.Base64;
@@ -87,6 +90,12 @@ class VaultCommandsTest {
         fails(4, "it was encrypted with a passphrase", "decrypt", sealed, "-i", key, "-o", out);
     }
 
+    @Test
+    void aPassphraseThatDecodingWouldWeakenIsRefused() throws IOException {
+        byte[] windows1251 = {(byte) 0xef, (byte) 0xe0, (byte) 0xf0, (byte) 0xee, (byte) 0xeb, (byte) 0xfc};
+        fails(2, "not UTF-8", "encrypt", plain, "--passphrase-file", rig.write("phrase", windows1251), "-o", out);
+    }
+
     @ParameterizedTest
     @CsvSource({"0-0,0,1", "65535-65536,65535,65537", "64K-,65536,200000", "199999-9G,199999,200000"})
     void aRangeIsTheSameFromAFileAPipeAndArmour(String range, int from, int to) throws IOException {
@@ -137,6 +146,7 @@ class VaultCommandsTest {
         fails(2, "choose chacha20-poly1305", "encrypt", plain, "-r", recipient, "--cipher", "aes-cbc", "-o", out);
         fails(2, "1 to 256", "encrypt", plain, "-r", recipient, "--threads", 0, "-o", out);
         fails(2, "is a folder", "encrypt", rig.source(), "-r", recipient, "-o", out);
+        fails(2, "is a folder", "encrypt", plain, "-r", recipient, "-o", out + "/");
         fails(2, "would replace", "encrypt", plain, "-r", recipient, "-o", plain);
         fails(1, "no such file", "encrypt", rig.source().resolve("none"), "-r", recipient, "-o", out);
         fails(7, "cannot write", "encrypt", plain, "-r", recipient, "-o", out.resolve("below"));
@@ -153,6 +163,26 @@ class VaultCommandsTest {
 
         assumeTrue(Files.exists(Path.of("/dev/full")), "needs /dev/full");
         fails(7, "no space", "decrypt", sealed, "-i", key, "-o", "/dev/full");
+    }
+
+    @Test
+    void theFileBehindADescriptorIsNeverReplaced() throws IOException {
+        assumeTrue(Files.isDirectory(Path.of("/proc/self/fd")), "needs /proc");
+        Path log = rig.write("log", "kept");
+        try (FileChannel reading = FileChannel.open(log)) {
+            fails(7, "not open for writing", "decrypt", sealed, "-i", key, "-o", descriptorOf(log));
+        }
+        try (FileChannel appending = FileChannel.open(log, StandardOpenOption.APPEND)) {
+            done("decrypt", sealed, "-i", key, "-o", descriptorOf(log));
+        }
+        assertThat(Files.readAllBytes(log)).startsWith('k', 'e', 'p', 't').hasSize(4 + PLAIN.length);
+    }
+
+    private static File descriptorOf(Path file) throws IOException {
+        for (File each : new File("/dev/fd").listFiles()) {
+            if (each.getCanonicalPath().equals(file.toString())) return each;
+        }
+        throw new IOException(file + " is not open");
     }
 
     @Test

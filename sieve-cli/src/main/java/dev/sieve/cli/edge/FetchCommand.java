@@ -12,7 +12,6 @@ import dev.sieve.vault.internal.file.Opener;
 import dev.sieve.vault.internal.file.Parallelism;
 import java.io.IOException;
 import java.nio.channels.ReadableByteChannel;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ final class FetchCommand implements Callable<Integer> {
             names = {"-o", "--output"},
             paramLabel = "OUT",
             description = "The output, which appears whole or not at all (default: -, standard output).")
-    private @Nullable Path output;
+    private @Nullable String output;
 
     @Mixin
     private ViewerOptions viewer = new ViewerOptions();

@@ -33,7 +33,7 @@ abstract class FilterCommand implements Callable<Integer> {
             names = {"-o", "--output"},
             paramLabel = "OUT",
             description = "The output, which appears whole or not at all (default: -, standard output).")
-    private @Nullable Path output;
+    private @Nullable String output;
 
     @Option(names = "--threads", paramLabel = "N", description = "1 to 256 (default: one for each core).")
     private @Nullable Integer threads;

@@ -1,5 +1,7 @@
 package dev.sieve.cli.vault;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
@@ -14,6 +16,7 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,20 +38,22 @@ public final class Output implements WritableByteChannel {
     /**
      * Opens it, or says why not.
      *
-     * @param path is null or {@code -} for standard output
+     * @param name is null or {@code -} for standard output
      * @param plaintext whether a new file is for its owner alone
      * @param needed the files that the command reads, which it must not replace
      */
-    public static Output open(Terminal terminal, @Nullable Path path, boolean plaintext, List<Path> needed)
+    public static Output open(Terminal terminal, @Nullable String name, boolean plaintext, List<Path> needed)
             throws SieveException {
-        if (path == null || path.toString().equals("-") || path.toString().equals("/dev/stdout")) {
-            if (path == null && !plaintext && terminal.outIsTerminal()) {
+        if (name == null || name.equals("-") || name.equals("/dev/stdout")) {
+            if (name == null && !plaintext && terminal.outIsTerminal()) {
                 throw Usage.error("encrypted bytes would garble the terminal; give -o FILE, or redirect the output");
             }
             return new Output("standard output", Channels.newChannel(terminal.rawOut()), false);
         }
-        String name = path.toString();
-        if (name.isEmpty() || Files.isDirectory(path)) throw Usage.error("-o '" + name + "' is a folder; name a file");
+        Path path = Path.of(name);
+        if (name.isEmpty() || name.endsWith("/") || Files.isDirectory(path)) {
+            throw Usage.error("-o '" + name + "' is a folder; name a file");
+        }
         try {
             if (Files.exists(path) && !Files.isRegularFile(path)) {
                 return new Output(name, FileChannel.open(path, StandardOpenOption.WRITE), true);
@@ -58,20 +63,30 @@ public final class Output implements WritableByteChannel {
                     throw Usage.error("-o " + name + " would replace a file that this command reads; choose another");
                 }
             }
-            return new Output(name, new NewFile(followed(path), plaintext), true);
+            return new Output(name, openFile(path, plaintext), true);
         } catch (IOException e) {
             throw cannotWrite(name, e);
         }
     }
 
     /** As with the shell's {@code >}, a link stays a link. */
-    private static Path followed(Path path) throws IOException {
+    private static WritableByteChannel openFile(Path path, boolean plaintext) throws IOException {
         Path target = path;
         for (int links = 0; Files.isSymbolicLink(target); links++) {
             if (links == MAX_LINKS) throw new IOException("its links form a loop");
+            Path folder = target.toAbsolutePath().resolveSibling("").toRealPath();
+            if (folder.startsWith("/proc") && folder.endsWith("fd")) return openDescriptor(target);
             target = target.resolveSibling(Files.readSymbolicLink(target));
         }
-        return target;
+        return new NewFile(target, plaintext);
+    }
+
+    /** The file behind /dev/fd/N is never replaced: it may be a log opened with {@code >>}, or one of the JVM's own. */
+    private static WritableByteChannel openDescriptor(Path link) throws IOException {
+        if (!Files.getPosixFilePermissions(link, NOFOLLOW_LINKS).contains(PosixFilePermission.OWNER_WRITE)) {
+            throw new IOException("it is not open for writing");
+        }
+        return FileChannel.open(link, StandardOpenOption.APPEND);
     }
 
     public static SieveException cannotWrite(String name, IOException failure) {

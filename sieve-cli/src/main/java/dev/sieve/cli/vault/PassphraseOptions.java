@@ -6,6 +6,7 @@ import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.vault.internal.age.Passphrase;
 import java.io.Console;
+import java.nio.CharBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +34,10 @@ final class PassphraseOptions {
                 : terminal.environment().getOrDefault(VARIABLE, "").toCharArray();
         if (text.length == 0) text = ask(terminal, isNew);
         try {
+            // Decoding has made one character of all such bytes, so that many passphrases would be the same.
+            if (CharBuffer.wrap(text).chars().anyMatch(c -> c == '\ufffd' || c == '\0')) {
+                throw Usage.error("the passphrase is binary, or not UTF-8; give it as UTF-8 text, or in base64");
+            }
             return new Passphrase(text, Passphrase.DEFAULT_WORK_FACTOR);
         } finally {
             Arrays.fill(text, '\0');
