@@ -12,9 +12,9 @@ import dev.sieve.cli.Cli;
 import dev.sieve.cli.options.StoreLocation;
 import dev.sieve.client.SieveClient;
 import dev.sieve.internal.folder.Names;
+import dev.sieve.keys.Credentials;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
-import dev.sieve.keys.Credentials;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
@@ -155,8 +155,8 @@ class MongoTest {
         try (VaultStore store = location(uri + "?tlsCAFile=" + ca).openForWriting(Map.of())) {
             assertThat(store.list("", 1)).isEmpty();
         }
-        assertThatThrownBy(() -> location(uri + "?tls=true&serverSelectionTimeoutMS=300")
-                        .openForReading(Map.of()))
+        assertThatThrownBy(() ->
+                        location(uri + "?tls=true&serverSelectionTimeoutMS=300").openForReading(Map.of()))
                 .hasMessageContaining("cannot be reached");
         assertThatThrownBy(() -> location(uri + "?tls=false&tlsCAFile=" + ca).openForReading(Map.of()))
                 .hasMessageContaining("turns TLS off");

@@ -1,7 +1,7 @@
 package dev.sieve.vault.internal.file;
 
-import dev.sieve.vault.internal.cipher.Aead;
 import dev.sieve.internal.os.Buffers;
+import dev.sieve.vault.internal.cipher.Aead;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 
