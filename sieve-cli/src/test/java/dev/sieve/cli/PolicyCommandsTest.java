@@ -55,6 +55,28 @@ class PolicyCommandsTest {
     }
 
     @Test
+    void tagsThatAPolicyAloneIgnoresAreWarnedOf() throws Exception {
+        String url = "sieve://localhost:" + rig.serve() + "/";
+        for (boolean marked : new boolean[] {false, true}) {
+            Path letter = rig.write("letter-" + marked, "it is <$S>angina<$E>\n");
+
+            Finished sent = Cli.run(
+                    rig,
+                    "send",
+                    letter,
+                    url,
+                    "--keys",
+                    rig.keystore("client"),
+                    "--policy",
+                    "builtin:pii",
+                    "--marked=" + marked);
+
+            assertThat(sent.exitCode()).as("%s", sent).isZero();
+            assertThat(sent.err().contains("add --marked")).as("%s", sent).isEqualTo(!marked);
+        }
+    }
+
+    @Test
     void serveMarksWhatAGetAllowsClear() throws Exception {
         Files.copy(ORDERS, Files.createDirectories(rig.inbox()).resolve("orders.csv"));
         SieveProcess server = SieveProcess.start(

@@ -166,6 +166,8 @@ public final class ClientBuilder {
         Marker marker = (marking == null ? Marking.secureOnly() : marking).marker();
         String hint = "";
         if (marking == null) hint = "it has <$S> tags, and goes wholly over TLS; --marked would send the rest clear";
+        if (marker.exposesTagged())
+            hint = "it has <$S> tags, which a policy alone ignores; add --marked to honour them";
         if (marker == UniformMarker.ALL_PUBLIC)
             hint = "it has <$S> tags, which --public ignores; did you mean --marked?";
         return new SieveClient(new ClientOptions(

@@ -16,6 +16,11 @@ public interface Marker {
     /** Says whether any byte can come out as public. */
     boolean allowsClear();
 
+    /** Says whether text between tags can come out as public, which is worth a warning. */
+    default boolean exposesTagged() {
+        return false;
+    }
+
     /** Says whether the chunks can differ from the document, so that its size does not tell what is delivered. */
     default boolean rewrites() {
         return false;

@@ -36,4 +36,9 @@ public enum UniformMarker implements Marker {
     public boolean allowsClear() {
         return this == ALL_PUBLIC;
     }
+
+    @Override
+    public boolean exposesTagged() {
+        return this == ALL_PUBLIC;
+    }
 }

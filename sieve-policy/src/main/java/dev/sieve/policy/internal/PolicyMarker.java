@@ -28,6 +28,11 @@ public record PolicyMarker(Rules rules, Marker first) implements Marker {
     }
 
     @Override
+    public boolean exposesTagged() {
+        return first.exposesTagged();
+    }
+
+    @Override
     public boolean rewrites() {
         return first.rewrites();
     }
