@@ -12,8 +12,11 @@ public final class Buffers {
     /** Chunks of 16 MiB hold a whole window, so none is freed and made again in a transfer. */
     private static final int CHUNK_ORDER = 11;
 
-    /** Without it, buffers start 16 bytes into a page, and some AMD processors read files into those far more slowly. */
-    private static final int ALIGNMENT_BYTES = 64;
+    /**
+     * Without it, buffers start 16 bytes into a page, and some AMD processors read files into those far more slowly.
+     * Netty cannot align them where it does without Unsafe, as on JDK 25.
+     */
+    private static final int ALIGNMENT_BYTES = PooledByteBufAllocator.isDirectMemoryCacheAlignmentSupported() ? 64 : 0;
 
     /** Few arenas and no caches for each thread, so that memory does not grow with the number of sessions. */
     public static final ByteBufAllocator POOL =
