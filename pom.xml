@@ -136,6 +136,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- Most tests use one core, or wait for a process. -->
+            <forkCount>2</forkCount>
             <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.targetRecords=0 "-Djdk.net.hosts.file=${shared.tests}/resources/hosts"</argLine>
             <additionalClasspathElements>
               <element>${shared.tests}/resources</element>
