@@ -160,7 +160,8 @@ class MisbehavingPeerTest {
         sendTheFile();
         Future<?> receiving = LinkPair.start(() -> store.receive(pair.server));
         while (!receiving.isDone()) {
-            pair.client.tick();
+            // Not client.tick(): the client would give up on a receiving thread that pauses in the middle of a reply.
+            pair.inject(Lane.CONTROL, Signal.Empty.PING);
             pair.server.tick();
         }
         assertThatThrownBy(receiving::get)
