@@ -1,27 +1,50 @@
 package dev.sieve.internal.filter;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.RawText;
 import dev.sieve.internal.text.TextFiles;
+import io.netty.util.AsciiString;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.util.ArrayList;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.util.AbstractList;
 import java.util.List;
+import java.util.RandomAccess;
+import java.util.stream.IntStream;
 
-/** Reads a {@code --files-from} list as editors and shells save it: at most 1,000,000 names in 32 MiB. */
-public final class NameList {
+/**
+ * Reads a {@code --files-from} list as editors and shells save it: at most 1,000,000 names in 32 MiB. It keeps the
+ * file's bytes and decodes a name when asked for it, since a million strings take several times the room.
+ */
+public final class NameList extends AbstractList<String> implements RandomAccess {
     private static final int MAX_NAMES = 1_000_000;
     private static final int MAX_MIB = 32;
+    private static final AsciiString UTF_8_MARK = new AsciiString("\u00ef\u00bb\u00bf");
 
     /** A few one-letter names between NULs look the same as UTF-16. */
     private static final int SHORTEST_WIDE_CHARS = 8;
 
-    private NameList() {}
+    /** Units of UTF-16, or else bytes. The separators are the same in both. */
+    private final CharSequence text;
+
+    private final boolean nulSeparated;
+    private final int[] starts;
+
+    private NameList(CharSequence text, boolean nulSeparated) throws SieveException {
+        this.text = text;
+        this.nulSeparated = nulSeparated;
+        IntStream.Builder found = IntStream.builder();
+        for (int start = 0, end, count = 0; start < text.length(); start = end + 1) {
+            end = endOf(start);
+            if (end == start || (!nulSeparated && isRemark(decode(start, end)))) continue;
+            if (count++ == MAX_NAMES) throw unusable("holds more than 1,000,000 names; split it");
+            found.add(start);
+        }
+        starts = found.build().toArray();
+    }
 
     /**
      * Returns the names in order, without a leading {@code ./}. Spaces are part of a name. Does not close the stream.
@@ -29,20 +52,37 @@ public final class NameList {
      * @param nulSeparated such a list comes from a program, so {@code #} and {@code ;} start names there, not comments
      */
     public static List<String> read(InputStream in, boolean nulSeparated) throws SieveException {
-        String text = decode(readAll(in));
+        CharSequence text = units(readAll(in));
         checkSeparators(text, nulSeparated);
-        String separators = nulSeparated ? "\0" : "\r\n";
-        List<String> names = new ArrayList<>();
-        for (int start = 0, end; start < text.length(); start = end + 1) {
-            end = start;
-            while (end < text.length() && separators.indexOf(text.charAt(end)) < 0) end++;
-            boolean comment = !nulSeparated && (text.charAt(start) == '#' || text.charAt(start) == ';');
-            boolean blank = !nulSeparated && text.substring(start, end).isBlank();
-            if (end == start || comment || blank) continue;
-            if (names.size() == MAX_NAMES) throw unusable("holds more than 1,000,000 names; split it");
-            names.add(withoutDot(text.substring(start, end)));
+        return new NameList(text, nulSeparated);
+    }
+
+    @Override
+    public String get(int index) {
+        return withoutDot(decode(starts[index], endOf(starts[index])));
+    }
+
+    @Override
+    public int size() {
+        return starts.length;
+    }
+
+    private int endOf(int start) {
+        for (int at = start; at < text.length(); at++) {
+            char c = text.charAt(at);
+            if (nulSeparated ? c == '\0' : c == '\r' || c == '\n') return at;
         }
-        return names;
+        return text.length();
+    }
+
+    private String decode(int start, int end) {
+        return text instanceof AsciiString bytes
+                ? RawText.decode(bytes.toByteArray(start, end))
+                : text.subSequence(start, end).toString();
+    }
+
+    private static boolean isRemark(String line) {
+        return line.startsWith("#") || line.startsWith(";") || line.isBlank();
     }
 
     private static byte[] readAll(InputStream in) throws SieveException {
@@ -56,31 +96,53 @@ public final class NameList {
         return bytes;
     }
 
-    private static String decode(byte[] bytes) throws SieveException {
-        if (!TextFiles.isUtf16(bytes)) return TextFiles.withoutMark(RawText.decode(bytes));
-        try {
-            return UTF_16.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        } catch (CharacterCodingException e) {
-            throw unusable("is damaged UTF-16; save it as UTF-8");
+    /** Returns a view of what follows the byte order mark. */
+    private static CharSequence units(byte[] bytes) throws SieveException {
+        if (!TextFiles.isUtf16(bytes)) {
+            AsciiString text = new AsciiString(bytes, false);
+            return text.startsWith(UTF_8_MARK) ? text.subSequence(UTF_8_MARK.length(), bytes.length, false) : text;
         }
+        CharBuffer text = ByteBuffer.wrap(bytes)
+                .order(bytes[0] == (byte) 0xfe ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN)
+                .position(Character.BYTES)
+                .asCharBuffer();
+        if (bytes.length % 2 != 0 || text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE))
+            throw unusable("is damaged UTF-16; save it as UTF-8");
+        return text;
     }
 
-    private static void checkSeparators(String text, boolean nulSeparated) throws SieveException {
-        if (text.indexOf('\0') < 0) {
-            if (nulSeparated && text.endsWith("\n")) throw unusable("has lines and no NUL bytes; leave out --from0");
+    private static void checkSeparators(CharSequence text, boolean nulSeparated) throws SieveException {
+        if (!contains(text, "\0")) {
+            if (nulSeparated && has(text, text.length() - 1, "\n"))
+                throw unusable("has lines and no NUL bytes; leave out --from0");
             return;
         }
         // In UTF-16 a newline has a NUL beside it. With --from0 it takes one on each side to rule out a real name.
         boolean wide = nulSeparated
-                ? text.contains("\0\n\0") || (text.endsWith("\0\n") && isEveryOtherNul(text))
-                : text.contains("\n\0")
-                        || text.contains("\0\n")
+                ? contains(text, "\0\n\0") || (has(text, text.length() - 2, "\0\n") && isEveryOtherNul(text))
+                : contains(text, "\n\0")
+                        || contains(text, "\0\n")
                         || (text.length() >= SHORTEST_WIDE_CHARS && isEveryOtherNul(text));
         if (wide) throw unusable("looks like UTF-16 without a byte order mark; save it as UTF-8");
         if (!nulSeparated) throw unusable("holds NUL bytes; add --from0 if they separate the names");
     }
 
-    private static boolean isEveryOtherNul(String text) {
+    private static boolean contains(CharSequence text, String part) {
+        for (int at = 0; at < text.length(); at++) {
+            if (has(text, at, part)) return true;
+        }
+        return false;
+    }
+
+    private static boolean has(CharSequence text, int at, String part) {
+        if (at < 0 || at + part.length() > text.length()) return false;
+        for (int i = 0; i < part.length(); i++) {
+            if (text.charAt(at + i) != part.charAt(i)) return false;
+        }
+        return true;
+    }
+
+    private static boolean isEveryOtherNul(CharSequence text) {
         for (int i = text.charAt(0) == '\0' ? 0 : 1; i < text.length(); i += 2) {
             if (text.charAt(i) != '\0') return false;
         }

@@ -45,6 +45,7 @@ class NameListTest {
             assertRefused("a.txt\n".getBytes(charset), true, "UTF-16 without");
         }
         assertRefused(new byte[] {-1, -2, 'a'}, false, "damaged UTF-16");
+        assertRefused(new byte[] {-1, -2, 0, (byte) 0xd8, 'a', 0}, false, "damaged UTF-16");
         assertRefused("a\0b\0".getBytes(UTF_8), false, "add --from0");
         assertRefused("a\nb\n".getBytes(UTF_8), true, "leave out --from0");
     }
