@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.apache.pdfbox.contentstream.operator.Operator;
@@ -13,6 +14,8 @@ import org.apache.pdfbox.cos.COSBase;
 import org.apache.pdfbox.cos.COSName;
 import org.apache.pdfbox.cos.COSStream;
 import org.apache.pdfbox.pdmodel.PDDocument;
+import org.apache.pdfbox.pdmodel.PDPage;
+import org.apache.pdfbox.pdmodel.PDPageTree;
 import org.apache.pdfbox.pdmodel.font.PDFont;
 import org.apache.pdfbox.text.PDFTextStripper;
 import org.apache.pdfbox.util.Matrix;
@@ -55,18 +58,18 @@ final class PageText extends PDFTextStripper {
     private final StringBuilder properties = new StringBuilder();
     private final List<COSStream> drawn = new ArrayList<>();
     private final StringWriter laidOut = new StringWriter();
+    private final PDPage page;
     private final Steps steps;
     private int curves;
     private int strokes;
     private int shown;
     private @Nullable String doubt;
 
-    PageText(PDDocument pdf, int pageNumber, Steps steps) throws IOException {
+    PageText(PDDocument pdf, PDPage page, Steps steps) throws IOException {
+        this.page = page;
         this.steps = steps;
         setSortByPosition(true);
         setSuppressDuplicateOverlappingText(false);
-        setStartPage(pageNumber);
-        setEndPage(pageNumber);
         writeText(pdf, laidOut);
     }
 
@@ -83,6 +86,17 @@ final class PageText extends PDFTextStripper {
     @Nullable
     String doubt() {
         return doubt;
+    }
+
+    /** Told a page's number, PDFBox would walk through all the pages for each one. */
+    @Override
+    protected void processPages(PDPageTree all) throws IOException {
+        super.processPages(new PDPageTree() {
+            @Override
+            public Iterator<PDPage> iterator() {
+                return List.of(page).iterator();
+            }
+        });
     }
 
     @Override

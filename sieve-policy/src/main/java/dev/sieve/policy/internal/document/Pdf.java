@@ -87,7 +87,7 @@ final class Pdf {
         for (PDPage page : pdf.getPages()) {
             List<COSStream> streams = new ArrayList<>();
             page.getContentStreams().forEachRemaining(stream -> streams.add(stream.getCOSObject()));
-            String text = judgePage(++number, streams);
+            String text = judgePage(page, ++number, streams);
             judgeSeam(before, text, streamsBefore, streams);
             before = text;
             streamsBefore = streams;
@@ -95,12 +95,12 @@ final class Pdf {
     }
 
     /** Judges a page, adds to {@code streams} all that it draws, and returns its text. */
-    private String judgePage(int number, List<COSStream> streams) throws Doubt {
+    private String judgePage(PDPage source, int number, List<COSStream> streams) throws Doubt {
         Set<String> fired = new TreeSet<>();
         String text = "";
         String doubt;
         try {
-            PageText page = new PageText(pdf, number, steps);
+            PageText page = new PageText(pdf, source, steps);
             streams.addAll(page.drawn().stream().distinct().toList());
             text = page.readings().get(0).toString();
             for (CharSequence reading : page.readings()) fired.addAll(verdicts.search(reading));
