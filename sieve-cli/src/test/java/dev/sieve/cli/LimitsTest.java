@@ -59,6 +59,22 @@ class LimitsTest {
     }
 
     @Test
+    void keywordsThatFoldToManyLetters() throws IOException {
+        rig.write("words", "\ufdfa\n".repeat(150_000));
+        Path policy = rig.write("policy", "keywords: {file: words}");
+
+        Sends.assertFails(Cli.run(rig, "inspect", "--policy", policy, policy), 2, "2,000,000 letters");
+    }
+
+    @Test
+    void aLongLineOfYaml() throws IOException {
+        Path yaml = rig.write("yaml", "\n#" + "a".repeat(256 << 10));
+
+        Sends.assertFails(Cli.run(rig, "inspect", "--policy", yaml, yaml), 2, "line 2", "over 256 KiB");
+        Sends.assertFails(Cli.run(rig, "send", "--config", yaml, yaml, "localhost:"), 2, "line 2", "over 256 KiB");
+    }
+
+    @Test
     void aTraceOfOneLongLine() throws IOException {
         Sends.assertFails(
                 Cli.run(rig, "sim", "--trace", rig.write("trace", "a,".repeat(600_000))), 2, "a line is over 1 MiB");

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.TextFiles;
+import dev.sieve.internal.text.YamlLines;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.ByteBuffer;
@@ -21,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -44,7 +46,7 @@ final class ConfigReader {
     }
 
     static ConfigFile read(Path file) throws SieveException {
-        try (YAMLParser yaml = new YAMLFactory().createParser(withOrdinarySpaces(text(file), file))) {
+        try (YAMLParser yaml = new YAMLFactory().createParser(checked(text(file), file))) {
             ConfigReader reader = new ConfigReader(file, yaml);
             yaml.nextToken();
             ConfigFile.Section client = reader.section(true);
@@ -67,8 +69,10 @@ final class ConfigReader {
         }
     }
 
-    /** Text from a web page may hold spaces that look right, and that YAML takes for letters. */
-    private static String withOrdinarySpaces(String text, Path file) throws SieveException {
+    private static String checked(String text, Path file) throws SieveException {
+        OptionalInt tooLong = YamlLines.firstTooLong(text);
+        if (tooLong.isPresent()) throw Usage.error(file + ", line " + tooLong.getAsInt() + ": " + YamlLines.TOO_LONG);
+        // Text from a web page may hold spaces that look right, and that YAML takes for letters.
         Matcher space = NO_BREAK_SPACE.matcher(text);
         if (!space.find()) return text;
         long line = text.substring(0, space.end()).lines().count();

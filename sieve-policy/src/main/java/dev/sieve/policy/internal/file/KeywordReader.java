@@ -8,11 +8,13 @@ import dev.sieve.policy.internal.text.Limits;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,32 +22,39 @@ import org.jspecify.annotations.Nullable;
 /** Reads the {@code keywords} of a policy. */
 final class KeywordReader {
     private static final int MAX_FILE_BYTES = 2 * Limits.MIB;
+    private static final int MAX_LETTERS = 2_000_000;
+    private static final Pattern CELL = Pattern.compile("[^,;\t]+");
 
     private int fileCharsLeft = MAX_FILE_BYTES;
+    private int lettersLeft = MAX_LETTERS;
 
     private KeywordReader() {}
 
     /** Takes one group or a list of them. A bare list of words is a group too. */
     static List<Keywords> read(Node node, Path folder) throws SieveException {
-        KeywordReader files = new KeywordReader();
-        Map<Scope, List<String>> words = new EnumMap<>(Scope.class);
+        KeywordReader reader = new KeywordReader();
+        Map<Scope, Keywords.Builder> words = new EnumMap<>(Scope.class);
         for (Node group : items(node, "keywords")) {
             if (group.entries() == null) {
-                add(group, group.word("keywords"), "", words.computeIfAbsent(Scope.WORD, unused -> new ArrayList<>()));
+                reader.add(
+                        group,
+                        group.word("keywords"),
+                        "",
+                        words.computeIfAbsent(Scope.WORD, unused -> new Keywords.Builder()));
                 continue;
             }
             Map<String, Node> keys = group.keys("keywords", List.of("words", "file", "scope"));
-            List<String> list = words.computeIfAbsent(scope(keys.get("scope")), unused -> new ArrayList<>());
+            Keywords.Builder list = words.computeIfAbsent(scope(keys.get("scope")), unused -> new Keywords.Builder());
             Node inline = keys.get("words");
             Node file = keys.get("file");
             if (inline == null && file == null) throw group.error("keywords needs words or a file");
             if (inline != null) {
-                for (Node word : items(inline, "words")) add(word, word.word("words"), "", list);
+                for (Node word : items(inline, "words")) reader.add(word, word.word("words"), "", list);
             }
-            if (file != null) files.readFile(file, folder, list);
+            if (file != null) reader.readFile(file, folder, list);
         }
         return words.entrySet().stream()
-                .map(group -> new Keywords(group.getValue(), group.getKey()))
+                .map(group -> group.getValue().build(group.getKey()))
                 .toList();
     }
 
@@ -70,7 +79,7 @@ final class KeywordReader {
                 + Stream.of(Scope.values()).map(Scope::word).collect(Collectors.joining(", ")));
     }
 
-    private void readFile(Node node, Path folder, List<String> words) throws SieveException {
+    private void readFile(Node node, Path folder, Keywords.Builder words) throws SieveException {
         String name = node.word("file");
         String text;
         try {
@@ -82,25 +91,30 @@ final class KeywordReader {
         if (fileCharsLeft < 0)
             throw node.error(
                     "the keyword files hold more than " + Limits.inWords(MAX_FILE_BYTES) + " in all; shorten them");
-        List<String> lines = text.lines().toList();
-        int before = words.size();
-        for (int i = 0; i < lines.size(); i++) {
-            String line = lines.get(i).strip();
+        int before = lettersLeft;
+        Iterator<String> lines = text.lines().iterator();
+        for (int number = 1; lines.hasNext(); number++) {
+            String line = lines.next().strip();
             if (line.isEmpty() || line.equals("#") || line.startsWith("# ")) continue;
+            String where = " on line " + number + " of " + name;
             // A spreadsheet may have saved several to a line. Each alone finds more than all in a row would.
-            for (String word : line.split("[,;\t]", -1)) {
-                if (!word.replace("\"", "").isBlank()) add(node, word, " on line " + (i + 1) + " of " + name, words);
+            for (Matcher cell = CELL.matcher(line); cell.find(); ) {
+                String word = cell.group();
+                if (!word.replace("\"", "").isBlank()) add(node, word, where, words);
             }
         }
-        if (words.size() == before) throw node.error(name + " holds no keywords; put one on each line");
+        if (lettersLeft == before) throw node.error(name + " holds no keywords; put one on each line");
     }
 
     /** The keyword is a secret, so no message quotes it. */
-    private static void add(Node node, String word, String where, List<String> words) throws SieveException {
-        int length = Keywords.fold(word).length();
-        if (length == 0) throw node.error("a keyword" + where + " has no letter or digit; use patterns for it");
-        if (length > Keywords.MAX_CHARS)
+    private void add(Node node, String word, String where, Keywords.Builder words) throws SieveException {
+        String folded = Keywords.fold(word);
+        if (folded.isEmpty()) throw node.error("a keyword" + where + " has no letter or digit; use patterns for it");
+        if (folded.length() > Keywords.MAX_CHARS)
             throw node.error("a keyword" + where + " has more than " + Keywords.MAX_CHARS + " letters; shorten it");
-        words.add(word);
+        // One character may fold to many letters, so the files' sizes alone do not bound the automaton.
+        lettersLeft -= folded.length();
+        if (lettersLeft < 0) throw node.error("the keywords have more than 2,000,000 letters in all; remove some");
+        words.add(word, folded);
     }
 }

@@ -8,11 +8,13 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.YamlLines;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,8 @@ record Node(
             // YAML forbids the tabs that JSON may be indented with.
             if (source.stripLeading().startsWith("{") && isJson(source))
                 return parse(new JsonFactory(), source, origin);
+            OptionalInt tooLong = YamlLines.firstTooLong(source);
+            if (tooLong.isPresent()) throw error(origin, tooLong.getAsInt(), YamlLines.TOO_LONG);
             return parse(new YAMLFactory(), source, origin);
         } catch (JsonProcessingException e) {
             if (e.getCause() instanceof org.yaml.snakeyaml.error.MarkedYAMLException yaml

@@ -4,9 +4,7 @@ import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Folding;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.Text;
-import java.util.Arrays;
-import java.util.List;
-import java.util.stream.Collectors;
+import java.io.ByteArrayOutputStream;
 import java.util.stream.IntStream;
 
 /**
@@ -17,57 +15,79 @@ import java.util.stream.IntStream;
 public final class Keywords implements Finder {
     public static final int MAX_CHARS = 255;
 
+    private static final int MIN_SLOTS = 1024;
     private static final int RING_MASK = 255;
     private static final int MAX_SPAN_BYTES = Limits.REACH_BYTES / 2;
     private static final int WORD = Ascii.ALNUM | Ascii.HIGH;
 
     private final Scope scope;
     private final int[] fromRoot = new int[Character.MAX_VALUE + 1];
-    // The other edges, in a table with open addressing. A key is a state and a character.
-    private final long[] edgeKeys;
-    private final int[] edgeTargets;
+    /** The other edges, in a table with open addressing. A slot holds the target, which knows the edge's key. */
+    private final int[] edges;
 
+    private final int[] parents;
+    private final char[] labels;
     private final int[] fallback;
-    private final int[] depth;
     /** The nearest state, this one or among its fallbacks, at which a keyword ends. */
     private final int[] match;
-    /** How often the keyword that ends here is itself parted by spaces or punctuation. */
-    private final int[] gaps;
+    /** Unsigned. */
+    private final byte[] depth;
+    /** How often the keyword that ends here is itself parted by spaces or punctuation. Unsigned. */
+    private final byte[] gaps;
 
-    /** Each word has from 1 to {@link #MAX_CHARS} characters once it is folded. */
-    public Keywords(List<String> words, Scope scope) {
+    /** Collects keywords without an object for each, since there may be a million. */
+    public static final class Builder {
+        private final StringBuilder letters = new StringBuilder();
+        private final IntStream.Builder starts = IntStream.builder().add(0);
+        private final ByteArrayOutputStream gaps = new ByteArrayOutputStream();
+
+        /** @param folded what {@link #fold} makes of the word: from 1 to {@link #MAX_CHARS} characters */
+        public void add(String word, String folded) {
+            starts.add(letters.append(folded).length());
+            gaps.write(Math.min(MAX_CHARS, gapsIn(word)));
+        }
+
+        public Keywords build(Scope scope) {
+            return new Keywords(letters, starts.build().toArray(), gaps.toByteArray(), scope);
+        }
+    }
+
+    private Keywords(CharSequence letters, int[] starts, byte[] gapsOfWords, Scope scope) {
         this.scope = scope;
-        List<String> folded = words.stream().map(Keywords::fold).toList();
-        int states = 1 + folded.stream().mapToInt(String::length).sum();
-        edgeKeys = new long[4 * Integer.highestOneBit(states)];
-        edgeTargets = new int[edgeKeys.length];
+        int states = 1 + letters.length();
+        // A short list gets a sparse table, in which most misses end at the first slot.
+        edges = new int[Math.max(MIN_SLOTS, 4 * Integer.highestOneBit(letters.length() - 1))];
+        parents = new int[states];
+        labels = new char[states];
         fallback = new int[states];
-        depth = new int[states];
         match = new int[states];
-        gaps = new int[states];
+        depth = new byte[states];
+        gaps = new byte[states];
         // One level at a time, so that each fallback exists before it is needed.
-        int[] reached = new int[words.size()];
-        int[] unfinished = IntStream.range(0, words.size()).toArray();
-        for (int level = 0, count = 1; unfinished.length > 0; level++) {
-            for (int word : unfinished) {
-                char c = folded.get(word).charAt(level);
-                int parent = reached[word];
-                if (edge(parent, c) == 0) addState(parent, c, count++);
-                int state = edge(parent, c);
+        int[] reached = new int[gapsOfWords.length];
+        int[] unfinished = IntStream.range(0, reached.length).toArray();
+        for (int level = 0, count = 1, left = unfinished.length; left > 0; level++) {
+            int kept = 0;
+            for (int i = 0; i < left; i++) {
+                int word = unfinished[i];
+                char c = letters.charAt(starts[word] + level);
+                if (edge(reached[word], c) == 0) addState(reached[word], c, count++);
+                int state = edge(reached[word], c);
                 reached[word] = state;
-                if (level + 1 < folded.get(word).length()) continue;
-                match[state] = state;
-                gaps[state] = Math.max(gaps[state], gapsIn(words.get(word)));
+                if (starts[word] + level + 1 < starts[word + 1]) unfinished[kept++] = word;
+                else {
+                    match[state] = state;
+                    gaps[state] = (byte) Math.max(gaps[state] & 0xff, gapsOfWords[word] & 0xff);
+                }
             }
-            int done = level + 1;
-            unfinished = Arrays.stream(unfinished)
-                    .filter(word -> folded.get(word).length() > done)
-                    .toArray();
+            left = kept;
         }
     }
 
     public static String fold(String word) {
-        return word.codePoints().mapToObj(Folding::of).collect(Collectors.joining());
+        StringBuilder folded = new StringBuilder();
+        word.codePoints().forEach(c -> folded.append(Folding.of(c)));
+        return folded.toString();
     }
 
     Scope scope() {
@@ -98,8 +118,9 @@ public final class Keywords implements Finder {
                 gapsBefore[seen++ & RING_MASK] = gapCount;
                 state = step(state, folded.charAt(i));
                 for (int found = match[state]; found != 0; found = match[fallback[found]]) {
-                    int first = (seen - depth[found]) & RING_MASK;
-                    if (report(text, starts[first], end, gapCount - gapsBefore[first] > gaps[found], sink)) break;
+                    int first = (seen - (depth[found] & 0xff)) & RING_MASK;
+                    boolean parted = gapCount - gapsBefore[first] > (gaps[found] & 0xff);
+                    if (report(text, starts[first], end, parted, sink)) break;
                 }
             }
         }
@@ -130,30 +151,26 @@ public final class Keywords implements Finder {
     }
 
     private int edge(int state, char c) {
-        return state == 0 ? fromRoot[c] : edgeTargets[slot(key(state, c))];
+        return state == 0 ? fromRoot[c] : edges[slot(state, c)];
     }
 
     private void addState(int parent, char c, int state) {
-        depth[state] = depth[parent] + 1;
+        parents[state] = parent;
+        labels[state] = c;
+        depth[state] = (byte) (depth[parent] + 1);
         fallback[state] = parent == 0 ? 0 : step(fallback[parent], c);
         match[state] = match[fallback[state]];
         if (parent == 0) fromRoot[c] = state;
-        else {
-            int slot = slot(key(parent, c));
-            edgeKeys[slot] = key(parent, c);
-            edgeTargets[slot] = state;
+        else edges[slot(parent, c)] = state;
+    }
+
+    private int slot(int state, char c) {
+        long key = ((long) state << Character.SIZE) | c;
+        int mask = edges.length - 1;
+        for (int slot = (int) ((key * 0x9e3779b97f4a7c15L) >>> 32) & mask; ; slot = (slot + 1) & mask) {
+            int target = edges[slot];
+            if (target == 0 || (parents[target] == state && labels[target] == c)) return slot;
         }
-    }
-
-    private static long key(int state, char c) {
-        return ((long) state << Character.SIZE) | c;
-    }
-
-    private int slot(long key) {
-        int mask = edgeKeys.length - 1;
-        int slot = (int) ((key * 0x9e3779b97f4a7c15L) >>> 32) & mask;
-        while (edgeKeys[slot] != 0 && edgeKeys[slot] != key) slot = (slot + 1) & mask;
-        return slot;
     }
 
     private static int gapsIn(String word) {
