@@ -10,9 +10,11 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
+import java.util.Iterator;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the dates of one trace: ISO, and the forms in which spreadsheets save them. They are UTC unless they say. */
@@ -31,9 +33,9 @@ final class DateParser {
     /** Null if the trace does not show whether the day or the month comes first. */
     private final @Nullable DateTimeFormatter slashes;
 
-    /** @param text the whole trace, since any row may settle what 1/2/2025 means */
-    DateParser(String text) {
-        slashes = slashOrder(text);
+    /** @param lines the whole trace, since any row may settle what 1/2/2025 means */
+    DateParser(Stream<String> lines) {
+        slashes = slashOrder(lines);
     }
 
     static boolean isDate(String cell) {
@@ -67,14 +69,16 @@ final class DateParser {
         return (time.charAt(1) == ':' ? "0" : "") + time.replace(',', '.');
     }
 
-    private static @Nullable DateTimeFormatter slashOrder(String text) {
+    private static @Nullable DateTimeFormatter slashOrder(Stream<String> lines) {
         String firstDay = null;
         boolean oneDay = true;
-        for (Matcher date = SLASHES.matcher(text); date.find(); ) {
-            if (Integer.parseInt(date.group(1)) > MONTHS) return DAY_FIRST;
-            if (Integer.parseInt(date.group(2)) > MONTHS) return MONTH_FIRST;
-            if (firstDay == null) firstDay = date.group();
-            oneDay &= firstDay.equals(date.group());
+        for (Iterator<String> each = lines.filter(line -> line.contains("/")).iterator(); each.hasNext(); ) {
+            for (Matcher date = SLASHES.matcher(each.next()); date.find(); ) {
+                if (Integer.parseInt(date.group(1)) > MONTHS) return DAY_FIRST;
+                if (Integer.parseInt(date.group(2)) > MONTHS) return MONTH_FIRST;
+                if (firstDay == null) firstDay = date.group();
+                oneDay &= firstDay.equals(date.group());
+            }
         }
         return oneDay ? DAY_FIRST : null; // Only the gaps count, and within a day both readings give the same.
     }

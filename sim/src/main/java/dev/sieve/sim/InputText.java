@@ -8,16 +8,30 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.internal.text.TextFiles;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.stream.Stream;
 
-/** A user's text file, whichever way an editor or a shell encoded it, and the errors that point into it. */
-record InputText(String name, String text) {
+/**
+ * A user's text file, whichever way an editor or a shell encoded it, and the errors that point into it. It stays in
+ * bytes and is decoded for each pass, since one letter beyond Latin-1 would double the size of a string.
+ */
+final class InputText {
     private static final int MAX_MEBIBYTES = 32;
     private static final int MAX_QUOTED_CHARS = 40;
-    private static final byte[] MARK = "\ufeff".getBytes(UTF_8);
+
+    private final String name;
+    private final byte[] bytes;
+
+    InputText(String name, byte[] bytes) {
+        this.name = name;
+        this.bytes = bytes;
+    }
 
     static InputText read(Path file) throws SieveException {
         String name = Printable.of(file.toString());
@@ -30,15 +44,33 @@ record InputText(String name, String text) {
         if (bytes.length > MAX_MEBIBYTES << 20) {
             throw usage(name + " is larger than " + MAX_MEBIBYTES + " MiB; give a part of it");
         }
-        // Files joined with cat have a byte-order mark at each seam. DOS ends a file with Ctrl-Z.
-        // The usual one is skipped before decoding, as it would double the size of the text in memory.
-        int start =
-                Arrays.equals(bytes, 0, Math.min(bytes.length, MARK.length), MARK, 0, MARK.length) ? MARK.length : 0;
-        String text = new String(bytes, start, bytes.length - start, charset(bytes))
-                .replace("\ufeff", "")
-                .replace("\u001a", "");
-        if (text.indexOf(0) >= 0) throw usage(name + " is not text; save it as plain text in UTF-8");
-        return new InputText(name, text);
+        InputText input = new InputText(name, bytes);
+        if (input.holdsNul()) throw usage(name + " is not text; save it as plain text in UTF-8");
+        return input;
+    }
+
+    Reader reader() {
+        Reader decoded = new InputStreamReader(new ByteArrayInputStream(bytes), charset(bytes));
+        return new SiftingReader(decoded) {
+            /** Files joined with cat have a byte-order mark at each seam. DOS ends a file with Ctrl-Z. */
+            @Override
+            boolean keeps(char c) {
+                return c != '\ufeff' && c != '\u001a';
+            }
+        };
+    }
+
+    /** Holds one line at a time, so the caller first makes sure that none is very long. */
+    Stream<String> lines() {
+        return new BufferedReader(reader()).lines();
+    }
+
+    private boolean holdsNul() {
+        int width = charset(bytes).equals(UTF_8) ? 1 : 2;
+        for (int at = 0; at + width <= bytes.length; at += width) {
+            if (bytes[at] == 0 && bytes[at + width - 1] == 0) return true;
+        }
+        return false;
     }
 
     /** Only digits and ASCII names are read, so UTF-8 also serves for the 8-bit code pages. */

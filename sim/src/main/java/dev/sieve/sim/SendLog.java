@@ -10,7 +10,6 @@ import dev.sieve.SieveException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Reads the summaries out of what {@code send --json} or {@code watch --json} printed. */
 final class SendLog {
@@ -18,9 +17,6 @@ final class SendLog {
     record Transfer(double files, double megabytes, double seconds) {}
 
     private static final String ADVICE = "give what send or watch printed with --json";
-
-    /** A service's log often holds standard error too. */
-    private static final Pattern NOTE = Pattern.compile("(?m)^sieve: .*");
 
     private final InputText input;
     private final String timeField;
@@ -54,8 +50,11 @@ final class SendLog {
         JsonMapper mapper = JsonMapper.builder()
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                 .build();
-        try (JsonParser json = mapper.createParser(NOTE.matcher(input.text()).replaceAll(""))) {
+        RecordGuard text = new RecordGuard(
+                new WithoutNotes(input.reader()), () -> input.error(line, "an event is over 1 MiB; " + ADVICE));
+        try (JsonParser json = mapper.createParser(text)) {
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                text.startRecord();
                 line = json.currentTokenLocation().getLineNr();
                 if (token == JsonToken.START_OBJECT) add(mapper.readTree(json));
                 else if (!token.isStructStart() && !token.isStructEnd())

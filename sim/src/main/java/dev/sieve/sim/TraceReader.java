@@ -7,12 +7,16 @@ import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import dev.sieve.SieveException;
 import dev.sieve.sim.TraceLayout.Column;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Turns the rows of a CSV file into a {@link Trace}, or names the line that prevents it. Used once. */
 final class TraceReader {
@@ -48,15 +52,18 @@ final class TraceReader {
 
     Trace read() throws SieveException {
         refuseLongLines();
-        List<String> top = input.text().lines().limit(MAX_TITLE_LINES + 1).toList();
-        int headerLine = headerLine(top);
-        char separator = separator(headerLine > 0 ? top.get(headerLine - 1) : firstRow(top));
-        CellParser cells = new CellParser(separator == ';', new DateParser(input.text()));
+        int headerLine = headerLine();
+        char separator = separator(
+                headerLine > 0 ? top().skip(headerLine - 1).findFirst().orElseThrow() : firstRow());
+        CellParser cells = new CellParser(separator == ';', new DateParser(input.lines()));
         TraceLayout layout = null;
+        RecordGuard text = new RecordGuard(
+                input.reader(), () -> input.error(line, "the row is over 1 MiB; check its quotation marks"));
         try (CsvParser csv =
-                new CsvFactory().enable(CsvParser.Feature.TRIM_SPACES).createParser(input.text())) {
+                new CsvFactory().enable(CsvParser.Feature.TRIM_SPACES).createParser(text)) {
             csv.setSchema(CsvSchema.emptySchema().withColumnSeparator(separator));
             while (csv.nextToken() == JsonToken.START_ARRAY) {
+                text.startRecord();
                 List<String> row = row(csv);
                 if (line == headerLine) {
                     layout = TraceLayout.of(row, input, line);
@@ -86,26 +93,36 @@ final class TraceReader {
     }
 
     private void refuseLongLines() throws SieveException {
-        String text = input.text();
-        for (int at = 0, start = 0; at < text.length(); at++) {
-            if (text.charAt(at) == '\n' || text.charAt(at) == '\r') start = at + 1;
-            if (at - start == MAX_LINE_CHARS) throw input.error("a line is over 1 MiB; give a row for each request");
+        char[] chars = new char[8192];
+        int length = 0;
+        try (Reader text = input.reader()) {
+            for (int count = text.read(chars); count >= 0 && length <= MAX_LINE_CHARS; count = text.read(chars)) {
+                for (int i = 0; i < count && length <= MAX_LINE_CHARS; i++)
+                    length = chars[i] == '\n' || chars[i] == '\r' ? 0 : length + 1;
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
+        if (length > MAX_LINE_CHARS) throw input.error("a line is over 1 MiB; give a row for each request");
+    }
+
+    private Stream<String> top() {
+        return input.lines().limit(MAX_TITLE_LINES + 1);
     }
 
     /** Returns the number of the first line that names a time column, or 0 if data comes first. */
-    private static int headerLine(List<String> top) {
-        for (int i = 0; i < top.size(); i++) {
-            String[] cells = top.get(i).split("[" + SEPARATORS + "]", MAX_COLUMNS);
-            if (Arrays.stream(cells).anyMatch(TraceLayout::namesTime)) return i + 1;
+    private int headerLine() {
+        Iterator<String> top = top().iterator();
+        for (int number = 1; top.hasNext(); number++) {
+            String[] cells = top.next().split("[" + SEPARATORS + "]", MAX_COLUMNS);
+            if (Arrays.stream(cells).anyMatch(TraceLayout::namesTime)) return number;
             if (cells[0].matches("[\\d.]+")) break;
         }
         return 0;
     }
 
-    private static String firstRow(List<String> top) {
-        return top.stream()
-                .filter(text -> !text.isBlank() && !isRemark(text))
+    private String firstRow() {
+        return top().filter(text -> !text.isBlank() && !isRemark(text))
                 .findFirst()
                 .orElse("");
     }

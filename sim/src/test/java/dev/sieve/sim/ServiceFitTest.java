@@ -70,6 +70,8 @@ class ServiceFitTest {
                 .hasMessageContaining("line 2: not valid JSON");
         assertThatThrownBy(() -> fit(FILE_EVENT + summary(1, 1, -4), true))
                 .hasMessageContaining("line 2: totalMs '-4.0'");
+        assertThatThrownBy(() -> fit("sieve: a note\n{\"a\":\"" + "x".repeat(1_100_000), true))
+                .hasMessageContaining("line 2: an event is over 1 MiB");
     }
 
     private Service fit(String log, boolean connecting) throws IOException {

@@ -1,6 +1,5 @@
 package dev.sieve.sim;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.FuzzTest;
@@ -22,7 +21,7 @@ class TraceFuzzTest extends FuzzTest {
 
     @Override
     protected boolean check(byte[] input) {
-        InputText text = new InputText("input", new String(input, UTF_8));
+        InputText text = new InputText("input", input);
         try {
             assertThat(SendLog.read(text, true)).isNotEmpty();
         } catch (SieveException refused) {

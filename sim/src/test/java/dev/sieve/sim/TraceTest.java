@@ -102,6 +102,16 @@ class TraceTest {
                 .isEqualTo(2.25);
     }
 
+    @Test
+    void aLineOrARowPastItsLimitIsRefused() throws IOException {
+        assertThat(read("#" + "x".repeat((1 << 20) - 1) + "\n0\n1\n").requests())
+                .isEqualTo(2);
+        assertThatThrownBy(() -> read("#" + "x".repeat(1 << 20) + "\n0\n1\n"))
+                .hasMessageContaining("a line is over 1 MiB");
+        assertThatThrownBy(() -> read("time\n0\n\"1\n" + "2\n".repeat(600_000)))
+                .hasMessageContaining("line 3: the row is over 1 MiB");
+    }
+
     private Trace read(String text) throws IOException {
         return Trace.read(Files.writeString(folder.resolve("t.csv"), text));
     }
