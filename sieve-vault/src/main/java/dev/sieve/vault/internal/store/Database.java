@@ -7,8 +7,11 @@ import com.mongodb.MongoBulkWriteException;
 import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
+import com.mongodb.MongoNodeIsRecoveringException;
+import com.mongodb.MongoNotPrimaryException;
 import com.mongodb.MongoSecurityException;
 import com.mongodb.MongoSocketException;
+import com.mongodb.MongoSocketReadTimeoutException;
 import com.mongodb.MongoTimeoutException;
 import com.mongodb.MongoWriteConcernException;
 import com.mongodb.ReadConcern;
@@ -87,6 +90,18 @@ final class Database implements AutoCloseable {
         get(() -> {
             operation.run();
             return true;
+        });
+    }
+
+    /** After a change of primary the driver repeats no write to many documents, so this does. It must be idempotent. */
+    <T> T getOrRepeat(Supplier<T> write) throws SieveException {
+        return get(() -> {
+            try {
+                return write.get();
+            } catch (MongoSocketException | MongoNotPrimaryException | MongoNodeIsRecoveringException lost) {
+                if (lost instanceof MongoSocketReadTimeoutException) throw lost;
+                return write.get();
+            }
         });
     }
 

@@ -71,20 +71,20 @@ final class Leases implements AutoCloseable {
 
     void take(Collection<BsonValue> ids) throws SieveException {
         held.addAll(ids);
-        record(ids);
+        bucket.database.run(() -> record(ids));
     }
 
-    private void record(Collection<BsonValue> ids) throws SieveException {
+    private void record(Collection<BsonValue> ids) {
         List<UpdateOneModel<BsonDocument>> upserts = new ArrayList<>();
         for (BsonValue id : ids) {
             upserts.add(new UpdateOneModel<>(eq(id), RENEW, new UpdateOptions().upsert(true)));
         }
-        if (!upserts.isEmpty()) bucket.database.run(() -> hasty.bulkWrite(upserts));
+        if (!upserts.isEmpty()) hasty.bulkWrite(upserts);
     }
 
     /** Says whether all of the leases were still valid. */
     boolean renew(Collection<BsonValue> ids) throws SieveException {
-        return bucket.database.get(() ->
+        return bucket.database.getOrRepeat(() ->
                 hasty.updateMany(and(among(ids), VALID), RENEW).getMatchedCount() == ids.size());
     }
 
@@ -115,11 +115,11 @@ final class Leases implements AutoCloseable {
     void delete(Collection<BsonValue> ids) throws SieveException {
         if (ids.isEmpty()) return;
         forget(ids);
-        record(ids);
-        bucket.database.run(() -> {
+        bucket.database.getOrRepeat(() -> {
+            record(ids);
             bucket.files.deleteMany(among(ids));
             for (BsonValue id : ids) deleteChunks(id);
-            hasty.deleteMany(among(ids));
+            return hasty.deleteMany(among(ids));
         });
     }
 

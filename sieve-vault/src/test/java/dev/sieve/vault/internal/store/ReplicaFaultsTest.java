@@ -19,8 +19,10 @@ import dev.sieve.internal.pipeline.Store;
 import dev.sieve.internal.wire.Entry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.bson.BsonObjectId;
+import org.bson.BsonValue;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -28,6 +30,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Commits on a replica set, which mongod's own fail points hold up or break at an exact step. */
 @Timeout(60)
@@ -129,6 +133,24 @@ class ReplicaFaultsTest {
         failOnce("leases", "failCommands: ['delete'], closeConnection: true");
         keep(store, OnExists.REPLACE, "f", seeded(1));
         assertThat(names(store.list("", 10))).containsExactly("f");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"files, closeConnection: true", "chunks, errorCode: 10107", "files, errorCode: 11602"})
+    void aReplacementOutlivesAChangeOfPrimary(String collection, String how) throws Exception {
+        keep(store, OnExists.REPLACE, "f", seeded(1));
+        failOnce(collection, "failCommands: ['delete'], " + how);
+        keep(store, OnExists.REPLACE, "f", seeded(2));
+        assertThat(store.bucket.files.countDocuments()).isEqualTo(1);
+        assertThat(store.bucket.chunks.countDocuments()).isEqualTo(1);
+    }
+
+    @Test
+    void aRenewalOutlivesAChangeOfPrimary() throws Exception {
+        List<BsonValue> ids = List.of(new BsonObjectId());
+        store.leases.take(ids);
+        failOnce("leases", "failCommands: ['update'], closeConnection: true");
+        assertThat(store.leases.renew(ids)).isTrue();
     }
 
     /** Returns how often the fail point was entered before. */
