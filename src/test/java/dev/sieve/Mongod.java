@@ -6,8 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +21,7 @@ public final class Mongod implements AutoCloseable {
     private static Mongod shared;
 
     private final Path folder;
-    private final int port;
+    private final ReservedPort reserved;
     private final List<String> flags;
     private Process process;
 
@@ -31,7 +29,7 @@ public final class Mongod implements AutoCloseable {
         assumeInstalled("mongod");
         this.flags = flags;
         folder = Files.createTempDirectory("sieve-mongod");
-        port = freePort();
+        reserved = new ReservedPort();
     }
 
     /** Returns the one that all tests of this JVM share, and that ends with it. Do not stop it. */
@@ -62,15 +60,8 @@ public final class Mongod implements AutoCloseable {
                 program + " is not on PATH; .ci/run installs it");
     }
 
-    /** For programs that cannot be told to pick a port themselves. */
-    public static int freePort() throws IOException {
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return probe.getLocalPort();
-        }
-    }
-
     public String address() {
-        return "127.0.0.1:" + port;
+        return "127.0.0.1:" + reserved.number();
     }
 
     /** Returns the URI of a database that no test has used. */
@@ -82,7 +73,7 @@ public final class Mongod implements AutoCloseable {
     public void restart() throws IOException, InterruptedException {
         Path log = folder.resolve("log");
         List<String> command = new ArrayList<>(List.of("mongod", "--bind_ip", "127.0.0.1", "--nounixsocket"));
-        command.addAll(List.of("--port", String.valueOf(port), "--dbpath", folder.toString()));
+        command.addAll(List.of("--port", String.valueOf(reserved.number()), "--dbpath", folder.toString()));
         command.addAll(List.of("--wiredTigerCacheSizeGB", "0.25"));
         command.addAll(List.of("--setParameter", "diagnosticDataCollectionEnabled=false"));
         command.addAll(flags);
@@ -107,7 +98,8 @@ public final class Mongod implements AutoCloseable {
     @Override
     public void close() {
         kill();
-        try (Stream<Path> all = Files.walk(folder)) {
+        try (reserved;
+                Stream<Path> all = Files.walk(folder)) {
             for (Path path : all.sorted(Comparator.reverseOrder()).toList()) Files.delete(path);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -38,10 +38,9 @@ class OwnAuthorityTest {
         assertDone(Cli.run(rig, withPem(alice, send)));
 
         assertThat(rig.inbox().resolve("a.txt")).hasContent("a <$S>b<$E>");
+        Rig.await("the refusals are logged", () -> server.errorsSoFar().contains("turned away"));
         server.process().destroy();
-        assertThat(server.finish().err().lines())
-                .allMatch(line -> line.startsWith("sieve: "))
-                .anyMatch(line -> line.contains("turned away"));
+        assertThat(server.finish().err().lines()).allMatch(line -> line.startsWith("sieve: "));
     }
 
     @Test

@@ -30,11 +30,15 @@ public final class Media {
         }
     }
 
-    /** Starts a program that must not be sent to a proxy. */
-    public static Process start(ProcessBuilder program) {
+    /** Keeps a program from being sent to a proxy. */
+    public static ProcessBuilder direct(ProcessBuilder program) {
         program.environment().keySet().removeIf(name -> name.matches("(?i).*_proxy"));
+        return program;
+    }
+
+    private static Process start(ProcessBuilder program) {
         try {
-            return program.start();
+            return direct(program).start();
         } catch (IOException missing) {
             return Assumptions.abort(program.command().get(0) + " is not installed");
         }

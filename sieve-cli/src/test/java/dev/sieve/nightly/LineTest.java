@@ -42,7 +42,8 @@ class LineTest {
         assumeTrue(java.net.NetworkInterface.getByInetAddress(address) != null, "this machine has no " + listening);
         Path keys = authority().issueServer("dual", List.of("both-families.test"));
         SieveServer server = rig.own(SieveServer.builder(rig.inbox(), Credentials.load(keys))
-                .listen(new InetSocketAddress(address, 0))
+                // With port 0, another test might listen on the same port in the other family.
+                .listen(new InetSocketAddress(address, rig.reservePort()))
                 .start());
 
         assertEveryChannelCarries(dialled + ":", server.address().getPort());

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.sieve.FileResult;
+import dev.sieve.ReservedPort;
 import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
 import dev.sieve.client.ClientBuilder;
@@ -79,6 +80,11 @@ public final class Rig implements org.junit.jupiter.api.extension.AfterEachCallb
     public synchronized <T extends AutoCloseable> T own(T resource) {
         owned.push(resource);
         return resource;
+    }
+
+    /** Returns a port that is this test's alone, also while none of its servers listens there. */
+    public int reservePort() throws IOException {
+        return own(new ReservedPort()).number();
     }
 
     /** Writes a file, and its folders, under {@link #source()}. */

@@ -3,11 +3,11 @@ package dev.sieve.vault;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mongodb.ConnectionString;
+import com.mongodb.MongoCommandException;
 import com.mongodb.ReadConcern;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoCollection;
-import com.mongodb.client.MongoDatabase;
 import dev.sieve.Mongod;
 import dev.sieve.TransferReport;
 import dev.sieve.rig.Rig;
@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
@@ -59,10 +60,16 @@ class ClusterTest {
         assertThat(site.plain("client/moved.age")).isEqualTo(Files.readAllBytes(file));
 
         long chunks = awaitChunks(site.location, 0);
+        FutureTask<Void> election = new FutureTask<>(() -> {
+            electOneOf(members.subList(1, 3));
+            return null;
+        });
         send(site, file, "elected", () -> {
             awaitChunks(site.location, chunks + 1);
             members.get(0).kill();
+            new Thread(election).start();
         });
+        election.get();
         assertThat(site.plain("client/elected.age")).isEqualTo(Files.readAllBytes(file));
         assertThat(site.plain("client/first.age")).isEqualTo(Files.readAllBytes(letter));
     }
@@ -87,28 +94,40 @@ class ClusterTest {
         }
     }
 
-    /** The first member is the primary. Elections are quicker than by default, to save the test's time. */
+    /** The first member is the primary. Only the test calls elections, so a busy member does not pass for dead. */
     private List<Mongod> startReplicaSet() throws Exception {
         List<Mongod> members = new ArrayList<>();
         List<Document> described = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
             members.add(rig.own(Mongod.start("--replSet", "rs0", "--oplogSize", "100")));
-            described.add(new Document("_id", i)
-                    .append("host", members.get(i).address())
-                    .append("priority", i == 0 ? 2 : 1));
+            described.add(new Document("_id", i).append("host", members.get(i).address()));
         }
-        Document settings = new Document("electionTimeoutMillis", 1500).append("heartbeatIntervalMillis", 200);
+        Document settings = new Document("electionTimeoutMillis", 600_000).append("heartbeatIntervalMillis", 200);
         Document config =
                 new Document("_id", "rs0").append("members", described).append("settings", settings);
-        try (MongoClient first =
-                MongoClients.create("mongodb://" + members.get(0).address() + "/?directConnection=true")) {
-            MongoDatabase admin = first.getDatabase("admin");
-            admin.runCommand(new Document("replSetInitiate", config));
-            Rig.await(
-                    "it is the primary",
-                    () -> admin.runCommand(new Document("hello", 1)).getBoolean("isWritablePrimary"));
-        }
+        command(members.get(0), new Document("replSetInitiate", config));
+        electOneOf(members.subList(0, 1));
         return members;
+    }
+
+    /** A candidate loses while it is behind another member, or the others are not ready to vote. */
+    private static void electOneOf(List<Mongod> candidates) throws Exception {
+        Rig.await(
+                "a candidate wins",
+                () -> candidates.stream().anyMatch(candidate -> {
+                    try {
+                        command(candidate, new Document("replSetStepUp", 1));
+                        return true;
+                    } catch (MongoCommandException lost) {
+                        return false;
+                    }
+                }));
+    }
+
+    private static void command(Mongod member, Document command) {
+        try (MongoClient client = MongoClients.create("mongodb://" + member.address() + "/?directConnection=true")) {
+            client.getDatabase("admin").runCommand(command);
+        }
     }
 
     private void startServers(SealingSite site) throws Exception {
@@ -117,13 +136,14 @@ class ClusterTest {
                 .redirectErrorStream(true)
                 .redirectOutput(rig.root().resolve("haproxy.log").toFile());
         Map<String, String> addresses = haproxy.environment();
+        int[] advertisedPorts = {rig.reservePort(), rig.reservePort()};
         for (int i = 0; i < 2; i++) {
             Path home = Files.createDirectory(rig.root().resolve("server" + i));
             Files.copy(rig.keystore("server"), home.resolve("server.p12"));
             Files.writeString(
                     home.resolve("recipients.txt"), site.key.recipient().toString());
             Path config = Files.copy(EXAMPLE.resolve("server.yaml"), home.resolve("server.yaml"));
-            String advertised = "127.0.0.1:" + Mongod.freePort();
+            String advertised = "127.0.0.1:" + advertisedPorts[i];
             addresses.put("ADVERTISED_" + (i + 1), advertised);
             servers.add(SieveProcess.start(
                     rig,
@@ -134,12 +154,12 @@ class ClusterTest {
                     "--advertise",
                     advertised,
                     "--listen",
-                    "127.0.0.1:0"));
+                    "127.0.0.1:" + rig.reservePort()));
         }
         for (int i = 0; i < 2; i++) {
             addresses.put("SERVER_" + (i + 1), "127.0.0.1:" + servers.get(i).port());
         }
-        site.port = Mongod.freePort();
+        site.port = rig.reservePort();
         addresses.put("ENTRY", "127.0.0.1:" + site.port);
         Process proxy = haproxy.start();
         rig.own(() -> proxy.destroyForcibly().onExit().join());
@@ -147,7 +167,8 @@ class ClusterTest {
             assertThat(proxy.isAlive())
                     .as(Files.readString(rig.root().resolve("haproxy.log")))
                     .isTrue();
-            try (Socket probe = new Socket(InetAddress.getLoopbackAddress(), site.port)) {
+            // It binds this port last. At the entry, a probe would take one of the servers' turns.
+            try (Socket probe = new Socket(InetAddress.getLoopbackAddress(), advertisedPorts[1])) {
                 return probe.isConnected();
             } catch (IOException notYet) {
                 return false;

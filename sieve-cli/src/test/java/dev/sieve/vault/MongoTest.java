@@ -15,6 +15,7 @@ import dev.sieve.internal.folder.Names;
 import dev.sieve.keys.Credentials;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
+import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
@@ -22,6 +23,8 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
@@ -59,9 +62,22 @@ class MongoTest {
 
     @Test
     void aLostDatabaseGivesExit7AndTheServerRecoversWhenItReturns() throws Exception {
+        // The driver needs time to learn why nobody answers, so this waits beside the rest.
+        String down = "mongodb://127.0.0.1:" + rig.reservePort() + "/db?serverSelectionTimeoutMS=5000";
+        FutureTask<Finished> starting = new FutureTask<>(() -> Cli.run(
+                rig,
+                "serve",
+                down,
+                "--keys",
+                rig.keystore("server"),
+                "--listen",
+                "127.0.0.1:0",
+                "--encrypt-to",
+                X25519Identity.generate().recipient()));
+        new Thread(starting).start();
         Mongod mongod = rig.own(Mongod.start());
         String uri = mongod.newDatabase();
-        SealingSite site = new SealingSite(rig, uri + "?serverSelectionTimeoutMS=300").serve(server -> server);
+        SealingSite site = impatientSite(uri).serve(server -> server);
         rig.write("before", "acknowledged");
         site.sendAll();
         Path file = rig.write("during", Rig.randomBytes(2, 10 << 20));
@@ -81,16 +97,7 @@ class MongoTest {
                 .contains("the database cannot be reached")
                 .hasLineCount(1);
         site.exits(7, "ls", site.at(""));
-        Finished start = Cli.run(
-                rig,
-                "serve",
-                site.location,
-                "--keys",
-                rig.keystore("server"),
-                "--listen",
-                "127.0.0.1:0",
-                "--encrypt-to",
-                site.key.recipient());
+        Finished start = starting.get();
         assertThat(start.exitCode()).as("%s", start).isEqualTo(7);
         assertThat(start.err()).contains("connection refused");
 
@@ -160,6 +167,21 @@ class MongoTest {
                 .hasMessageContaining("cannot be reached");
         assertThatThrownBy(() -> location(uri + "?tls=false&tlsCAFile=" + ca).openForReading(Map.of()))
                 .hasMessageContaining("turns TLS off");
+    }
+
+    /** Its store soon gives up on a lost database. That limit also binds its first connection, which may take longer. */
+    private SealingSite impatientSite(String uri) throws Exception {
+        AtomicReference<SealingSite> site = new AtomicReference<>();
+        Rig.await("the store connects", () -> {
+            try {
+                site.set(new SealingSite(rig, uri + "?serverSelectionTimeoutMS=300"));
+                return true;
+            } catch (SieveException late) {
+                assertThat(late).hasMessageContaining("no primary answers");
+                return false;
+            }
+        });
+        return site.get();
     }
 
     private static String pem(String label, byte[] der) {

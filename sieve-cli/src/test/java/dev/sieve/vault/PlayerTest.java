@@ -3,6 +3,7 @@ package dev.sieve.vault;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 
+import dev.sieve.Mongod;
 import dev.sieve.cli.Served;
 import dev.sieve.edge.Media;
 import dev.sieve.edge.Owner;
@@ -12,6 +13,7 @@ import dev.sieve.server.internal.http.Limits;
 import dev.sieve.server.internal.http.Reply;
 import dev.sieve.server.internal.http.Site;
 import java.io.File;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -75,7 +77,8 @@ class PlayerTest {
         assertThat(vault.log()).isEmpty();
     }
 
-    private Process browse(String url, File log) {
+    private Process browse(String url, File log) throws IOException {
+        Mongod.assumeInstalled("chromium");
         List<String> command = new ArrayList<>(List.of(
                 "chromium",
                 "--headless",
@@ -90,15 +93,18 @@ class PlayerTest {
                 "--user-data-dir=" + rig.root().resolve("profile"),
                 url));
         if (System.getProperty("user.name").equals("root")) command.add(1, "--no-sandbox");
-        ProcessBuilder builder =
-                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log);
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().put("HOME", rig.root().toString());
         builder.environment().put("TMPDIR", rig.root().toString());
-        Process chromium = Media.start(builder);
+        // Its helpers outlive it and write to its profile. They share its output, so cat ends when the last has gone.
+        List<Process> pipeline = ProcessBuilder.startPipeline(
+                List.of(Media.direct(builder), new ProcessBuilder("cat").redirectOutput(log)));
+        Process chromium = pipeline.get(0);
         rig.own(() -> {
             List<ProcessHandle> children = chromium.descendants().toList();
             chromium.destroyForcibly().waitFor();
             children.forEach(ProcessHandle::destroyForcibly);
+            pipeline.get(1).waitFor();
         });
         return chromium;
     }

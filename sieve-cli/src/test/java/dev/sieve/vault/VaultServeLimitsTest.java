@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -48,7 +49,7 @@ class VaultServeLimitsTest {
         int port = serve(ECHO, new Limits(1, LONG, LONG));
         Wire idle = rig.own(new Wire(port));
         assertThat(idle.get("/").status()).isEqualTo(200);
-        awaitRoom(port);
+        awaitServed(port);
         assertThat(idle.isHungUp()).isTrue();
     }
 
@@ -62,17 +63,22 @@ class VaultServeLimitsTest {
             assertThat(first.head().status()).isEqualTo(200);
             assertThat(rig.own(new Wire(port)).isHungUp()).isTrue();
         }
-        awaitRoom(port);
+        awaitServed(port);
     }
 
-    private static void awaitRoom(int port) throws Exception {
-        Rig.await("there is room again", () -> {
-            try (Wire next = new Wire(port)) {
-                return next.get("/").status() == 200;
-            } catch (IOException stillFull) {
+    /** Returns a connection that has had an answer, which takes room and a request that comes within the limit. */
+    private Wire awaitServed(int port) throws Exception {
+        AtomicReference<Wire> next = new AtomicReference<>();
+        Rig.await("a connection is served", () -> {
+            next.set(rig.own(new Wire(port)));
+            try {
+                assertThat(next.get().get("/").status()).isEqualTo(200);
+                return true;
+            } catch (IOException dropped) {
                 return false;
             }
         });
+        return next.get();
     }
 
     @Test
@@ -112,12 +118,12 @@ class VaultServeLimitsTest {
     }
 
     @Test
-    void aRequestThatNeverEndsAndAnIdleConnectionAreDropped() throws IOException {
-        int port = serve(ECHO, new Limits(9, Duration.ofSeconds(1), LONG));
+    void aRequestThatNeverEndsAndAnIdleConnectionAreDropped() throws Exception {
+        int port = serve(ECHO, new Limits(9, SHORT, LONG));
         Wire unfinished = rig.own(new Wire(port));
         unfinished.send("GET / HTTP/1.1\r\nX: ");
-        Wire idle = rig.own(new Wire(port));
-        assertThat(idle.get("/").status()).isEqualTo(200);
+        Wire idle = awaitServed(port);
+
         assertThat(unfinished.isHungUp()).isTrue();
         assertThat(idle.isHungUp()).isTrue();
     }

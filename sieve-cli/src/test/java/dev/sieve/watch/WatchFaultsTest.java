@@ -22,8 +22,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -59,16 +60,14 @@ class WatchFaultsTest {
 
     @Test
     void aServerThatIsDownAtTheStartOrRestartsLosesNothing() throws Exception {
-        SieveServer first = serve(0);
-        int port = first.address().getPort();
-        first.close();
+        int port = rig.reservePort();
         rig.write("a", "a");
         Watching watching = Watching.start(rig, port);
         watching.until("a note", () -> !watching.notes.isEmpty());
-        SieveServer second = serve(port);
+        SieveServer first = serve(port);
         watching.await("a", SENT, 1);
 
-        second.close();
+        first.close();
         drop(rig, "b", "b");
         serve(port);
         watching.await("b", SENT, 1);
@@ -96,17 +95,22 @@ class WatchFaultsTest {
 
     @Test
     void anIdleSessionThatHasDiedInSilenceIsReplaced() throws Exception {
-        AtomicBoolean silent = new AtomicBoolean();
+        Set<Integer> opened = ConcurrentHashMap.newKeySet();
+        Set<Integer> silent = ConcurrentHashMap.newKeySet();
         Relay relay = rig.own(new Relay(serve(), (flow, from, to) -> {
+            opened.add(flow.connection());
             byte[] buffer = new byte[65536];
             for (int length = from.read(buffer); length > 0; length = from.read(buffer)) {
-                if (flow.connection() > 0 || !silent.get()) to.write(buffer, 0, length);
+                if (!silent.contains(flow.connection())) to.write(buffer, 0, length);
             }
         }));
         Watching watching = Watching.start(rig, relay.port(), client -> client.timeout(Duration.ofSeconds(2)), w -> w);
-        watching.deliver("a", "a");
-        silent.set(true);
-        watching.deliver("b", "b");
+        // So short a time-out may end a sound session too, and the next one then skips what that has stored.
+        drop(rig, "a", "a");
+        watching.until("a arrives", () -> watching.count("a", SENT) + watching.count("a", SKIPPED) > 0);
+        silent.addAll(opened);
+        drop(rig, "b", "b");
+        watching.until("b arrives", () -> watching.count("b", SENT) + watching.count("b", SKIPPED) > 0);
         assertStoredOnce("a", "b");
     }
 

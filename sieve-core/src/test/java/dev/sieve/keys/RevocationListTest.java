@@ -72,6 +72,8 @@ class RevocationListTest {
             assertThat(list.objection(bob.chain())).isEmpty();
             assertThat(list.objection(ann.chain())).isPresent();
             Files.delete(file);
+            // Unless it is seen to be gone, the next file may have this one's inode, size and times.
+            assertThat(list.problem()).isEmpty();
         }
         Files.createDirectory(file);
         assertThat(list.problem().orElseThrow()).contains("not a regular file");

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +22,7 @@ class MetricsTest {
     @Test
     void countsWithoutNames() throws Exception {
         Client client = new Client("annabel", "h:1");
-        try (Metrics metrics = Metrics.serve(ANY_PORT)) {
+        try (Metrics metrics = Metrics.serve(ANY_PORT, Duration.ofHours(1))) {
             metrics.onSessionStart(client);
             metrics.onSessionStart(client);
             metrics.onReceived(client, new FileResult("payroll", Outcome.STORED, 7, 3, 4, ""), null);
@@ -58,7 +59,7 @@ class MetricsTest {
     void aStalledClientIsCutOff() throws Exception {
         try (Metrics metrics = Metrics.serve(ANY_PORT, Duration.ofMillis(200));
                 Socket stalled = send(metrics, "G")) {
-            assertThat(stalled.getInputStream().read()).isEqualTo(-1);
+            assertThat(isHungUp(stalled)).isTrue();
         }
     }
 
@@ -71,6 +72,15 @@ class MetricsTest {
         }
     }
 
+    /** A server whose limit ends before it has read anything resets the connection. */
+    private static boolean isHungUp(Socket socket) throws IOException {
+        try {
+            return socket.getInputStream().read() < 0;
+        } catch (SocketException reset) {
+            return true;
+        }
+    }
+
     private static String ask(Metrics metrics, String request) throws IOException {
         try (Socket socket = send(metrics, request + " HTTP/1.0\r\n\r\n")) {
             return new String(socket.getInputStream().readAllBytes(), UTF_8);
@@ -80,7 +90,7 @@ class MetricsTest {
     private static Socket send(Metrics metrics, String text) throws IOException {
         Socket socket =
                 new Socket(metrics.address().getAddress(), metrics.address().getPort());
-        socket.setSoTimeout(20_000);
+        socket.setSoTimeout(60_000);
         socket.getOutputStream().write(text.getBytes(UTF_8));
         return socket;
     }

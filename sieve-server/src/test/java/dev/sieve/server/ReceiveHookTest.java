@@ -92,6 +92,8 @@ class ReceiveHookTest {
         receive(hook, "waiting");
         hook.close();
         receive(hook, "late");
+        // Closing waits only briefly for the thread that kills a run.
+        while (warnings.size() < 3) Thread.sleep(10);
         assertThat(String.join("\n", warnings))
                 .hasLineCount(3)
                 .contains("running was killed", "waiting was not run", "late was not run");

@@ -8,6 +8,7 @@ import dev.sieve.bench.Texts;
 import dev.sieve.bench.Trials;
 import dev.sieve.bench.ciphers.Gcrypt;
 import dev.sieve.vault.internal.cipher.Algorithm;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.List;
@@ -50,9 +51,23 @@ class EdgeBenchTest {
     void wrkIsAdmittedAndARefusalFailsTheRun() throws Exception {
         Trials.assumeInstalled("wrk");
         try (Stand stand = new Stand(Contender.SIEVE, EdgeCommand.segments(10), folder)) {
-            assertThat(stand.load(2, 1).megabytesPerSecond()).isPositive();
+            assertThat(untilAnswered(seconds -> stand.load(2, seconds)).megabytesPerSecond())
+                    .isPositive();
             Wrk stranger = new Wrk(stand.url(), List.of(NAME), "", 1);
-            assertThatThrownBy(() -> stranger.run(1, 1, folder)).hasMessageContaining("requests failed");
+            assertThatThrownBy(() -> untilAnswered(seconds -> stranger.run(1, seconds, folder)))
+                    .hasMessageContaining("requests failed");
+        }
+    }
+
+    private interface Load {
+        Wrk.Result run(int seconds) throws IOException;
+    }
+
+    /** wrk stops by the clock, and a run that ends before the first answer shows nothing either way. */
+    private static Wrk.Result untilAnswered(Load load) throws IOException {
+        for (int seconds = 1; ; seconds *= 2) {
+            Wrk.Result result = load.run(seconds);
+            if (result.requestsPerSecond() > 0 || seconds >= 16) return result;
         }
     }
 }

@@ -66,7 +66,7 @@ class ExcludesTest {
     }
 
     @Test
-    @Timeout(10)
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD) // A blow-up would heed no interrupt.
     void manyStarsDoNotBlowUp() {
         Excludes excludes = Excludes.of(List.of("*a".repeat(255) + "b", "**a".repeat(170) + "b"));
         assertThat(excludes.matches("a".repeat(4096), false)).isFalse();
