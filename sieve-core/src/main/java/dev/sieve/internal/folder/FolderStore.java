@@ -49,7 +49,7 @@ public final class FolderStore implements Depot.Inbox {
     private final Syncs syncs = new Syncs();
     private final Semaphore resumeSlots = new Semaphore(MAX_WAITING_RESUMES);
 
-    private @Nullable Duration keepPartial;
+    private @Nullable Sweeper sweeper;
 
     /** Refuses a request whose path leads out of the root, which must exist. */
     public FolderStore(Path root, Request.Put request, Rules rules) throws SieveException {
@@ -67,7 +67,7 @@ public final class FolderStore implements Depot.Inbox {
 
     /** Makes it sweep each folder that it receives, for a receiver that has no folder of its own to watch over. */
     public FolderStore sweeping(Duration keepPartial) {
-        this.keepPartial = keepPartial;
+        sweeper = new Sweeper(keepPartial);
         return this;
     }
 
@@ -100,7 +100,7 @@ public final class FolderStore implements Depot.Inbox {
     private Admission admitFolder(Entry entry, String name) throws IOException {
         // The root's own mode and time are not a peer's to set.
         if (dryRun || name.isEmpty()) return new Settled(Verdict.UNCHANGED);
-        return new IncomingFolder(folders, folders.make(name, true), entry.attributes(), keepPartial);
+        return new IncomingFolder(folders, folders.make(name, true), entry.attributes(), sweeper);
     }
 
     private Admission admitLeaf(Entry entry, String name) throws IOException {

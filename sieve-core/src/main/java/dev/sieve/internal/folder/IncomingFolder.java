@@ -6,7 +6,6 @@ import dev.sieve.internal.wire.Verdict;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A folder, which exists from its offer on and gets its mode and time once all that is in it has arrived. */
@@ -19,13 +18,12 @@ final class IncomingFolder implements Store.Incoming {
 
     private final Folders folders;
     private final Path path;
-    private final @Nullable Duration keepPartial;
+    private final @Nullable Sweeper sweeper;
     private Attributes attributes;
 
-    IncomingFolder(Folders folders, Path path, Attributes attributes, @Nullable Duration keepPartial)
-            throws IOException {
+    IncomingFolder(Folders folders, Path path, Attributes attributes, @Nullable Sweeper sweeper) throws IOException {
         this.folders = folders;
-        this.keepPartial = keepPartial;
+        this.sweeper = sweeper;
         this.path = path;
         this.attributes = attributes;
         int permissions = Stat.of(path).permissions();
@@ -41,7 +39,7 @@ final class IncomingFolder implements Store.Incoming {
     @Override
     public Verdict publish() throws IOException {
         if (!folders.end(path)) return Verdict.STORED;
-        if (keepPartial != null) TempFiles.sweep(path, 1, keepPartial);
+        if (sweeper != null) sweeper.sweep(path);
         Stat stat = Stat.of(path);
         int permissions = (stat.permissions() & SPECIAL_BITS) | attributes.mode() | OWNER_LIST;
         if (stat.permissions() == permissions && stat.hasTime(attributes.modified())) return Verdict.STORED;
