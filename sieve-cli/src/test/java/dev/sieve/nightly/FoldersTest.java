@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -177,6 +179,22 @@ class FoldersTest {
                 .contains("same name");
         assertThat(first).hasContent("first");
         assertThat(rig.inbox().resolve("same")).hasContent("second");
+    }
+
+    @Test
+    void namesWithOneHashAreNoRivals() throws Exception {
+        exits(0, site.run("send", rig.write("Aa", "first"), rig.write("BB", "second"), site.at("")));
+        assertThat(rig.inbox().resolve("Aa")).hasContent("first");
+    }
+
+    @Test
+    void everyMissingNameOfALongListIsReported() throws Exception {
+        Path list = rig.write(
+                "list", IntStream.range(0, 1500).mapToObj(i -> i + "\n").collect(Collectors.joining()));
+        assertThat(named(
+                        exits(6, site.run("send", "--json", "--files-from", list, rig.source(), site.at(""))),
+                        "failed"))
+                .hasSize(1500);
     }
 
     /** The time of a destination that was made only to hold something is that of the run. */

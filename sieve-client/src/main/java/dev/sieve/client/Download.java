@@ -1,6 +1,7 @@
 package dev.sieve.client;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.filter.NameList;
 import dev.sieve.internal.folder.Root;
 import dev.sieve.internal.link.Link;
 import dev.sieve.internal.pipeline.Receiver;
@@ -25,7 +26,7 @@ final class Download {
     Download(ClientOptions options, List<String> paths, List<String> listed, boolean recursive) {
         this.options = options;
         this.paths = List.copyOf(paths);
-        this.listed = List.copyOf(listed);
+        this.listed = NameList.copyOf(listed);
         this.recursive = recursive;
     }
 

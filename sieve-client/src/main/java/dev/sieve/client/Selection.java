@@ -15,11 +15,11 @@ public final class Selection {
     private final boolean byContent;
 
     private Selection(List<Root> roots) {
-        this(roots, false, true, false);
+        this(List.copyOf(roots), false, true, false);
     }
 
     private Selection(List<Root> roots, boolean listed, boolean recursive, boolean byContent) {
-        this.roots = List.copyOf(roots);
+        this.roots = roots;
         this.listed = listed;
         this.recursive = recursive;
         this.byContent = byContent;
@@ -52,10 +52,7 @@ public final class Selection {
      * @throws SieveException if a name leads out of the folder
      */
     public static Selection listed(Path folder, List<String> names, boolean recursive) throws SieveException {
-        List<Root> roots = new ArrayList<>();
-        Root contents = Root.contentsOf(folder);
-        for (String name : names) roots.add(contents.listed(name));
-        return new Selection(roots, true, recursive, false);
+        return new Selection(new ListedRoots(Root.contentsOf(folder), names), true, recursive, false);
     }
 
     /** Returns the same files, to be compared with the server's by content whatever the client's setting. */

@@ -44,6 +44,9 @@ import java.util.function.Supplier;
  * to rsync. {@link #close()} from another thread stops a transfer and leaves it resumable.
  */
 public final class SieveClient implements AutoCloseable {
+    /** With more, a batch that has nothing to offer connects all the same, and reports them as it goes. */
+    private static final int MAX_HELD_RESULTS = 1000;
+
     /** The port on which a server listens unless told otherwise. */
     public static final int DEFAULT_PORT = Protocol.DEFAULT_PORT;
 
@@ -71,7 +74,10 @@ public final class SieveClient implements AutoCloseable {
         List<FileResult> unsent = new ArrayList<>();
         try (Source walk = walks.get()) {
             SendOptions sending = sources.isByContent() ? options.sending().byContent() : options.sending();
-            if (walk.next(unsent::add) != null)
+            Source.Item first = walk.next(result -> {
+                if (unsent.size() < MAX_HELD_RESULTS) unsent.add(result);
+            });
+            if (first != null || unsent.size() == MAX_HELD_RESULTS)
                 return put(remotePath, sources.isSingle(), true, sending, link -> walks.get());
         }
         // With nothing to offer, a mistyped name is the news, whatever the state of the server.

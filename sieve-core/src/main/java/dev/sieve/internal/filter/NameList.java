@@ -57,6 +57,11 @@ public final class NameList extends AbstractList<String> implements RandomAccess
         return new NameList(text, nulSeparated);
     }
 
+    /** As {@link List#copyOf}, but one of these cannot change, and so stays as small as it is. */
+    public static List<String> copyOf(List<String> names) {
+        return names instanceof NameList ? names : List.copyOf(names);
+    }
+
     @Override
     public String get(int index) {
         return withoutDot(decode(starts[index], endOf(starts[index])));

@@ -1,25 +1,28 @@
 package dev.sieve.internal.folder;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds sources that would arrive under one name, where one would silently replace the other. */
 final class Rivals {
     private final List<Root> roots;
     private final boolean recursive;
-    private final Map<String, List<Integer>> byName = new HashMap<>();
+
+    /** The hash of each root's name above its index, sorted. A map would take ten times the room. */
+    private final long[] byName;
 
     Rivals(List<Root> roots, boolean recursive) {
         this.roots = roots;
         this.recursive = recursive;
-        for (int i = 1; i < roots.size(); i++) {
-            byName.computeIfAbsent(roots.get(i).name(), name -> new ArrayList<>())
-                    .add(i);
-        }
+        byName = new long[roots.size()];
+        for (int i = 0; i < byName.length; i++) byName[i] = key(roots.get(i).name(), i);
+        Arrays.sort(byName);
+    }
+
+    private static long key(String name, int index) {
+        return ((long) name.hashCode() << Integer.SIZE) | index;
     }
 
     /** Returns what a root after {@code index} has under a name. Earlier ones may have been sent and removed. */
@@ -27,10 +30,13 @@ final class Rivals {
     Stat later(int index, String name) {
         if (index == roots.size() - 1) return null;
         for (String prefix = name; ; prefix = Names.parent(prefix)) {
-            for (int other : byName.getOrDefault(prefix, List.of())) {
-                if (other <= index) continue;
+            int found = Arrays.binarySearch(byName, key(prefix, index + 1));
+            long last = key(prefix, Integer.MAX_VALUE);
+            for (int at = found < 0 ? ~found : found; at < byName.length && byName[at] <= last; at++) {
+                Root other = roots.get((int) byName[at]);
+                if (!other.name().equals(prefix)) continue;
                 String rest = name.substring(prefix.isEmpty() ? 0 : Math.min(name.length(), prefix.length() + 1));
-                Stat rival = reach(roots.get(other), rest);
+                Stat rival = reach(other, rest);
                 if (rival != null) return rival;
             }
             if (prefix.isEmpty()) return null;
