@@ -3,6 +3,7 @@ package dev.sieve.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.rig.Rig;
+import dev.sieve.rig.SieveProcess;
 import dev.sieve.transfer.Sends;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -64,6 +65,27 @@ class LimitsTest {
         Path policy = rig.write("policy", "keywords: {file: words}");
 
         Sends.assertFails(Cli.run(rig, "inspect", "--policy", policy, policy), 2, "2,000,000 letters");
+    }
+
+    @Test
+    void aRevocationListThatASmallHeapCouldNotHold() throws Exception {
+        Path list = rig.write("revoked.crl", new byte[6 << 20]);
+        SieveProcess server = SieveProcess.start(
+                rig,
+                "serve",
+                rig.inbox(),
+                "--keys",
+                rig.keystore("server"),
+                "--listen",
+                "127.0.0.1:0",
+                "--revoked",
+                list);
+
+        Sends.assertFails(
+                Cli.run(rig, "ls", "localhost:", "--port", server.port(), "--keys", rig.keystore("client")),
+                4,
+                "admits nobody");
+        assertThat(server.errorsSoFar()).contains("too large for this heap");
     }
 
     @Test

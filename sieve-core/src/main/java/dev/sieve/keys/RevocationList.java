@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class RevocationList {
+    /** The JDK's objects for a list take about 15 times its size, and a new list is read beside the old. */
+    private static final int HEAP_PER_BYTE = 48;
+
     private final Path file;
     private final List<X509Certificate> trusted;
     private final String stampAttributes;
@@ -85,8 +88,7 @@ public final class RevocationList {
             Map<String, Object> current = Files.readAttributes(file, stampAttributes);
             if (current.equals(stamp)) return;
             if (!Objects.equals(current.get("isRegularFile"), true)) throw new IOException("it is not a regular file");
-            boolean tooLarge = current.get("size") instanceof Long size && size > KeyFiles.MAX_LIST_MIB << 20;
-            if (tooLarge) throw new IOException("it is larger than " + KeyFiles.MAX_LIST_MIB + " MiB");
+            if (current.get("size") instanceof Long size) checkSize(size);
             adopt(KeyFiles.read(file, KeyFiles.MAX_LIST_MIB));
             stamp = current;
         } catch (NoSuchFileException e) {
@@ -95,6 +97,13 @@ public final class RevocationList {
             stamp = Map.of(); // The cause may pass with the file unchanged, as a lack of descriptors does.
             fault = Causes.of(e);
         }
+    }
+
+    private static void checkSize(long bytes) throws IOException {
+        if (bytes > KeyFiles.MAX_LIST_MIB << 20)
+            throw new IOException("it is larger than " + KeyFiles.MAX_LIST_MIB + " MiB");
+        if (bytes > Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE)
+            throw new IOException("it is too large for this heap (JAVA_OPTS=-Xmx1g holds any)");
     }
 
     private void adopt(byte[] content) {
