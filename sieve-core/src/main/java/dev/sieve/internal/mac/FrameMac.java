@@ -1,5 +1,6 @@
 package dev.sieve.internal.mac;
 
+import dev.sieve.internal.os.CipherContext;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -31,7 +32,7 @@ public final class FrameMac implements AutoCloseable {
 
     /** Loads the native library ahead of need, and says whether there is one. */
     public static boolean loadNative() {
-        return LibcryptoTagFunction.load();
+        return CipherContext.load();
     }
 
     /** Returns the tag of the next frame, whose payload is the readable bytes of a direct buffer. */
@@ -56,7 +57,7 @@ public final class FrameMac implements AutoCloseable {
     }
 
     private TagFunction function() {
-        if (mayGoNative && (bytes > NATIVE_AFTER_BYTES || LibcryptoTagFunction.isLoaded())) {
+        if (mayGoNative && (bytes > NATIVE_AFTER_BYTES || CipherContext.isLoaded())) {
             mayGoNative = false;
             function = LibcryptoTagFunction.create(suite, key);
         }
