@@ -41,7 +41,7 @@ public final class Keywords implements Finder {
         private final IntStream.Builder starts = IntStream.builder().add(0);
         private final ByteArrayOutputStream gaps = new ByteArrayOutputStream();
 
-        /** @param folded what {@link #fold} makes of the word: from 1 to {@link #MAX_CHARS} characters */
+        /** Adds a word with what {@link #fold} makes of it, which has from 1 to {@link #MAX_CHARS} characters. */
         public void add(String word, String folded) {
             starts.add(letters.append(folded).length());
             gaps.write(Math.min(MAX_CHARS, gapsIn(word)));
