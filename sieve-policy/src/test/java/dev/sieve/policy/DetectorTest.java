@@ -76,6 +76,19 @@ class DetectorTest {
             password | DBPASS=⟦"a"hunter2⟧
             password | {"name":"password","type":"string","Value":⟦"hunter2"⟧}
             password | ann:⟦$apr1$abcdefgh$notarealhashatall⟧ costs $5 or $6
+            password | PASSWORD ?= ⟦hunter2⟧
+            password | password <- ⟦"hunter2"⟧; char pwd[8] = ⟦"hunter2"⟧;
+            password | API key (live): ⟦hunter2⟧
+            password | ~ password = ⟦"old" -> "hunter2"⟧
+            password | ["--token",⟦"hunter2"⟧, "db_password", ⟦"hunter2"⟧] {"type": "token", "id": 1}
+            password | [{"value":⟦"hunter2","⟧name":"DB_PASSWORD"}]
+            password | sqlcmd -P ⟦hunter2⟧ -S db
+            password | curl -sSu ⟦ann:hunter2⟧ x; redis-cli -a ⟦hunter2⟧ ping
+            password | mysql -p⟦menu⟧ db
+            password | ls -a x; tar -w y
+            url-credentials | ⟦ann:hun@ter2⟧@tcp(db:3306)/app and ⟦jdbc:oracle:thin:ann/hunter2⟧@db, not ann@db
+            token | ⟦bm90IGEg+mVhbC/rZXk0Mg==⟧ /usr/local/share/option=1
+            date | Mon ⟦Oct  6 10:00:00 UTC 2014⟧, ⟦6 de octubre del 2014⟧ or ⟦October the 6th, 2014⟧, ⟦6 Oct '14⟧
             encoded | ⟦TwBSACAAVQBTAEUALAAgAFIARQBQAFIATwBEAFUAQwBUAEkATwBOACwA⟧
             encoded | data ⟦UGF0aWVudCBpcyBtYXJyaWVkLiBQYXRpZW50IGhhcyBuZXZlciBzbW9rZWQuCg==⟧ end
             encoded | ⟦da39a3ee5e6b4b0d3255bfef95601890afd80709⟧ /presentations/logstash-monitorama-2013/images/kibana
@@ -91,10 +104,19 @@ class DetectorTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "to ⟦ann\\u0040example.org⟧ now", "to ⟦ann%40example.org⟧ now", "to ⟦ann&#64;example.org⟧ now",
-                "to ⟦ann&amp;#x40;example.org⟧ now", "to ⟦ann\\\\u0040example.org⟧ now", "to ⟦ann＠example.org⟧ now",
-                "is ⟦4111\u00a01111\u00a01111\u00a01111⟧ now", "is ⟦999–17–5017⟧ now", "is ⟦999-1\u200b7-5017⟧ now",
-                "on ⟦06\\/10\\/2014⟧ now", "<p>is ⟦999-<b>17</b>-5017⟧ now</p>"
+                "to ⟦ann\\u0040example.org⟧ now",
+                "to ⟦ann%40example.org⟧ now",
+                "to ⟦ann&#64;example.org⟧ now",
+                "to ⟦ann&amp;#x40;example.org⟧ now",
+                "to ⟦ann\\\\u0040example.org⟧ now",
+                "to ⟦ann＠example.org⟧ now",
+                "is ⟦4111\u00a01111\u00a01111\u00a01111⟧ now",
+                "is ⟦999–17–5017⟧ now",
+                "is ⟦999-1\u200b7-5017⟧ now",
+                "to ⟦ann\\100example.org⟧ now",
+                "to ⟦ann\\@example\\.org⟧ now",
+                "on ⟦06\\/10\\/2014⟧ now",
+                "<p>is ⟦999-<b>17</b>-5017⟧ now</p>"
             })
     void seesThroughEscapes(String shown) {
         Marks.expect("builtin:pii", "a.txt", shown);
@@ -116,12 +138,46 @@ class DetectorTest {
                 "user,Password,qty\nann,one,1\nbo,hunter2,2\n",
                 "<dict><key>Password</key><string>hunter2</string></dict>",
                 "<property>\n <name>db.password</name>\n <value>hunter2</value>\n</property>",
+                "password = <<-EOT\none\nhunter2\nEOT\n",
+                "password = '''\none\nhunter2\n'''\n",
+                "PASSWORD=\"one\ntwo\nhunter2\"\n",
+                "{\"secrets\": {\n\"a\": \"}\",\n\"b\": \"hunter2\"\n}}",
+                "<credentials>\n<user>ann</user>\n<word>hunter2</word>\n</credentials>",
+                "<add value='hunter2' key='Password'/>",
+                "env:\n- value: hunter2\n  name: DB_PASSWORD\n- value: other\n",
+                "{\"name\": \"password\", \"valueType\": 1, \"value\": \"hunter2\"}",
+                "run --password hunter2 --value=1",
+                "args:\n- --password\n- hunter2\n",
+                "mysql -u root \\\n  -phunter2 db",
+                "[\"curl\", \"-u\", \"ann:hunter2\"]",
+                "name,value\ndb_password,hunter2\n",
+                "Export,of,today\nuser,password,role\nann,hunter2,dev\n",
+                "user,PIN/Password*\nann,hunter2\n",
+                "CREATE USER ann IDENTIFIED WITH mysql_native_password BY 'hunter2';",
+                "CREATE USER ann IDENTIFIED BY hunter2 DEFAULT TABLESPACE users;",
+                "SET PASSWORD FOR ann = 'hunter2';",
+                "INSERT INTO users (password, name) VALUES ('hunter2', 'ann');",
+                "api_keys: hunter2\ncreds=hunter2\ndbpw=hunter2\nPHPSESSID=hunter2\npswd=hunter2\n",
+                "\\033[1mpassword\\033[0m=hunter2\n\033[1mpassword\033(B\033[m=hunter2\n",
                 "<entry key='password'>hunter2</entry>",
                 "<input type='password' id='x' value='hunter2'/>"
             })
     void findsAPasswordThatStandsApartFromItsName(String text) {
         assertThat(Marks.of("builtin:secrets", "a.txt", text).clear())
                 .isNotEmpty()
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void takesAKubernetesSecretWhateverItsKeysAreCalled() {
+        Marks.expect(
+                "detect: password", "a.yaml", "a: 1⟦\n---\ndata:\n  db: eA==\nkind: Secret\ntype: x⟧\n---\nb: 2\n");
+    }
+
+    @Test
+    void aTableOfPasswordsMayHaveOneColumn() {
+        assertThat(Marks.of("detect: password", "a.csv", "password\none\nhunter2\n")
+                        .clear())
                 .doesNotContain("hunter2");
     }
 

@@ -92,6 +92,12 @@ class DocumentTest {
     }
 
     @Test
+    void aLineThatHeadsPasswordsTakesTheWholePdf() {
+        byte[] file = pdf("", text("user password role team"), text("ann tulip dev blue"));
+        assertThat(Marks.of("detect: password", "", file).clear()).isEmpty();
+    }
+
+    @Test
     void marginsAreNoCard() throws IOException {
         String margins = "<pgMar a='1440' b='1440' c='1440' d='1440'/>";
         byte[] file = office(BODY, margins);

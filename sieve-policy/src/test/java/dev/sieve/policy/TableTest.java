@@ -1,7 +1,10 @@
 package dev.sieve.policy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sieve.policy.internal.file.Suggestion;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -122,6 +125,12 @@ class TableTest {
     @Test
     void aColumnOfPasswordsIsSecretThoughNoRuleNamesIt() {
         Marks.expect(SECRET + "\ndetect: secrets", "a.csv", "Full Name,qty,API key\n⟦Ann⟧,1,⟦hunter2⟧\n");
+    }
+
+    @Test
+    void aDraftKeepsAColumnOfPasswordsSecret() throws IOException {
+        byte[] table = ("pwd,qty\n" + "changeme,1\n".repeat(9)).getBytes(UTF_8);
+        assertThat(Suggestion.draft(Marks.file("a.csv", table), "a.csv")).contains("# - \"pwd\"");
     }
 
     @Test

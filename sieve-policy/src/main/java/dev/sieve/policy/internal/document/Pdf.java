@@ -104,6 +104,7 @@ final class Pdf {
             streams.addAll(page.drawn().stream().distinct().toList());
             text = page.readings().get(0).toString();
             for (CharSequence reading : page.readings()) fired.addAll(verdicts.search(reading));
+            verdicts.searchHeadings(text.lines());
             doubt = page.doubt();
             for (COSStream stream : streams) {
                 if (isImage(stream)) continue;

@@ -96,6 +96,7 @@ public final class Suggestion {
     }
 
     private static @Nullable String objection(String name, List<String> values) {
+        if (DETECTORS.hidesColumn(name)) return "its name suggests a password";
         if (values.isEmpty()) return "empty in the sample";
         Set<String> fired = DETECTORS.firing(String.join("\n", values));
         if (!fired.isEmpty()) return "looks like " + String.join(", ", fired);

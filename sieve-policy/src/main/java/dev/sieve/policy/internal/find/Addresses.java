@@ -31,6 +31,18 @@ final class Addresses {
     static void urlCredentials(Text text, Finder.Sink sink) {
         for (int at = text.find(text.from, "://"); at < text.to; at = text.find(at + 1, "://"))
             userInfo(text, at + 3, sink);
+        for (int at = text.find(text.from, '@'); at < text.to; at = text.find(at + 1, '@'))
+            withoutScheme(text, at, sink);
+    }
+
+    /** Knows {@code ann:x@tcp(db)/app} and {@code jdbc:oracle:thin:ann/x@db}, as database drivers take them. */
+    private static void withoutScheme(Text text, int sign, Finder.Sink sink) {
+        int start = text.skipBack(sign, NAME | Ascii.MAILBOX | Ascii.COLON, NAME_BYTES);
+        while (text.at(start - 1) == '@' && sign - start < NAME_BYTES)
+            start = text.skipBack(start - 1, NAME | Ascii.MAILBOX | Ascii.COLON, NAME_BYTES);
+        Text user = text.part(start, sign);
+        if (user.find(start, ':') < sign - 1 && user.find(start, "://") == sign)
+            sink.found(Detector.URL_CREDENTIALS.rule(), start, sign);
     }
 
     private static void userInfo(Text text, int start, Finder.Sink sink) {

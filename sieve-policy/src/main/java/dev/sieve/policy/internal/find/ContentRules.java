@@ -18,7 +18,7 @@ public final class ContentRules {
     /** How much is taken in around a line with an escape, since a phrase may be wrapped. */
     private static final int PHRASE_BYTES = 512;
 
-    private static final Pattern HEADING = Pattern.compile("[\\p{L}\\p{N} _.()-]{1,64}");
+    private static final Pattern HEADING = Pattern.compile("[\\p{L}\\p{N}\\s_.()/?*#&'’-]{1,64}:?");
 
     private final Set<Detector> detectors;
     private final List<Keywords> keywords;

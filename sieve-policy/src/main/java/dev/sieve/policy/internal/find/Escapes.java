@@ -14,8 +14,8 @@ final class Escapes {
 
     private static final int LENGTH_BITS = 5;
     private static final int MAX_ENTITY_BYTES = 24;
-    private static final String SHORT_ESCAPES = "\"'\\/bfnrt";
-    private static final String THEIR_MEANINGS = "\"'\\/ \f\n\r\t";
+    private static final String SHORT_ESCAPES = "\"'\\/bfnrt.@-_:=";
+    private static final String THEIR_MEANINGS = "\"'\\/ \f\n\r\t.@-_:=";
     private static final Set<String> ACCENTS =
             Set.of("acute", "grave", "uml", "circ", "tilde", "cedil", "ring", "slash", "caron");
     private static final List<String> ENTITIES = List.of(
@@ -56,15 +56,17 @@ final class Escapes {
         int length = kind == 'u' ? 6 : 4;
         int value = kind == 'u' || kind == 'x' ? number(text, at + 2, at + length, 16) : -1;
         if (value >= 0) return pack(kind == 'x' && value >= 0x80 ? -value : plain(value), length);
-        // So git, strace and PostgreSQL write the bytes of UTF-8.
-        int octal = kind == '2' || kind == '3' ? number(text, at + 1, at + 4, 8) : -1;
-        if (octal >= 0) return pack(-octal, 4);
+        // So git, strace and PostgreSQL write control characters and the bytes of UTF-8.
+        int octal = kind >= '0' && kind <= '3' ? number(text, at + 1, at + 4, 8) : -1;
+        if (octal >= 0) return pack(octal < 0x80 ? octal : -octal, 4);
         int index = SHORT_ESCAPES.indexOf(kind);
         return index < 0 ? 0 : pack(THEIR_MEANINGS.charAt(index), 2);
     }
 
     /** A terminal's colours stand between a name and its value in many a log. */
     private static int colour(Text text, int at) {
+        // With this, tput ends a colour.
+        if (text.has(at + 1, "(b")) return pack(NOTHING, 3);
         if (text.at(at + 1) != '[') return 0;
         int end = at + 2;
         while (end - at < MAX_ENTITY_BYTES && (text.is(end, Ascii.DIGIT) || text.at(end) == ';')) end++;

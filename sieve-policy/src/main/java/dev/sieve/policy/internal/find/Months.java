@@ -23,7 +23,7 @@ final class Months {
     private static final int NAME = Ascii.LETTER | Ascii.HIGH;
     private static final int MAX_NAME_BYTES = 11;
     private static final List<String> ORDINALS = List.of("st", "nd", "rd", "th", "er");
-    private static final List<String> LINKS = List.of("day of ", "of ", "de ");
+    private static final List<String> LINKS = List.of("day of ", "of ", "de ", "del ", "the ");
 
     private static final int MAX_LEAD_BYTES = 14;
 
@@ -31,7 +31,7 @@ final class Months {
             january february march april may june july august september october november december
             januar jänner februar märz maerz mrz mai juni juli oktober dezember
             janvier février mars avril juin juillet août septembre octobre novembre décembre
-            enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+            enero febrero marzo abril mayo junio julio agosto septiembre setiembre octubre noviembre diciembre
             gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre
             janeiro fevereiro março maio junho julho setembro outubro novembro dezembro
             januari februari maart mrt mei augustus""".split("\\s", -1));
@@ -92,8 +92,17 @@ final class Months {
 
     private static int afterNumber(Text text, int end) {
         int number = gap(text, end);
+        if (text.at(number) == '\'') number++;
         int numberEnd = text.skip(number, Ascii.DIGIT, 4);
-        return numberEnd > number ? numberEnd : end;
+        if (numberEnd == number) return end;
+        return numberEnd - number == 2 && text.at(numberEnd) == ':' ? afterClock(text, numberEnd) : numberEnd;
+    }
+
+    /** In {@code Oct 6 10:00:00 UTC 2014}, as date, git and Java write it, the year comes after the time. */
+    private static int afterClock(Text text, int hourEnd) {
+        int zone = text.skip(hourEnd, Ascii.DIGIT | Ascii.COLON | Ascii.DOT, MAX_LEAD_BYTES);
+        int year = text.skip(zone, Ascii.BLANK | Ascii.UPPER, MAX_LEAD_BYTES);
+        return text.skip(year, Ascii.DIGIT, 5) == year + 4 && Dates.isYear(text, year) ? year + 4 : hourEnd;
     }
 
     private static int afterOrdinal(Text text, int end) {
@@ -112,7 +121,7 @@ final class Months {
         int start = at;
         while (text.is(at, GAP) && at - start < MAX_GAP_BYTES) at++;
         int first = Ascii.lower(text.at(at));
-        if (first != 'd' && first != 'o') return at;
+        if (first != 'd' && first != 'o' && first != 't') return at;
         for (String link : LINKS) {
             if (text.has(at, link)) return at + link.length();
         }

@@ -12,12 +12,18 @@ final class Passwords implements Finder {
     private static final int NAME = Ascii.ALNUM | Ascii.HIGH | Ascii.DASH | Ascii.DOT;
     private static final int MAX_NAME_BYTES = 64;
     private static final int MAX_BLOCK_BYTES = Limits.REACH_BYTES / 2;
+    private static final int MAX_ENTRY_BYTES = 256;
     private static final int NONE = -1;
 
     /** A name, whose closing quotes, brackets or stars reach to {@code closed}. */
     private record Name(int start, int end, int closed, Stem stem) {
         boolean isQuoted() {
             return closed > end;
+        }
+
+        /** What may stand around the sign after it. */
+        int gap() {
+            return isQuoted() ? Ascii.SPACE : Ascii.BLANK;
         }
 
         boolean isAtLeast(Strength strength) {
@@ -43,26 +49,40 @@ final class Passwords implements Finder {
 
     /** Marks the value of a name, if it has one, and returns where to search on. */
     private static int markValue(Text text, Name name, Sink sink) {
-        int space = name.isQuoted() ? Ascii.SPACE : Ascii.BLANK;
-        int sign = text.skip(name.closed(), space, MAX_NAME_BYTES);
+        int sign = text.skip(name.closed(), name.gap(), MAX_NAME_BYTES);
         Text rest = text.part(name.start() - MAX_NAME_BYTES, sign + Limits.VALUE_BYTES);
-        int start = afterSign(text, sign);
-        if (start == NONE) {
-            if (text.at(text.skipBack(name.start(), NAME | Ascii.COLON, MAX_NAME_BYTES) - 1) == '<')
-                return markElement(rest, name, sink);
-            start = afterValueLabel(text, name);
-        }
-        if (start == NONE) start = afterPhrase(text, name, sign);
-        if (start == NONE) return name.start();
-        start = text.skip(start, space, MAX_NAME_BYTES);
-        int end = valueEnd(rest, name, start);
-        report(sink, start, end);
+        int start = afterSign(text, afterRemark(text, sign));
+        if (start != NONE) return markFrom(rest, name, start, sink);
+        if (text.at(text.skipBack(name.start(), NAME | Ascii.COLON, MAX_NAME_BYTES) - 1) == '<')
+            return markElement(rest, name, sink);
+        markEntry(text, name, sink);
+        // The label may belong to something else, so the search goes on before it.
+        int labelled = afterValueLabel(text, name);
+        if (labelled != NONE) markFrom(rest, name, labelled, sink);
+        if (afterLabel(text, sign) == NONE) start = afterPhrase(text, name, sign);
+        return start == NONE ? name.start() : markFrom(rest, name, start, sink);
+    }
+
+    private static int markFrom(Text text, Name name, int from, Sink sink) {
+        int start = text.skip(from, name.gap(), MAX_NAME_BYTES);
+        int end = valueEnd(text, name, start);
+        boolean endsLine = text.is(end, Ascii.NEWLINE);
+        int closing = endsLine ? Closings.ofValue(text.part(start, start + MAX_BLOCK_BYTES), start) : end;
+        report(sink, start, Math.max(end, closing));
         // A value may itself end in a name whose value follows.
         return Math.max(start, end - MAX_NAME_BYTES);
     }
 
+    /** Passes over what stands before the sign in {@code password[0] = x} and {@code API key (live): x}. */
+    private static int afterRemark(Text text, int at) {
+        if (text.at(at) != '[' && text.at(at) != '(') return at;
+        int close = text.skip(at + 1, NAME | Ascii.BLANK, MAX_NAME_BYTES);
+        return text.at(close) == ']' || text.at(close) == ')' ? text.skip(close + 1, Ascii.BLANK, MAX_NAME_BYTES) : at;
+    }
+
     private static int afterSign(Text text, int sign) {
-        if (text.has(sign, "->")) return sign + 2;
+        if (text.has(sign, "->") || text.has(sign, "<-") || text.has(sign, "?=") || text.has(sign, "+="))
+            return sign + 2;
         if (text.at(sign) != '=' && text.at(sign) != ':') return NONE;
         return text.at(sign + 1) == '>' || text.at(sign + 1) == '=' ? sign + 2 : sign + 1;
     }
@@ -72,19 +92,50 @@ final class Passwords implements Finder {
         int start = text.at(name.end()) == '>' ? name.end() + 1 : name.end();
         int close = text.find(start, "</");
         int end = Math.min(close, Math.max(text.part(start, close).lineEnd(start), start + MAX_BLOCK_BYTES));
-        report(sink, start, end);
+        Text near = text.part(name.start(), start + MAX_BLOCK_BYTES);
+        report(sink, start, Math.max(end, Closings.ofElement(near, name.start(), name.end())));
         return Math.max(start, end - MAX_NAME_BYTES);
+    }
+
+    /** Knows what comes before a name once keys are sorted: a {@code value}, and the data of a Kubernetes Secret. */
+    private static void markEntry(Text text, Name name, Sink sink) {
+        int sign = text.skipBack(name.start(), Ascii.QUOTE | Ascii.BLANK, 4) - 1;
+        if (text.at(sign) != ':' && text.at(sign) != '=') return;
+        int labelEnd = text.skipBack(sign, Ascii.QUOTE | Ascii.BLANK, 4);
+        if (text.has(labelEnd - 4, "kind") && text.has(name.end() - 6, "secret")) markManifest(text, sign, sink);
+        if (!text.has(labelEnd - 4, "name") && !text.has(labelEnd - 3, "key")) return;
+        int label = text.skipBack(labelEnd, NAME, MAX_NAME_BYTES);
+        int opening = text.skipBack(label, Ascii.QUOTE | Ascii.SPACE, MAX_NAME_BYTES) - 1;
+        if (text.at(opening) == '{' || text.has(opening - 1, " -") || text.has(opening - 1, "\n-")) return;
+        for (int at = label; at > label - MAX_ENTRY_BYTES && !text.has(at, "/>"); at--) {
+            int start = afterLabel(text, at);
+            if (start == NONE) continue;
+            report(sink, start, label);
+            return;
+        }
+    }
+
+    private static void markManifest(Text text, int kind, Sink sink) {
+        Text near = text.part(kind - MAX_BLOCK_BYTES, kind + MAX_BLOCK_BYTES);
+        int start = kind;
+        while (start > near.from && !near.has(start, "\n---")) start--;
+        report(sink, start, near.find(kind, "\n---"));
     }
 
     /** Knows {@code <add key="password" value="x"/>} and {@code {"name": "password", "type": 1, "value": "x"}}. */
     private static int afterValueLabel(Text text, Name name) {
         int stop = name.closed() + 2 * MAX_NAME_BYTES;
         for (int at = name.closed(); at < stop && text.at(at) != '}' && !text.has(at, "/>"); at++) {
-            if (!text.has(at, "value")) continue;
-            int sign = text.skip(at + "value".length(), Ascii.QUOTE | Ascii.BLANK, 4);
-            return text.at(sign) == '>' ? sign + 1 : afterSign(text, sign);
+            int start = afterLabel(text, at);
+            if (start != NONE) return start;
         }
         return NONE;
+    }
+
+    private static int afterLabel(Text text, int at) {
+        if (!text.has(at, "value")) return NONE;
+        int sign = text.skip(at + "value".length(), Ascii.QUOTE | Ascii.BLANK, MAX_NAME_BYTES);
+        return text.at(sign) == '>' ? sign + 1 : afterSign(text, sign);
     }
 
     /** Knows the ways to give a value without a sign: in a sentence, a call, a command, a table or a form. */
@@ -93,15 +144,48 @@ final class Passwords implements Finder {
         if (text.has(next, "is ") || text.has(next, "is:") || text.has(next, "was "))
             return text.skip(next, Ascii.LETTER | Ascii.COLON, 4);
         boolean spaced = next > name.closed();
-        if (spaced && (text.at(name.start()) == '-' || text.has(name.start(), "bearer"))) return next;
+        boolean option = text.at(name.start()) == '-';
+        if (option && text.is(next, Ascii.NEWLINE)) {
+            int item = text.skip(next, Ascii.SPACE, MAX_NAME_BYTES);
+            if (text.has(item, "- ")) return item + 1;
+        }
+        if (spaced && (option || text.has(name.start(), "bearer"))) return next;
         if (!name.isAtLeast(Strength.FAIR)
                 && text.at(name.end() - name.stem().word().length() - 1) != '_') return NONE;
-        boolean argument = b == '(' || (b == ',' && name.isQuoted() && text.at(name.start() - 2) == '(');
-        if (argument && text.is(text.skip(next + 1, Ascii.BLANK, 1), Ascii.QUOTE)) return next + 1;
+        int values = b == ',' || b == ')' ? afterColumns(text, next) : NONE;
+        if (values != NONE) return values;
+        if ((b == '(' || (b == ',' && isItem(text, name))) && opensString(text, next + 1)) return next + 1;
+        if (isField(text, name)) return name.end() + 1;
         if (b == '|' || (b == '>' && name.isQuoted()) || text.has(next, "- ")) return next + 1;
         if (spaced && (text.is(next, Ascii.QUOTE) || isSetting(text, name, next))) return next;
         if (text.is(next, Ascii.NEWLINE) && isLabel(text, name)) return text.skip(next, Ascii.SPACE, MAX_NAME_BYTES);
-        return name.isAtLeast(Strength.STRONG) && spaced ? afterPrompt(text, next) : NONE;
+        if (!spaced) return NONE;
+        if (name.stem().word().equals("identified by") && text.is(name.end() - 1, Ascii.UPPER)) return next;
+        return name.isAtLeast(Strength.STRONG) || text.has(next, "for ") ? afterPrompt(text, next) : NONE;
+    }
+
+    /** Knows {@code INSERT INTO t (name, password) VALUES (...)}, and takes all the values. */
+    private static int afterColumns(Text text, int from) {
+        int close = text.part(from, from + MAX_ENTRY_BYTES).find(from, ')');
+        int word = text.skip(close + 1, Ascii.SPACE, MAX_NAME_BYTES);
+        return text.at(close) == ')' && text.has(word, "values") ? word + "values".length() : NONE;
+    }
+
+    /** Says whether a name is a string in a list or a call, and not the value of a key. */
+    private static boolean isItem(Text text, Name name) {
+        return name.isQuoted() && text.at(text.skipBack(name.start(), Ascii.QUOTE | Ascii.BLANK, 4) - 1) != ':';
+    }
+
+    /** A letter may stand before the quote, as in {@code b'x'}. */
+    private static boolean opensString(Text text, int at) {
+        return text.is(text.skip(text.skip(at, Ascii.SPACE, MAX_NAME_BYTES), Ascii.LETTER, 1), Ascii.QUOTE);
+    }
+
+    /** Knows a row of a table of settings, such as {@code db_password,x}. */
+    private static boolean isField(Text text, Name name) {
+        int delimiter = text.at(name.end());
+        if ((delimiter != ',' && delimiter != ';' && delimiter != '\t') || text.at(name.end() + 1) <= ' ') return false;
+        return name.start() == text.from || text.at(name.start() - 1) == delimiter || isLabel(text, name);
     }
 
     /** Knows {@code DB_TOKEN x} and {@code password x} as the last words of a line, or before a .netrc's next entry. */
@@ -123,11 +207,14 @@ final class Passwords implements Finder {
         return before == text.from || text.is(before - 1, Ascii.NEWLINE);
     }
 
-    /** Knows {@code Password for ann: x}. */
+    /** Knows {@code Password for ann: x}, and SQL's {@code PASSWORD FOR ann = 'x'}, {@code BY 'x'} and {@code E'x'}. */
     private static int afterPrompt(Text text, int from) {
+        if (opensString(text, from)) return from;
+        if ((text.has(from, "by ") || text.has(from, "as ") || text.has(from, "to ")) && opensString(text, from + 3))
+            return from;
         Text near = text.part(from, from + MAX_NAME_BYTES);
-        int colon = near.find(from, ": ");
-        return colon < near.lineEnd(from) ? colon + 1 : NONE;
+        int sign = Math.min(near.find(from, ": "), near.find(from, "= "));
+        return sign < near.lineEnd(from) ? sign + 1 : NONE;
     }
 
     private static int valueEnd(Text text, Name name, int start) {
@@ -139,6 +226,9 @@ final class Passwords implements Finder {
             // A shell joins a quoted word to what touches it.
             boolean joined =
                     text.at(close + 1) == first || (!name.isQuoted() && text.is(close + 1, Ascii.QUOTE | Ascii.ALNUM));
+            // A program adds strings up, and a plan of changes shows the new value after the old.
+            int after = text.skip(close + 1, Ascii.BLANK, 1);
+            joined |= text.at(after) == '+' || text.has(after, "->");
             if (text.at(close) == first && !joined) return close + 1;
         }
         if (name.isQuoted() && (text.is(start, Ascii.DIGIT) || text.has(start, "null") || text.has(start, "\"\","))) {

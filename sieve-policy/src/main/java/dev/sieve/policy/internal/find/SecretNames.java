@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 final class SecretNames {
     /** How surely what follows a name is a secret. The surer, the looser the syntax that is taken for giving one. */
     enum Strength {
-        /** A short word, which counts only where a word ends, as in {@code db_pass} and {@code apiKey}. */
-        WEAK("pass, key, pw, auth, pin, sig, session, bearer, psk, otp, cvv, cvc, senha"),
+        /** A short word, which counts only where a word ends, as in {@code db_pass} and {@code apiKeys}. */
+        WEAK("pass, key, pw, auth, pin, sig, session, bearer, psk, otp, cvv, cvc, senha, cred"),
         FAIR("secret, token, credential, authorization, cookie, signature, apikey, accesskey, privatekey, accountkey,"
-                + " sessionid"),
-        STRONG("passw, passphrase, passcode, pwd, requirepass, identified by, kennwort, wachtwoord, mot de passe,"
-                + " contrase");
+                + " sessionid, sessid"),
+        STRONG("passw, passphrase, passcode, pwd, psw, requirepass, identified by, kennwort, wachtwoord, mot de passe,"
+                + " contrase, passord");
 
         private final String words;
 
@@ -32,7 +32,7 @@ final class SecretNames {
             .flatMap(strength -> Stream.of(strength.words.split(", ", -1)).map(word -> new Stem(word, strength)))
             .toList();
     /** These end few ordinary words, so they count in {@code DBPASS} and {@code sshkey} too. */
-    private static final List<String> ENDINGS = List.of("pass", "key");
+    private static final List<String> ENDINGS = List.of("pass", "key", "pw", "auth");
 
     private static final int OPENING_MASK = (1 << 15) - 1;
     private static final boolean[] OPENINGS = new boolean[OPENING_MASK + 1];
@@ -73,7 +73,8 @@ final class SecretNames {
 
     private static boolean standsAlone(Text text, int at, String word) {
         boolean opens = !text.is(at - 1, text.is(at, Ascii.UPPER) ? Ascii.UPPER : Ascii.LETTER);
-        return (opens || ENDINGS.contains(word)) && !text.is(at + word.length(), Ascii.LOWER);
+        int end = at + word.length();
+        return (opens || ENDINGS.contains(word)) && !text.is(text.at(end) == 's' ? end + 1 : end, Ascii.LOWER);
     }
 
     private static int shiftIn(int letters, int next) {

@@ -49,6 +49,8 @@ final class Tokens implements Finder {
             while (at < end) {
                 int runEnd = tokens ? text.skip(at, RUN) : end;
                 if (isEncoded(text, at, runEnd)) report.found(Detector.ENCODED, at, afterLastLine(text, runEnd));
+                else if (text.at(runEnd) == '=' && isShortKey(text, at, runEnd))
+                    report.found(Detector.TOKEN, at, afterPadding(text, runEnd));
                 at = runEnd + 1;
             }
         }
@@ -105,6 +107,12 @@ final class Tokens implements Finder {
         return 5 * mix.changes() >= end - start
                 || text.skip(start, Ascii.HEX) >= end
                 || (unbroken && (mix.toDigits() > 1 || mix.hasManyCapitals(end - start)));
+    }
+
+    /** A plus or a slash cuts a short key in base64 into words that are too short, but its padding gives it away. */
+    private static boolean isShortKey(Text text, int start, int end) {
+        int length = afterPadding(text, end) - start;
+        return length >= MIN_RANDOM_BYTES && length % 4 == 0 && isRandom(text, start, end);
     }
 
     private static boolean isEncoded(Text text, int start, int end) {

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,12 @@ public record Header(char delimiter, int start, int body, List<String> columns) 
                         alike -> alike.size() * alike.get(0).columns.size()))
                 .map(alike -> alike.stream().filter(Header::isFull).findFirst().orElse(alike.get(0)))
                 .orElse(null);
+    }
+
+    /** Returns those of the first rows that could be a header, going by their having no digit. */
+    static Stream<Header> headings(Text text) {
+        return candidates(text).stream()
+                .filter(row -> String.join("", row.columns).chars().noneMatch(Character::isDigit));
     }
 
     /** Says whether any of the first rows has one of the names as a whole field. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,7 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
             if (!hasContentRules || othersSecret) throw new Doubt("no rule understands it, since it is not " + kinds());
             if (!isEmpty())
                 journal.warn("plain", () -> "it is not " + kinds() + ", so only the rules about content apply");
-            Selection passwords = passwordColumns(first.text, content);
+            Selection passwords = passwordColumns(name, first.text, content);
             return passwords == null ? longLines(journal) : new CsvStage(first, passwords, content, journal);
         }
         Selection selection = isEmpty() ? NOTHING : selectionFor(format, name);
@@ -78,12 +79,18 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
     }
 
     /** In a table the name of a password stands far from its value, where no detector would see both. */
-    private static @Nullable Selection passwordColumns(Text text, ContentRules content) {
-        Header header = content.seeksPasswords() ? Header.guess(text) : null;
-        if (header == null) return null;
-        List<String> names =
-                header.columns().stream().filter(content::hidesColumn).toList();
-        return names.isEmpty() ? null : new Selection(NOTHING.files(), false, names);
+    private static @Nullable Selection passwordColumns(String name, Text text, ContentRules content) {
+        if (!content.seeksPasswords()) return null;
+        Header guess = Header.guess(text);
+        if (guess == null && Format.ofName(name) != Format.CSV) return null;
+        // The guess may be a title as wide as the table, and a single column gives none.
+        return Stream.concat(Stream.ofNullable(guess), Header.headings(text))
+                .filter(row -> guess == null || row.delimiter() == guess.delimiter())
+                .map(row -> row.columns().stream().filter(content::hidesColumn).toList())
+                .filter(names -> !names.isEmpty())
+                .findFirst()
+                .map(names -> new Selection(NOTHING.files(), false, names))
+                .orElse(null);
     }
 
     private @Nullable Selection selectionFor(Format format, String name) {
