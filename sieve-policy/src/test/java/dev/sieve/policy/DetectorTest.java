@@ -146,6 +146,7 @@ class DetectorTest {
                 "<add value='hunter2' key='Password'/>",
                 "env:\n- value: hunter2\n  name: DB_PASSWORD\n- value: other\n",
                 "{\"name\": \"password\", \"valueType\": 1, \"value\": \"hunter2\"}",
+                "username ann password 0 hunter2\nrootpw hunter2\n",
                 "run --password hunter2 --value=1",
                 "args:\n- --password\n- hunter2\n",
                 "mysql -u root \\\n  -phunter2 db",
@@ -165,6 +166,14 @@ class DetectorTest {
     void findsAPasswordThatStandsApartFromItsName(String text) {
         assertThat(Marks.of("builtin:secrets", "a.txt", text).clear())
                 .isNotEmpty()
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void anUnquotedValueRunsToTheEndOfALongLine() {
+        assertThat(Marks.of("detect: password", "a.txt", "ok\npassword=" + "a b ".repeat(20_000) + "hunter2\n")
+                        .clear())
+                .contains("password=")
                 .doesNotContain("hunter2");
     }
 

@@ -16,7 +16,7 @@ final class SecretNames {
         FAIR("secret, token, credential, authorization, cookie, signature, apikey, accesskey, privatekey, accountkey,"
                 + " sessionid, sessid"),
         STRONG("passw, passphrase, passcode, pwd, psw, requirepass, identified by, kennwort, wachtwoord, mot de passe,"
-                + " contrase, passord");
+                + " contrase, passord, rootpw, bindpw");
 
         private final String words;
 

@@ -1,6 +1,6 @@
 package dev.sieve.policy.internal.text;
 
-/** What is past these goes over TLS. docs/marking.md states them. */
+/** What is past these goes over TLS. docs/limits.md states them. */
 public final class Limits {
     public static final int KIB = 1024;
     public static final int MIB = 1024 * KIB;
