@@ -83,7 +83,10 @@ record Marks(String delivered, BitSet secret, List<String> notes) {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        assertThat(notes).as("a rule's own failure").noneMatch(note -> note.contains("failed with"));
+        // Only the start of a note is ours: the rest may quote a column's name.
+        assertThat(notes)
+                .as("a rule's own failure")
+                .noneMatch(note -> note.startsWith("a rule failed with") || note.startsWith("reading it failed with"));
         return new Marks(delivered.toString(), secret, notes);
     }
 

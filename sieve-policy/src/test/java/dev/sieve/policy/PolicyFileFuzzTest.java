@@ -40,6 +40,7 @@ class PolicyFileFuzzTest extends MarkingFuzzTest {
                 "detect: [email, pii]\nkeywords:\n  - {words: [a b], scope: line}\n  - file: words\npatterns: ['A\\w{2,7}']\n",
                 "csv:\n  - {files: '*.csv', public: [a]}\n  - secret: b\nothers: secret\n",
                 "{\"json\": {\"public\": [\"$.a[*]..b\", \"$['a b'].*\"]}, \"xml\": {\"secret\": [\"/a//c\", \"*/@b\"]}}",
+                "csv:\n  - secret: a rule failed with\n",
                 "detect: card\ndocuments: {images: public}\n");
     }
 
