@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,9 +41,15 @@ public final class Daemon implements Closeable {
         }
     }
 
+    /**
+     * Returns a port for a server that sets SO_REUSEADDR. A connection is left on it in TIME_WAIT, so that for a minute
+     * Linux gives it to nobody who asks for a free one, and whose listening would pass for that of our server.
+     */
     public static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Socket client = new Socket(listener.getInetAddress(), listener.getLocalPort())) {
+            listener.accept().close(); // The end that closes first is the one that waits.
+            return client.getPort();
         }
     }
 
