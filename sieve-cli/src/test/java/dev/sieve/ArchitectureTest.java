@@ -84,10 +84,9 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        "..internal.wire",
+                        "..internal.protocol",
                         "..internal.split",
-                        "..internal.link",
-                        "..internal.pipeline",
+                        "..internal.transfer",
                         "..internal.mark",
                         "dev.sieve.batch")
                 // It spills to a temporary file, which is what bounds its memory.
@@ -107,7 +106,7 @@ class ArchitectureTest {
     void theWireFormatAndTheRulesHaveNoThreads() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..internal.wire", "..internal.split", "dev.sieve.batch")
+                .resideInAnyPackage("..internal.split", "dev.sieve.batch")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.lang\\.Thread|java\\.util\\.concurrent\\.(?!TimeUnit).*")
@@ -118,7 +117,7 @@ class ArchitectureTest {
     void onlyTheTransportAndTheTwoEndsKnowOfNettysChannels() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..internal.net", "dev.sieve.client", "dev.sieve.server..")
+                .resideOutsideOfPackages("..internal.transport", "dev.sieve.client", "dev.sieve.server..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.netty.channel..", "io.netty.bootstrap..")

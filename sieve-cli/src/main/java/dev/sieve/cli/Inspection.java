@@ -12,7 +12,7 @@ import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.mark.Runs;
-import dev.sieve.internal.wire.Protocol;
+import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.policy.internal.PolicyMarker;
 import dev.sieve.policy.internal.PolicyStream;
 import java.io.IOException;

@@ -10,7 +10,7 @@ import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.TransferOutput;
 import dev.sieve.client.RemoteEntry;
 import dev.sieve.client.SieveClient;
-import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.store.Names;
 import dev.sieve.internal.text.Printable;
 import java.io.IOException;
 import java.time.ZoneId;

@@ -1,7 +1,7 @@
 package dev.sieve.cli;
 
-import dev.sieve.internal.net.Transport;
 import dev.sieve.internal.os.Workers;
+import dev.sieve.internal.transport.Transport;
 import dev.sieve.vault.internal.cipher.Algorithm;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package dev.sieve.cli;
 
 import dev.sieve.cli.demo.ScratchFolder;
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.net.Transport;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Authority;
 import dev.sieve.keys.Credentials;
 import dev.sieve.server.SieveServer;

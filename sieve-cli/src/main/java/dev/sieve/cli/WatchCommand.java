@@ -16,7 +16,7 @@ import dev.sieve.cli.process.Interruption;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.watch.Watcher;
 import dev.sieve.client.watch.WatcherBuilder;
-import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.internal.store.RawPaths;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

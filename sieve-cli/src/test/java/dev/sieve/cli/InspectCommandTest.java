@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sieve.internal.wire.Protocol;
+import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import java.nio.file.Files;

@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.internal.net.Transport;
-import dev.sieve.internal.wire.Protocol;
+import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.transport.Transport;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import java.io.ByteArrayOutputStream;

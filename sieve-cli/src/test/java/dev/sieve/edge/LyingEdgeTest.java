@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sieve.cli.Cli;
 import dev.sieve.cli.Served;
 import dev.sieve.cli.edge.EdgeSite;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.rig.Rig;
 import dev.sieve.server.internal.http.HttpServer;
 import dev.sieve.server.internal.http.Limits;

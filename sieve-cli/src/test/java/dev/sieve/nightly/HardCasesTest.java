@@ -6,8 +6,8 @@ import static dev.sieve.nightly.Site.total;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.sieve.internal.folder.RawPaths;
 import dev.sieve.internal.os.Libc;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.rig.SieveProcess;

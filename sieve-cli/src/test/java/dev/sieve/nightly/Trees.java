@@ -2,8 +2,8 @@ package dev.sieve.nightly;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sieve.internal.folder.RawPaths;
-import dev.sieve.internal.mac.Sha256;
+import dev.sieve.internal.os.Sha256;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.rig.Rig;
 import java.io.IOException;
 import java.io.RandomAccessFile;

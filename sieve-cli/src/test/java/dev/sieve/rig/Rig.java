@@ -9,7 +9,7 @@ import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.SieveClient;
-import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.keys.Authority;
 import dev.sieve.keys.Credentials;
 import dev.sieve.server.ServerBuilder;

@@ -4,8 +4,8 @@ import static dev.sieve.transfer.Sends.assertDone;
 import static dev.sieve.transfer.Sends.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sieve.internal.wire.Lane;
-import dev.sieve.internal.wire.PlainJoin;
+import dev.sieve.internal.protocol.Lane;
+import dev.sieve.internal.protocol.PlainJoin;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Relay;
 import dev.sieve.rig.Rig;

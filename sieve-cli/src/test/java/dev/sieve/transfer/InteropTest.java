@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sieve.TransferReport;
-import dev.sieve.internal.mac.FrameMac;
-import dev.sieve.internal.mac.MacSuite;
-import dev.sieve.internal.net.Transport;
-import dev.sieve.internal.wire.Greeting;
-import dev.sieve.internal.wire.Protocol;
+import dev.sieve.internal.protocol.FrameMac;
+import dev.sieve.internal.protocol.Greeting;
+import dev.sieve.internal.protocol.MacSuite;
+import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.transport.Transport;
 import dev.sieve.mark.Marking;
 import dev.sieve.rig.Rig;
 import java.nio.file.Files;

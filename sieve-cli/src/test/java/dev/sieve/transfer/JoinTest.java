@@ -4,12 +4,12 @@ import static dev.sieve.transfer.Sends.assertDone;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.client.SieveClient;
-import dev.sieve.internal.mac.SessionSecret;
-import dev.sieve.internal.mac.SessionSecret.Role;
-import dev.sieve.internal.wire.Greeting;
-import dev.sieve.internal.wire.PlainJoin;
-import dev.sieve.internal.wire.Protocol;
-import dev.sieve.internal.wire.Signal;
+import dev.sieve.internal.protocol.Greeting;
+import dev.sieve.internal.protocol.PlainJoin;
+import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.protocol.SessionSecret;
+import dev.sieve.internal.protocol.SessionSecret.Role;
+import dev.sieve.internal.protocol.Signal;
 import dev.sieve.keys.Authority;
 import dev.sieve.mark.Marking;
 import dev.sieve.rig.Finished;

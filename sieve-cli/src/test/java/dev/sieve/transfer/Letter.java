@@ -2,7 +2,7 @@ package dev.sieve.transfer;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.sieve.internal.wire.Protocol;
+import dev.sieve.internal.protocol.Protocol;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -1,8 +1,8 @@
 package dev.sieve.transfer;
 
-import dev.sieve.internal.wire.FrameType;
-import dev.sieve.internal.wire.Framing;
-import dev.sieve.internal.wire.Message;
+import dev.sieve.internal.protocol.FrameType;
+import dev.sieve.internal.protocol.Framing;
+import dev.sieve.internal.protocol.Message;
 import dev.sieve.keys.Credentials;
 import dev.sieve.rig.Rig;
 import io.netty.buffer.ByteBuf;

@@ -5,8 +5,8 @@ import static dev.sieve.transfer.Sends.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.mac.SessionSecret;
-import dev.sieve.internal.wire.PlainJoin;
+import dev.sieve.internal.protocol.PlainJoin;
+import dev.sieve.internal.protocol.SessionSecret;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Relay;
 import dev.sieve.rig.Rig;

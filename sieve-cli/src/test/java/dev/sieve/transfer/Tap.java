@@ -2,9 +2,9 @@ package dev.sieve.transfer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sieve.internal.mac.FrameMac;
-import dev.sieve.internal.mac.SessionSecret;
-import dev.sieve.internal.wire.PlainJoin;
+import dev.sieve.internal.protocol.FrameMac;
+import dev.sieve.internal.protocol.PlainJoin;
+import dev.sieve.internal.protocol.SessionSecret;
 import dev.sieve.rig.Relay;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -3,11 +3,11 @@ package dev.sieve.transfer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.mac.SessionSecret;
-import dev.sieve.internal.net.Transport;
-import dev.sieve.internal.wire.Greeting;
-import dev.sieve.internal.wire.Message;
-import dev.sieve.internal.wire.Signal;
+import dev.sieve.internal.protocol.Greeting;
+import dev.sieve.internal.protocol.Message;
+import dev.sieve.internal.protocol.SessionSecret;
+import dev.sieve.internal.protocol.Signal;
+import dev.sieve.internal.transport.Transport;
 import dev.sieve.mark.Marking;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;

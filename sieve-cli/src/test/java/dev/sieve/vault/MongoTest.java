@@ -11,7 +11,7 @@ import dev.sieve.SieveException;
 import dev.sieve.cli.Cli;
 import dev.sieve.cli.options.StoreLocation;
 import dev.sieve.client.SieveClient;
-import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.store.Names;
 import dev.sieve.keys.Credentials;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sieve.Mongod;
 import dev.sieve.TransferListener;
 import dev.sieve.cli.Cli;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.keys.Credentials;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;

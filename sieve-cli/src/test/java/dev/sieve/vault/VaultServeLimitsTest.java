@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.SieveException;
 import dev.sieve.edge.Wire;
-import dev.sieve.internal.shelf.Seekable;
+import dev.sieve.internal.store.RangeReader;
 import dev.sieve.rig.Rig;
 import dev.sieve.server.internal.http.HttpServer;
 import dev.sieve.server.internal.http.Limits;
@@ -186,7 +186,7 @@ class VaultServeLimitsTest {
                 .port();
     }
 
-    private static final class Endless implements Seekable {
+    private static final class Endless implements RangeReader {
         final AtomicLong readBytes = new AtomicLong();
         volatile boolean closed;
 

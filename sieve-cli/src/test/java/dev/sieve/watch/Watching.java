@@ -10,7 +10,7 @@ import dev.sieve.client.SieveClient;
 import dev.sieve.client.watch.WatchListener;
 import dev.sieve.client.watch.Watcher;
 import dev.sieve.client.watch.WatcherBuilder;
-import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.keys.Credentials;
 import dev.sieve.rig.Rig;
 import java.io.IOException;

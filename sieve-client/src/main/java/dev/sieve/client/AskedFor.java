@@ -2,10 +2,10 @@ package dev.sieve.client;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.filter.Excludes;
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.pipeline.Store;
-import dev.sieve.internal.wire.Entry;
-import dev.sieve.internal.wire.Verdict;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.transfer.Store;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;

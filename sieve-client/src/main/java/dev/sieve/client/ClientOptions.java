@@ -3,9 +3,9 @@ package dev.sieve.client;
 import dev.sieve.TransferListener;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.folder.FolderStore;
-import dev.sieve.internal.net.Addresses;
-import dev.sieve.internal.net.Transport;
-import dev.sieve.internal.pipeline.SendOptions;
+import dev.sieve.internal.transfer.SendOptions;
+import dev.sieve.internal.transport.Addresses;
+import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Credentials;
 import java.time.Duration;
 

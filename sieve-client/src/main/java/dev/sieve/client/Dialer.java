@@ -3,10 +3,10 @@ package dev.sieve.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.net.Addresses;
-import dev.sieve.internal.net.Connection;
-import dev.sieve.internal.net.Tls;
-import dev.sieve.internal.net.TlsFailures;
+import dev.sieve.internal.transport.Addresses;
+import dev.sieve.internal.transport.Connection;
+import dev.sieve.internal.transport.Tls;
+import dev.sieve.internal.transport.TlsFailures;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.folder.FolderStore;
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.folder.RawPaths;
 import dev.sieve.internal.folder.TempFiles;
-import dev.sieve.internal.pipeline.Store;
+import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.text.Causes;
-import dev.sieve.internal.wire.Request;
+import dev.sieve.internal.transfer.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.sieve.client;
 
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
+import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.text.Causes;
-import dev.sieve.internal.wire.Faults;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Locale;

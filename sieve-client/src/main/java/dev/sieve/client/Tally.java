@@ -3,7 +3,7 @@ package dev.sieve.client;
 import dev.sieve.FileResult;
 import dev.sieve.TransferListener;
 import dev.sieve.TransferReport;
-import dev.sieve.internal.pipeline.Meter;
+import dev.sieve.internal.transfer.Meter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.filter.Excludes;
-import dev.sieve.internal.pipeline.Store;
-import dev.sieve.internal.wire.Attributes;
-import dev.sieve.internal.wire.Entry;
-import dev.sieve.internal.wire.Verdict;
+import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.transfer.Store;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.OwnerOnly;
+import dev.sieve.internal.store.OwnerOnly;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.internal.text.TextFiles;

@@ -1,6 +1,6 @@
 package dev.sieve.server;
 
-import dev.sieve.internal.folder.OwnerOnly;
+import dev.sieve.internal.store.OwnerOnly;
 import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;

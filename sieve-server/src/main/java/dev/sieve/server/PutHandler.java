@@ -4,12 +4,12 @@ import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
 import dev.sieve.internal.folder.Depot;
-import dev.sieve.internal.folder.Names;
 import dev.sieve.internal.folder.Seal;
-import dev.sieve.internal.link.Link;
-import dev.sieve.internal.pipeline.Meter;
-import dev.sieve.internal.pipeline.Receiver;
-import dev.sieve.internal.wire.Request;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.transfer.Meter;
+import dev.sieve.internal.transfer.Receiver;
 import java.nio.file.Path;
 
 /** Stores what a client sends. */

@@ -2,10 +2,10 @@ package dev.sieve.server;
 
 import dev.sieve.internal.folder.Depot;
 import dev.sieve.internal.folder.FolderStore;
-import dev.sieve.internal.folder.Names;
 import dev.sieve.internal.folder.Seal;
 import dev.sieve.internal.mark.Marker;
-import dev.sieve.internal.net.Transport;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Credentials;
 import dev.sieve.keys.RevocationList;
 import java.net.InetSocketAddress;

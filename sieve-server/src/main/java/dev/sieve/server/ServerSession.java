@@ -1,11 +1,11 @@
 package dev.sieve.server;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.link.Link;
-import dev.sieve.internal.wire.Faults;
-import dev.sieve.internal.wire.Greeting;
-import dev.sieve.internal.wire.Message;
-import dev.sieve.internal.wire.Request;
+import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Greeting;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.Message;
+import dev.sieve.internal.protocol.Request;
 import dev.sieve.keys.Credentials;
 import java.io.IOException;
 import java.security.cert.X509Certificate;

@@ -1,12 +1,12 @@
 package dev.sieve.server;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.link.Link;
-import dev.sieve.internal.link.WindowBudget;
-import dev.sieve.internal.mac.SessionSecret;
-import dev.sieve.internal.net.Connection;
-import dev.sieve.internal.wire.Greeting;
-import dev.sieve.internal.wire.Lane;
+import dev.sieve.internal.protocol.Greeting;
+import dev.sieve.internal.protocol.Lane;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.SessionSecret;
+import dev.sieve.internal.protocol.WindowBudget;
+import dev.sieve.internal.transport.Connection;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.ByteBuffer;
 import java.security.cert.X509Certificate;

@@ -1,6 +1,6 @@
 package dev.sieve.bench.edge;
 
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.server.internal.http.Reply;
 import dev.sieve.server.internal.http.Site;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.sieve.bench.edge;
 
-import dev.sieve.internal.shelf.Seekable;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.RangeReader;
 import dev.sieve.server.internal.http.Reply;
 import dev.sieve.server.internal.http.Site;
 import dev.sieve.vault.internal.age.Input;
@@ -46,7 +46,7 @@ abstract class Rewriting implements Form {
     }
 
     /** The server reads it once, from its start, in pieces that are whole blocks. */
-    private final class Rewritten implements Seekable, ReadableByteChannel {
+    private final class Rewritten implements RangeReader, ReadableByteChannel {
         private final Object born = generation;
         private final Shelf.Item item;
         private final ReadableByteChannel stored;

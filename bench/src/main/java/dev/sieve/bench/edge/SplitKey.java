@@ -3,7 +3,7 @@ package dev.sieve.bench.edge;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.cli.edge.EdgeSite;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.server.internal.http.Site;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.edge.Edge;

@@ -4,7 +4,7 @@ import dev.sieve.internal.mark.Chunk;
 import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Marker;
-import dev.sieve.internal.wire.Protocol;
+import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.policy.Policy;
 import java.io.IOException;
 import java.nio.file.Path;

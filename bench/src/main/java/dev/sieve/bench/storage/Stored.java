@@ -3,7 +3,7 @@ package dev.sieve.bench.storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.bench.Region;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.file.Opener;
 import dev.sieve.vault.internal.file.Parallelism;

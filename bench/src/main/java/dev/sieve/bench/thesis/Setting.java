@@ -1,6 +1,6 @@
 package dev.sieve.bench.thesis;
 
-import dev.sieve.internal.net.Transport;
+import dev.sieve.internal.transport.Transport;
 import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.security.Security;

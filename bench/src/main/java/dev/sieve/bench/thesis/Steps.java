@@ -5,7 +5,7 @@ import dev.sieve.bench.report.Machine;
 import dev.sieve.bench.report.Plot;
 import dev.sieve.bench.report.Sample;
 import dev.sieve.bench.report.Table;
-import dev.sieve.internal.mac.FrameMac;
+import dev.sieve.internal.protocol.FrameMac;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

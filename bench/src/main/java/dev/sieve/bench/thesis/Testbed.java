@@ -6,7 +6,7 @@ import dev.sieve.bench.ShapedLink;
 import dev.sieve.bench.Texts;
 import dev.sieve.client.Selection;
 import dev.sieve.client.SieveClient;
-import dev.sieve.internal.net.Transport;
+import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Authority;
 import dev.sieve.keys.Credentials;
 import dev.sieve.mark.Marking;

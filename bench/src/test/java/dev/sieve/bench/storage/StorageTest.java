@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sieve.bench.Plaintext;
 import dev.sieve.bench.Trials;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.server.internal.http.HttpServer;
 import dev.sieve.server.internal.http.Limits;
 import dev.sieve.server.internal.http.PlayerSite;

@@ -5,7 +5,7 @@ import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.vault.HttpsOptions;
 import dev.sieve.cli.vault.Serving;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.keys.Credentials;
 import dev.sieve.vault.internal.edge.Edge;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.sieve.cli.edge;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Names;
 import dev.sieve.server.internal.http.Reply;
 import dev.sieve.server.internal.http.Request;
 import dev.sieve.server.internal.http.Site;

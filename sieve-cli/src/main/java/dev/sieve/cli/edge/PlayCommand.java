@@ -3,7 +3,7 @@ package dev.sieve.cli.edge;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.vault.Serving;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.vault.internal.edge.EdgeShelf;
 import dev.sieve.vault.internal.edge.EdgeUrl;
 import dev.sieve.vault.internal.edge.ViewerShare;

@@ -3,7 +3,7 @@ package dev.sieve.cli.options;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.net.URLEncoder;
 import java.nio.file.Path;

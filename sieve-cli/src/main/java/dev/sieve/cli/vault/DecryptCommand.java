@@ -1,7 +1,7 @@
 package dev.sieve.cli.vault;
 
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.internal.shelf.SeekableFile;
+import dev.sieve.internal.store.FileRangeReader;
 import dev.sieve.vault.internal.age.Damage;
 import dev.sieve.vault.internal.age.Identity;
 import dev.sieve.vault.internal.age.Passphrase;
@@ -60,7 +60,7 @@ final class DecryptCommand extends FilterCommand {
             if (span == null) {
                 opener.open(unlocking, out, parallelism);
             } else if (in instanceof FileChannel file && !opener.isArmoured()) {
-                copy(PlainView.open(new SeekableFile(file), opener.envelope(), unlocking), span, out);
+                copy(PlainView.open(new FileRangeReader(file), opener.envelope(), unlocking), span, out);
             } else {
                 Span.Sift sift = span.sift(out);
                 opener.open(unlocking, sift, parallelism);

@@ -3,7 +3,7 @@ package dev.sieve.cli.vault;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.HostPort;
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.keys.Credentials;
 import dev.sieve.server.internal.http.HttpServer;
 import dev.sieve.server.internal.http.Limits;

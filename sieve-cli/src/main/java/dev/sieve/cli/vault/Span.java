@@ -2,7 +2,7 @@ package dev.sieve.cli.vault;
 
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.Usage;
-import dev.sieve.internal.shelf.Seekable;
+import dev.sieve.internal.store.RangeReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
@@ -38,7 +38,7 @@ record Span(long first, long last) {
         return Math.min(Long.parseLong(digits), Long.MAX_VALUE >> shift) << shift;
     }
 
-    ReadableByteChannel read(Seekable file) throws IOException {
+    ReadableByteChannel read(RangeReader file) throws IOException {
         requireWithin(file.size());
         long from = first < 0 ? Math.max(0, file.size() + first) : first;
         return file.read(from, Math.min(last, file.size() - 1) + 1 - from);

@@ -2,7 +2,7 @@ package dev.sieve.cli.vault;
 
 import dev.sieve.cli.options.StoreLocation;
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.keys.Credentials;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.view.PlainShelf;

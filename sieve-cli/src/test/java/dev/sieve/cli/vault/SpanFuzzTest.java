@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sieve.FuzzTest;
 import dev.sieve.SieveException;
-import dev.sieve.internal.shelf.Seekable;
-import dev.sieve.internal.shelf.SeekableFile;
+import dev.sieve.internal.store.FileRangeReader;
+import dev.sieve.internal.store.RangeReader;
 import dev.sieve.rig.Rig;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,7 +35,7 @@ class SpanFuzzTest extends FuzzTest {
             assertThat(refused.kind()).isEqualTo(SieveException.Kind.USAGE);
             return false;
         }
-        try (Seekable file = new SeekableFile(FileChannel.open(saved(FILE)))) {
+        try (RangeReader file = new FileRangeReader(FileChannel.open(saved(FILE)))) {
             sought = Channels.newInputStream(span.read(file)).readAllBytes();
         } catch (SieveException beyond) {
             assertThatThrownBy(() -> sifted(span, FILE.length)).hasMessage(beyond.getMessage());

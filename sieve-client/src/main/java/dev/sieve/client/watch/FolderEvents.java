@@ -3,8 +3,8 @@ package dev.sieve.client.watch;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.text.Causes;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

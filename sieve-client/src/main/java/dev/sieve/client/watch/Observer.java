@@ -1,6 +1,6 @@
 package dev.sieve.client.watch;
 
-import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.store.Names;
 import dev.sieve.internal.text.Causes;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.sieve.client.watch;
 
-import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.store.Names;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.sieve.client.watch;
 
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.folder.RawPaths;
 import dev.sieve.internal.folder.TempFiles;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

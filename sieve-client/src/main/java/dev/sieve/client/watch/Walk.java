@@ -2,8 +2,8 @@ package dev.sieve.client.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.folder.RawPaths;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;

@@ -4,7 +4,7 @@ import dev.sieve.SieveException;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.SieveClient;
-import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.store.Names;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,10 +2,10 @@ package dev.sieve.internal.folder;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.filter.Excludes;
-import dev.sieve.internal.link.Link;
-import dev.sieve.internal.pipeline.Source;
-import dev.sieve.internal.pipeline.Store;
-import dev.sieve.internal.wire.Request;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.transfer.Source;
+import dev.sieve.internal.transfer.Store;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

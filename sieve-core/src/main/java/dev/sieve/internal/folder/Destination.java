@@ -1,9 +1,11 @@
 package dev.sieve.internal.folder;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.wire.Entry;
-import dev.sieve.internal.wire.Faults;
-import dev.sieve.internal.wire.Request;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.store.ForbiddenNameException;
+import dev.sieve.internal.store.Names;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -4,9 +4,10 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.sieve.internal.mark.DocumentChangedException;
 import dev.sieve.internal.os.Libc;
-import dev.sieve.internal.pipeline.Source;
+import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.text.RawText;
-import dev.sieve.internal.wire.Attributes;
+import dev.sieve.internal.transfer.Source;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,7 +1,8 @@
 package dev.sieve.internal.folder;
 
-import dev.sieve.internal.pipeline.Source;
-import dev.sieve.internal.wire.Entry;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.store.RawPaths;
+import dev.sieve.internal.transfer.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

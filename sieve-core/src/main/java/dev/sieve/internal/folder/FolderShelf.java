@@ -3,8 +3,9 @@ package dev.sieve.internal.folder;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.internal.shelf.SeekableFile;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.store.FileRangeReader;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
@@ -58,7 +59,7 @@ public final class FolderShelf implements Shelf {
             try {
                 after = look(path);
                 if (after != null && after.isSameState(before)) {
-                    Item item = new OpenItem(new SeekableFile(channel), channel, after);
+                    Item item = new OpenItem(new FileRangeReader(channel), channel, after);
                     steady = true;
                     return item;
                 }
@@ -153,7 +154,7 @@ public final class FolderShelf implements Shelf {
     @Override
     public void close() {}
 
-    private record OpenItem(SeekableFile content, FileChannel file, Stat stat) implements Item {
+    private record OpenItem(FileRangeReader content, FileChannel file, Stat stat) implements Item {
         /** A sender chooses the modification time and inodes are reused, so only the change time tells versions apart. */
         @Override
         @SuppressWarnings("JavaInstantGetSecondsGetNano") // Both parts are used.

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.FileResult;
 import dev.sieve.internal.filter.Excludes;
-import dev.sieve.internal.pipeline.Source;
+import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.text.RawText;
-import dev.sieve.internal.wire.Protocol;
+import dev.sieve.internal.transfer.Source;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NotDirectoryException;

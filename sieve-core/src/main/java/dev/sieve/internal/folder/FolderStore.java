@@ -7,13 +7,16 @@ import dev.sieve.FileResult;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.mark.DocumentChangedException;
-import dev.sieve.internal.pipeline.ContentDigest;
-import dev.sieve.internal.shelf.SeekableFile;
+import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.store.FileRangeReader;
+import dev.sieve.internal.store.ForbiddenNameException;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.text.Causes;
-import dev.sieve.internal.wire.Attributes;
-import dev.sieve.internal.wire.Entry;
-import dev.sieve.internal.wire.Request;
-import dev.sieve.internal.wire.Verdict;
+import dev.sieve.internal.transfer.ContentDigest;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -148,7 +151,9 @@ public final class FolderStore implements Depot.Inbox {
         if (seal != null) {
             return existing.hasTime(entry.attributes().modified())
                     && seal.holds(
-                            entry, existing.size(), () -> new SeekableFile(FileChannel.open(target, NOFOLLOW_LINKS)));
+                            entry,
+                            existing.size(),
+                            () -> new FileRangeReader(FileChannel.open(target, NOFOLLOW_LINKS)));
         }
         if (existing.size() != entry.size()) return false;
         if (entry.digest().length == 0)

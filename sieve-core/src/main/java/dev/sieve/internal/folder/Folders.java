@@ -3,6 +3,10 @@ package dev.sieve.internal.folder;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.internal.os.Workers;
+import dev.sieve.internal.store.ForbiddenNameException;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.OwnerOnly;
+import dev.sieve.internal.store.RawPaths;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;

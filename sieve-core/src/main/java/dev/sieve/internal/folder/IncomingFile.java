@@ -4,10 +4,10 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.internal.os.Workers;
-import dev.sieve.internal.pipeline.Store;
-import dev.sieve.internal.wire.Answers;
-import dev.sieve.internal.wire.Attributes;
-import dev.sieve.internal.wire.Verdict;
+import dev.sieve.internal.protocol.Answers;
+import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.transfer.Store;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.sieve.internal.folder;
 
-import dev.sieve.internal.pipeline.Store;
-import dev.sieve.internal.wire.Attributes;
-import dev.sieve.internal.wire.Verdict;
+import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.transfer.Store;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;

@@ -1,6 +1,7 @@
 package dev.sieve.internal.folder;
 
 import dev.sieve.internal.os.Workers;
+import dev.sieve.internal.store.OwnerOnly;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

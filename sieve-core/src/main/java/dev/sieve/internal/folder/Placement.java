@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.FileResult;
 import dev.sieve.OnExists;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.text.RawText;
-import dev.sieve.internal.wire.Verdict;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;

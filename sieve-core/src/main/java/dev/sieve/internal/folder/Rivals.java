@@ -1,5 +1,7 @@
 package dev.sieve.internal.folder;
 
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,8 @@
 package dev.sieve.internal.folder;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import java.nio.file.Path;
 
 /**

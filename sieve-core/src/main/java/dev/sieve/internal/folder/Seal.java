@@ -1,9 +1,9 @@
 package dev.sieve.internal.folder;
 
-import dev.sieve.internal.link.Link;
-import dev.sieve.internal.pipeline.Store;
-import dev.sieve.internal.shelf.Seekable;
-import dev.sieve.internal.wire.Entry;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.store.RangeReader;
+import dev.sieve.internal.transfer.Store;
 import java.io.IOException;
 
 /** Encrypts one request's files on their way into a store, which then sees only ciphertext. */
@@ -15,7 +15,7 @@ public interface Seal {
 
     /** Opens a stored file. */
     interface Opener {
-        Seekable open() throws IOException;
+        RangeReader open() throws IOException;
     }
 
     /** Returns what is added to the name of each file. */

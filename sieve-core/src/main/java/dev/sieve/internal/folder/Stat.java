@@ -3,7 +3,7 @@ package dev.sieve.internal.folder;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.internal.wire.Attributes;
+import dev.sieve.internal.protocol.Attributes;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;

@@ -1,11 +1,11 @@
 package dev.sieve.internal.folder;
 
 import dev.sieve.FileResult;
-import dev.sieve.internal.link.Link;
 import dev.sieve.internal.mark.Document;
-import dev.sieve.internal.pipeline.Source;
-import dev.sieve.internal.wire.Attributes;
-import dev.sieve.internal.wire.Entry;
+import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.transfer.Source;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;

@@ -3,7 +3,9 @@ package dev.sieve.internal.folder;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.internal.mac.Sha256;
+import dev.sieve.internal.os.Sha256;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.text.RawText;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -20,7 +22,6 @@ import java.util.HexFormat;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.regex.Pattern;
 
 /**
  * The names of unfinished files, and which of them this process is using. Each lies in the folder of its final name,
@@ -32,9 +33,6 @@ public final class TempFiles {
     private static final String SCRATCH = ".temp";
     private static final int ID_BYTES = 16;
 
-    /** In either case, as some file systems take it. The sweep deletes what matches, so nothing else may. */
-    private static final Pattern RESERVED = Pattern.compile("(?i)\\.sieve-[0-9a-f]{32}\\.(part|temp)");
-
     /** A scratch file can never be resumed, so it is kept only as long as another process might be using it. */
     private static final Duration SCRATCH_AGE = Duration.ofHours(1);
 
@@ -44,7 +42,7 @@ public final class TempFiles {
     private TempFiles() {}
 
     public static boolean isReserved(String name) {
-        return name.startsWith(".") && RESERVED.matcher(name).matches();
+        return Names.isReserved(name);
     }
 
     /** Returns the name under which a later attempt will look for the start of {@code target}. */

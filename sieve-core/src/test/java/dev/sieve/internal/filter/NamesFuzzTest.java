@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.FuzzTest;
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.net.UrlNames;
+import dev.sieve.internal.store.Names;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.internal.text.RawText;
+import dev.sieve.internal.text.UrlNames;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 

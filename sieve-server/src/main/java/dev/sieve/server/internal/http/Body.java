@@ -2,9 +2,9 @@ package dev.sieve.server.internal.http;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.internal.os.Buffers;
-import dev.sieve.internal.shelf.Seekable;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.store.RangeReader;
 import io.netty.buffer.ByteBuf;
 import io.netty.util.ReferenceCounted;
 import java.io.ByteArrayInputStream;
@@ -22,13 +22,13 @@ final class Body implements Closeable {
     private static final int PIECE_BYTES = 256 << 10;
     private static final int REGION_BYTES = 2 << 20;
 
-    private final @Nullable Seekable content;
+    private final @Nullable RangeReader content;
     private final long start;
     private final long end;
     private long position;
     private @Nullable ReadableByteChannel reader;
 
-    private Body(@Nullable Seekable content, @Nullable ReadableByteChannel reader, long start, long length) {
+    private Body(@Nullable RangeReader content, @Nullable ReadableByteChannel reader, long start, long length) {
         this.content = content;
         this.reader = reader;
         this.start = start;
@@ -36,7 +36,7 @@ final class Body implements Closeable {
         end = start + length;
     }
 
-    static Body of(Seekable content, long start, long length) {
+    static Body of(RangeReader content, long start, long length) {
         return new Body(content, null, start, length);
     }
 

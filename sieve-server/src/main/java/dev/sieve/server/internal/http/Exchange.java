@@ -1,6 +1,6 @@
 package dev.sieve.server.internal.http;
 
-import dev.sieve.internal.wire.Faults;
+import dev.sieve.internal.protocol.Faults;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;

@@ -1,11 +1,11 @@
 package dev.sieve.server.internal.http;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.net.Addresses;
-import dev.sieve.internal.net.Tls;
-import dev.sieve.internal.net.TlsFailures;
-import dev.sieve.internal.net.Transport;
 import dev.sieve.internal.os.Buffers;
+import dev.sieve.internal.transport.Addresses;
+import dev.sieve.internal.transport.Tls;
+import dev.sieve.internal.transport.TlsFailures;
+import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Credentials;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;

@@ -1,8 +1,8 @@
 package dev.sieve.server.internal.http;
 
-import dev.sieve.internal.net.UrlNames;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.internal.text.Printable;
+import dev.sieve.internal.text.UrlNames;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

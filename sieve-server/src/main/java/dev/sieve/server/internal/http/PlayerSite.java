@@ -2,8 +2,8 @@ package dev.sieve.server.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Names;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.security.MessageDigest;

@@ -3,8 +3,8 @@ package dev.sieve.server.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.shelf.Seekable;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.RangeReader;
 import dev.sieve.internal.text.Printable;
 import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.DefaultHttpResponse;
@@ -40,7 +40,7 @@ public final class Reply {
     }
 
     /** Sends all of something, which may be computed as it is read. */
-    public static Reply whole(Seekable content) {
+    public static Reply whole(RangeReader content) {
         return new Reply(200, Body.of(content, 0, content.size()));
     }
 

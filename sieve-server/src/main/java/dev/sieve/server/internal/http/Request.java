@@ -2,7 +2,7 @@ package dev.sieve.server.internal.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sieve.internal.net.UrlNames;
+import dev.sieve.internal.text.UrlNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sieve.vault.internal.edge;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.vault.internal.file.Envelope;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.sieve.vault.internal.edge;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.net.Authorities;
-import dev.sieve.internal.net.UrlNames;
+import dev.sieve.internal.text.UrlNames;
+import dev.sieve.internal.transport.Authorities;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;

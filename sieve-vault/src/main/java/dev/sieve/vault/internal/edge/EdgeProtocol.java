@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.net.UrlNames;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.text.UrlNames;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;

@@ -1,7 +1,7 @@
 package dev.sieve.vault.internal.edge;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.mac.Sha256;
+import dev.sieve.internal.os.Sha256;
 import dev.sieve.vault.internal.age.Curve;
 import dev.sieve.vault.internal.age.Damage;
 import dev.sieve.vault.internal.age.Secret;

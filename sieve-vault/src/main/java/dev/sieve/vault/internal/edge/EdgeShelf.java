@@ -2,9 +2,9 @@ package dev.sieve.vault.internal.edge;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.net.UrlNames;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.text.UrlNames;
 import dev.sieve.vault.internal.file.PlainView;
 import dev.sieve.vault.internal.view.PlainItem;
 import java.io.IOException;

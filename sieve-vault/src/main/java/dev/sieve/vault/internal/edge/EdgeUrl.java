@@ -1,9 +1,9 @@
 package dev.sieve.vault.internal.edge;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Names;
-import dev.sieve.internal.net.UrlNames;
+import dev.sieve.internal.store.Names;
 import dev.sieve.internal.text.RawText;
+import dev.sieve.internal.text.UrlNames;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.util.Locale;

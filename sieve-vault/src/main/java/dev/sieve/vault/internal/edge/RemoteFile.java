@@ -1,8 +1,8 @@
 package dev.sieve.vault.internal.edge;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.mac.Sha256;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.os.Sha256;
 import dev.sieve.vault.internal.age.Identity;
 import dev.sieve.vault.internal.age.Input;
 import java.io.IOException;

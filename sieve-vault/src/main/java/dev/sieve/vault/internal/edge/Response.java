@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sieve.SieveException;
 import dev.sieve.SieveException.Kind;
-import dev.sieve.internal.net.TlsFailures;
 import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
+import dev.sieve.internal.transport.TlsFailures;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.shelf.Seekable;
+import dev.sieve.internal.store.RangeReader;
 import dev.sieve.internal.text.TextFiles;
 import dev.sieve.vault.internal.age.Armour;
 import dev.sieve.vault.internal.age.Damage;
@@ -32,7 +32,7 @@ public final class Envelope {
     }
 
     /** Reads the start of a stored file, and little more. */
-    public static Envelope read(Seekable file) throws IOException {
+    public static Envelope read(RangeReader file) throws IOException {
         try (Input in = new Input(new GrowingRanges(file))) {
             if (Armour.starts(in)) {
                 throw Damage.of("it is armoured text, which cannot be read by range; decrypt it, and encrypt it again");

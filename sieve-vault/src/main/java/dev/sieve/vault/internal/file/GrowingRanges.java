@@ -1,6 +1,6 @@
 package dev.sieve.vault.internal.file;
 
-import dev.sieve.internal.shelf.Seekable;
+import dev.sieve.internal.store.RangeReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
@@ -9,11 +9,11 @@ import java.nio.channels.ReadableByteChannel;
 final class GrowingRanges implements ReadableByteChannel {
     private static final int FIRST_BYTES = 4096;
 
-    private final Seekable file;
+    private final RangeReader file;
     private ReadableByteChannel range;
     private long end;
 
-    GrowingRanges(Seekable file) throws IOException {
+    GrowingRanges(RangeReader file) throws IOException {
         this.file = file;
         end = Math.min(FIRST_BYTES, file.size());
         range = file.read(0, end);

@@ -1,6 +1,6 @@
 package dev.sieve.vault.internal.file;
 
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.vault.internal.age.Identity;
 import java.io.IOException;
 import java.util.LinkedHashMap;

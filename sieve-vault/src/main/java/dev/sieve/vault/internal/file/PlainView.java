@@ -1,7 +1,7 @@
 package dev.sieve.vault.internal.file;
 
 import dev.sieve.internal.os.Buffers;
-import dev.sieve.internal.shelf.Seekable;
+import dev.sieve.internal.store.RangeReader;
 import dev.sieve.vault.internal.age.Damage;
 import dev.sieve.vault.internal.age.Identity;
 import dev.sieve.vault.internal.age.Input;
@@ -20,14 +20,14 @@ import java.util.Objects;
  * The plaintext of a stored file. A range reads and opens only its own chunks, and gives only authentic bytes; damage
  * elsewhere in the file goes unnoticed. Any thread may read a range.
  */
-public final class PlainView implements Seekable {
-    private final Seekable sealed;
+public final class PlainView implements RangeReader {
+    private final RangeReader sealed;
     private final PayloadKey key;
     private final Suite suite;
     private final long start;
     private final long chunks;
 
-    PlainView(Seekable sealed, PayloadKey key, long start) {
+    PlainView(RangeReader sealed, PayloadKey key, long start) {
         this.sealed = sealed;
         this.key = key;
         this.start = start;
@@ -36,12 +36,12 @@ public final class PlainView implements Seekable {
     }
 
     /** Closing the view closes {@code sealed}. If this throws, that is still the caller's to close. */
-    public static PlainView open(Seekable sealed, List<? extends Identity> identities) throws IOException {
+    public static PlainView open(RangeReader sealed, List<? extends Identity> identities) throws IOException {
         return open(sealed, Envelope.read(sealed), identities);
     }
 
     /** As above, for a caller that has read the envelope of this very file. */
-    public static PlainView open(Seekable sealed, Envelope envelope, List<? extends Identity> identities)
+    public static PlainView open(RangeReader sealed, Envelope envelope, List<? extends Identity> identities)
             throws IOException {
         PlainView view = new PlainView(sealed, envelope.unlock(identities), envelope.length());
         // Only the last chunk vouches for the size.

@@ -17,7 +17,7 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Sorts;
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.store.Names;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

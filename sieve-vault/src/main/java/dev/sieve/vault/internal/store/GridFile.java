@@ -2,7 +2,7 @@ package dev.sieve.vault.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sieve.internal.mac.Sha256;
+import dev.sieve.internal.os.Sha256;
 import java.time.Instant;
 import java.util.HexFormat;
 import org.bson.BsonDateTime;

@@ -3,9 +3,9 @@ package dev.sieve.vault.internal.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.internal.folder.Placement;
-import dev.sieve.internal.pipeline.Store;
-import dev.sieve.internal.wire.Attributes;
-import dev.sieve.internal.wire.Verdict;
+import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.transfer.Store;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.sieve.vault.internal.store;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Names;
+import dev.sieve.internal.store.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,10 +2,10 @@ package dev.sieve.vault.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.internal.link.Link;
-import dev.sieve.internal.pipeline.Store;
-import dev.sieve.internal.wire.Attributes;
-import dev.sieve.internal.wire.Verdict;
+import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.transfer.Store;
 import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.SealingWriter;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package dev.sieve.vault.internal.store;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.folder.Seal;
-import dev.sieve.internal.link.Link;
-import dev.sieve.internal.pipeline.Store;
-import dev.sieve.internal.shelf.Seekable;
-import dev.sieve.internal.wire.Entry;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.store.RangeReader;
+import dev.sieve.internal.transfer.Store;
 import dev.sieve.vault.internal.file.Envelope;
 import dev.sieve.vault.internal.file.Sealer;
 import java.io.ByteArrayOutputStream;
@@ -54,7 +54,7 @@ public final class Sealing implements Seal.Factory {
 
     /** A file that was sealed for more or fewer recipients has an envelope of another length. */
     private static boolean startsWith(long envelopeBytes, Seal.Opener stored) throws SieveException {
-        try (Seekable file = stored.open()) {
+        try (RangeReader file = stored.open()) {
             return Envelope.read(file).length() == envelopeBytes;
         } catch (IOException unreadable) {
             if (unreadable instanceof SieveException lost && lost.kind() == SieveException.Kind.STORAGE) throw lost;

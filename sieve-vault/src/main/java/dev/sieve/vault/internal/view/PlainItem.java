@@ -1,6 +1,6 @@
 package dev.sieve.vault.internal.view;
 
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.vault.internal.file.PlainView;
 import java.io.IOException;
 import java.nio.channels.ReadableByteChannel;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.FuzzTest;
 import dev.sieve.SieveException;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
 import dev.sieve.internal.text.TextFiles;
 import dev.sieve.vault.internal.age.KeyFile;
 import dev.sieve.vault.internal.age.X25519Identity;

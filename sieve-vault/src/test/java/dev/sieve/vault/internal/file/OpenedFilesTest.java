@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
-import dev.sieve.internal.shelf.Seekable;
-import dev.sieve.internal.shelf.Shelf;
+import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.RangeReader;
 import java.io.IOException;
 import java.nio.channels.ReadableByteChannel;
 import java.time.Instant;
@@ -56,7 +56,7 @@ class OpenedFilesTest {
         }
     }
 
-    private record Stored(Seekable bytes, String version) implements Shelf.Item {
+    private record Stored(RangeReader bytes, String version) implements Shelf.Item {
         @Override
         public long size() {
             return bytes.size();

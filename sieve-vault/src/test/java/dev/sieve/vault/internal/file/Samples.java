@@ -1,6 +1,6 @@
 package dev.sieve.vault.internal.file;
 
-import dev.sieve.internal.shelf.Seekable;
+import dev.sieve.internal.store.RangeReader;
 import dev.sieve.vault.internal.age.Identity;
 import dev.sieve.vault.internal.age.X25519Identity;
 import java.io.ByteArrayInputStream;
@@ -45,7 +45,7 @@ final class Samples {
         return out.toByteArray();
     }
 
-    static byte[] read(Seekable file, long position, long length) throws IOException {
+    static byte[] read(RangeReader file, long position, long length) throws IOException {
         try (InputStream in = Channels.newInputStream(file.read(position, length))) {
             return in.readAllBytes();
         }
@@ -58,7 +58,7 @@ final class Samples {
     }
 
     /** Counts what is asked of it. */
-    static final class InMemory implements Seekable {
+    static final class InMemory implements RangeReader {
         private final byte[] bytes;
         long askedBytes;
 

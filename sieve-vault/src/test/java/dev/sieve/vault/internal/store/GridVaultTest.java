@@ -14,7 +14,7 @@ import com.mongodb.client.gridfs.GridFSUploadStream;
 import dev.sieve.Mongod;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
-import dev.sieve.internal.pipeline.Store;
+import dev.sieve.internal.transfer.Store;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;

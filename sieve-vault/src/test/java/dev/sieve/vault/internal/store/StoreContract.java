@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sieve.FileResult;
 import dev.sieve.OnExists;
 import dev.sieve.internal.folder.FolderStore;
-import dev.sieve.internal.pipeline.Store;
-import dev.sieve.internal.shelf.Seekable;
-import dev.sieve.internal.shelf.Shelf;
-import dev.sieve.internal.wire.Attributes;
-import dev.sieve.internal.wire.Entry;
-import dev.sieve.internal.wire.Request;
-import dev.sieve.internal.wire.Verdict;
+import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.store.RangeReader;
+import dev.sieve.internal.transfer.Store;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -259,7 +259,7 @@ abstract class StoreContract {
         inbox.sync();
     }
 
-    static byte[] read(Seekable item, long position, long length) throws IOException {
+    static byte[] read(RangeReader item, long position, long length) throws IOException {
         return Channels.newInputStream(item.read(position, length)).readAllBytes();
     }
 

@@ -1,5 +1,0 @@
-/** The sending and the receiving pipeline. Neither knows who dialled, or anything of sockets. Internal. */
-@NullMarked
-package dev.sieve.internal.pipeline;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package dev.sieve.internal.protocol;
+
+import dev.sieve.SieveException;
+import java.util.List;
+
+/** The first byte of a frame on a TLS channel. */
+public enum FrameType {
+    HELLO(1, Flow.GREETING),
+    WELCOME(2, Flow.GREETING),
+    JOIN(3, Flow.GREETING),
+    JOINED(4, Flow.GREETING),
+    ABORT(5, Flow.SIGNAL),
+    PING(6, Flow.SIGNAL),
+    CREDIT(7, Flow.SIGNAL),
+    PUT(8, Flow.CHARGED),
+    GET(9, Flow.CHARGED),
+    OFFER(10, Flow.CHARGED),
+    BLOCK(11, Flow.CHARGED),
+    DATA(12, Flow.CHARGED),
+    REPORT(13, Flow.CHARGED),
+    ANSWERS(14, Flow.REPLY),
+    RESULTS(15, Flow.REPLY),
+    DONE(16, Flow.REPLY);
+
+    /** How frames of a type are kept from piling up. */
+    public enum Flow {
+        /** One in each direction opens a channel. */
+        GREETING,
+        /** Acted on as it arrives. */
+        SIGNAL,
+        /** Needs credit. */
+        CHARGED,
+        /** Bounded by what it replies to. */
+        REPLY
+    }
+
+    private static final List<FrameType> ALL = List.of(values());
+
+    private final int code;
+    private final Flow flow;
+
+    FrameType(int code, Flow flow) {
+        this.code = code;
+        this.flow = flow;
+    }
+
+    public Flow flow() {
+        return flow;
+    }
+
+    int code() {
+        return code;
+    }
+
+    public static FrameType of(int code) throws SieveException {
+        for (FrameType type : ALL) {
+            if (type.code == code) return type;
+        }
+        throw Faults.violation("unknown frame type " + code);
+    }
+
+    /** Reads a frame's body, without its padding. */
+    public Message read(byte[] body) throws SieveException {
+        WireReader in = new WireReader(body);
+        Message message = switch (this) {
+            case HELLO -> Greeting.Hello.read(in);
+            case WELCOME -> Greeting.Welcome.read(in);
+            case JOIN -> Greeting.Join.read(in);
+            case JOINED -> Signal.Empty.JOINED;
+            case ABORT -> Signal.Abort.read(in);
+            case PING -> Signal.Empty.PING;
+            case CREDIT -> Signal.Credit.read(in);
+            case PUT -> Request.Put.read(in);
+            case GET -> Request.Get.read(in);
+            case OFFER -> Offer.read(in);
+            case BLOCK -> Block.read(in);
+            case DATA -> throw Faults.violation("content in place of a message");
+            case REPORT -> Report.read(in);
+            case ANSWERS -> Answers.read(in);
+            case RESULTS -> Results.read(in);
+            case DONE -> Signal.Empty.DONE;
+        };
+        // Later versions may add fields to a hello, which must still reach the choice of a version.
+        if (this != HELLO) in.expectEnd();
+        return message;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.sieve.internal.protocol;
+
+import dev.sieve.FileResult;
+import dev.sieve.SieveException;
+import java.util.List;
+
+/** A receiver's last word on an entry. */
+public record Verdict(FileResult.Outcome outcome, String detail) implements Answers.Answer {
+    public static final Verdict STORED = new Verdict(FileResult.Outcome.STORED, "");
+    public static final Verdict UNCHANGED = new Verdict(FileResult.Outcome.UNCHANGED, "");
+
+    private static final List<FileResult.Outcome> OUTCOMES = List.of(
+            FileResult.Outcome.STORED,
+            FileResult.Outcome.UNCHANGED,
+            FileResult.Outcome.PASSED_OVER,
+            FileResult.Outcome.UNREADABLE,
+            FileResult.Outcome.UNSTORABLE,
+            FileResult.Outcome.NO_SPACE,
+            FileResult.Outcome.FORBIDDEN);
+
+    static Verdict read(WireReader in) throws SieveException {
+        return new Verdict(in.choice("outcome", OUTCOMES), in.text("detail"));
+    }
+
+    void write(WireWriter out) {
+        out.choice(outcome, OUTCOMES).text(detail);
+    }
+
+    public boolean failed() {
+        return outcome.status() == FileResult.Status.FAILED;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.sieve.internal.store;
+
+import dev.sieve.OnExists;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place that keeps files under names. It only stores: the rules for skipping, keeping and dry runs are in {@code
+ * transfer}.
+ *
+ * <p>A name is relative to the backend's root, and {@link Names#fault} finds nothing wrong with it; the empty name is
+ * the root. No name leads outside the root, and no link is followed. Every method may block, and several threads may
+ * call a backend at once. A {@link dev.sieve.SieveException} means that the whole backend has failed or the work was
+ * cancelled. Any other IOException concerns one name.
+ */
+public interface Backend extends Closeable {
+    /** What only some backends can do. */
+    enum Capability {
+        /** A folder exists even when it is empty, and has its own mode and time. */
+        FOLDERS,
+        LINKS,
+        /** {@link #open} gives back what was written. A backend that has only public keys cannot. */
+        READ_BACK
+    }
+
+    /** A name in a folder, with its description or the reason why there is none. The name is the last part only. */
+    record Child(
+            String name, @Nullable FileInfo info, @Nullable IOException failure) {}
+
+    /** The names in one folder, without unfinished files. It takes bounded memory, and is for one thread at a time. */
+    interface Listing extends Closeable {
+        /** Returns null at the end. */
+        @Nullable
+        Child next() throws IOException;
+
+        @Override
+        void close();
+    }
+
+    /** What became of one upload in a commit. If it neither failed nor was placed, the name kept its old file. */
+    record Committed(boolean placed, @Nullable IOException failure) {
+        public static final Committed PLACED = new Committed(true, null);
+        public static final Committed KEPT_OLD = new Committed(false, null);
+
+        public static Committed failed(IOException failure) {
+            return new Committed(false, failure);
+        }
+    }
+
+    /** Does not block. */
+    boolean can(Capability capability);
+
+    /**
+     * Returns a view of one folder for one request, without blocking. The folder need not exist. The view may keep
+     * descriptors and other state until it is closed, and closing it leaves this backend open.
+     */
+    Backend within(String folder, Cancellation cancellation);
+
+    /**
+     * Describes a name, or returns null if it or a folder above it does not exist.
+     *
+     * @throws ForbiddenNameException if a link is in the way
+     */
+    @Nullable
+    FileInfo stat(String name) throws IOException;
+
+    Listing list(String folder) throws IOException;
+
+    /**
+     * Opens a regular file.
+     *
+     * @throws java.nio.file.NoSuchFileException if nothing has the name
+     */
+    OpenFile open(String name) throws IOException;
+
+    /** Makes a folder and those above it, unless they exist. They are durable once something in them is committed. */
+    void makeFolder(String name) throws IOException;
+
+    /**
+     * Starts on a file, folder or link, and makes the folders above it. Thousands of uploads may wait for their turn,
+     * so one holds no descriptor until it is used. A folder exists from now on, and its commit sets its metadata.
+     */
+    Upload create(String name, FileInfo wanted) throws IOException;
+
+    /**
+     * Returns a finished upload for a file or link that is there already. Its commit gives the file this metadata and
+     * makes it as durable as a new one, since whoever put it there may have crashed before doing so.
+     *
+     * @param found what {@link #stat} returned
+     */
+    Upload adopt(String name, FileInfo found, FileInfo.Metadata metadata) throws IOException;
+
+    /**
+     * Gives finished uploads their names, in order and each in one step, and returns when they and their folder
+     * entries are durable. It returns one result for each upload, and ends all of them even if it throws.
+     */
+    List<Committed> commit(List<Upload> uploads, OnExists onExists) throws IOException;
+
+    /** Removes a file, a link or an empty folder, unless it is no longer in the {@code expected} state. */
+    void remove(String name, FileInfo expected) throws IOException;
+
+    /** Removes what uploads left unfinished long ago, down to a depth below a folder. Failures wait for the next sweep. */
+    default void sweep(String folder, int depth, Duration keepPartial) {}
+
+    /** Says whether a stored file was written with this many bytes. */
+    default boolean hasSize(String name, FileInfo found, long size) throws IOException {
+        return found.size() == size;
+    }
+
+    /** Returns the name under which a regular file is really kept. Does not block. */
+    default String storedName(String name) {
+        return name;
+    }
+
+    /** Returns where a regular file is on this machine, or null if the backend keeps it elsewhere. Does not block. */
+    default @Nullable Path localPath(String name) {
+        return null;
+    }
+
+    @Override
+    void close();
+}

@@ -1,0 +1,77 @@
+package dev.sieve.internal.store;
+
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a backend knows of a name, without following a link.
+ *
+ * @param size of a regular file, -1 for a stream, and otherwise 0
+ * @param target of a link, and otherwise empty
+ * @param changed when the content or the metadata last changed; no program can set it
+ * @param identity equal for two names of one file, and different once a name means another file; null if unknown
+ */
+public record FileInfo(
+        Kind kind,
+        long size,
+        Metadata metadata,
+        String target,
+        Instant changed,
+        @Nullable Object identity) {
+    public enum Kind {
+        FILE,
+        /** Content of unknown length that can be read only once, such as standard input. */
+        STREAM,
+        FOLDER,
+        LINK,
+        /** A device, pipe or socket. */
+        SPECIAL
+    }
+
+    /** What is kept beside the content. The mode has the permission bits, without the type. */
+    public record Metadata(int mode, Instant modified) {}
+
+    /** Describes something that is yet to be stored. */
+    public static FileInfo of(Kind kind, long size, Metadata metadata, String target) {
+        return new FileInfo(kind, size, metadata, target, metadata.modified(), null);
+    }
+
+    public boolean isFile() {
+        return kind == Kind.FILE;
+    }
+
+    public boolean isFolder() {
+        return kind == Kind.FOLDER;
+    }
+
+    public boolean isLink() {
+        return kind == Kind.LINK;
+    }
+
+    public Instant modified() {
+        return metadata.modified();
+    }
+
+    public boolean isSameFile(FileInfo other) {
+        return Objects.equals(identity, other.identity);
+    }
+
+    /** Says whether nothing shows that the file was written to between the two descriptions. */
+    public boolean isSameState(FileInfo other) {
+        return isSameFile(other)
+                && size == other.size
+                && modified().equals(other.modified())
+                && changed.equals(other.changed);
+    }
+
+    /** Says whether the modification time is {@code wanted}, as closely as a usual file system keeps it. */
+    @SuppressWarnings("JavaInstantGetSecondsGetNano") // The seconds are compared too.
+    public boolean hasTime(Instant wanted) {
+        if (modified().getEpochSecond() != wanted.getEpochSecond()) return false;
+        for (int unitNanos = 1; ; unitNanos *= 10) {
+            if (modified().getNano() == wanted.getNano() / unitNanos * unitNanos) return true;
+            if (unitNanos > wanted.getNano()) return false;
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.sieve.internal.transfer;
+
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
+import dev.sieve.SieveException;
+import dev.sieve.internal.os.Buffers;
+import dev.sieve.internal.protocol.Faults;
+import io.netty.buffer.ByteBuf;
+
+/** Zstandard for single plain frames. */
+final class Compression {
+    private static final int LEVEL = 1;
+
+    private Compression() {}
+
+    /** Returns the payload compressed, or as it is if that is no shorter. Takes over the payload. */
+    static ByteBuf shrink(ByteBuf payload) {
+        int length = payload.readableBytes();
+        ByteBuf packed = Buffers.direct(length);
+        try {
+            int packedLength = Zstd.compress(packed.nioBuffer(0, length - 1), payload.nioBuffer(), LEVEL);
+            payload.release();
+            return packed.writerIndex(packedLength);
+        } catch (ZstdException | LinkageError noGainOrNoLibrary) {
+            packed.release();
+            return payload;
+        }
+    }
+
+    /** Returns exactly {@code length} bytes, so a small frame cannot claim much memory. Takes over the payload. */
+    static ByteBuf expand(ByteBuf payload, int length) throws SieveException {
+        ByteBuf text = Buffers.direct(length);
+        try {
+            if (Zstd.decompress(text.nioBuffer(0, length), payload.nioBuffer()) == length) {
+                return text.writerIndex(length).retain();
+            }
+            throw Faults.violation("a compressed frame does not match its pieces");
+        } catch (ZstdException e) {
+            throw Faults.violation("a compressed frame is malformed");
+        } catch (LinkageError e) {
+            throw new SieveException(
+                    SieveException.Kind.REFUSED, "the receiver has no zstd library; leave out --compress", e);
+        } finally {
+            text.release();
+            payload.release();
+        }
+    }
+}

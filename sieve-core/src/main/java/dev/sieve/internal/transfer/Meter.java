@@ -1,0 +1,23 @@
+package dev.sieve.internal.transfer;
+
+import dev.sieve.TransferReport;
+import dev.sieve.internal.protocol.Lane;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Counts the content that each channel has carried. Confined to the session's thread. */
+public final class Meter {
+    private final long[] bytes = new long[Lane.COUNT];
+
+    void add(int[] bytesByLane) {
+        for (int lane = 0; lane < Lane.COUNT; lane++) bytes[lane] += bytesByLane[lane];
+    }
+
+    /** Lists this many channels of each kind. */
+    public List<TransferReport.ChannelUse> channels(int secure, int plain) {
+        List<TransferReport.ChannelUse> channels = new ArrayList<>();
+        for (int i = 0; i < secure; i++) channels.add(new TransferReport.ChannelUse(true, bytes[Lane.of(true, i)]));
+        for (int i = 0; i < plain; i++) channels.add(new TransferReport.ChannelUse(false, bytes[Lane.of(false, i)]));
+        return channels;
+    }
+}

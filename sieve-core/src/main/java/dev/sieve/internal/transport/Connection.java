@@ -1,0 +1,220 @@
+package dev.sieve.internal.transport;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.os.Buffers;
+import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.FrameType;
+import dev.sieve.internal.protocol.Framing;
+import dev.sieve.internal.protocol.Inlet;
+import dev.sieve.internal.protocol.Lane;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.Message;
+import dev.sieve.internal.protocol.Outlet;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.ssl.SslHandler;
+import java.io.EOFException;
+import java.nio.ByteBuffer;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One socket. During its greeting it hands out exact numbers of bytes; once it has joined a link, it feeds that.
+ * Futures complete on its event loop, and all but the {@link Outlet} methods are to be called there.
+ */
+public final class Connection extends ChannelInboundHandlerAdapter implements Outlet {
+    /** No greeting is longer, and nobody who has not joined gets more of our memory. */
+    private static final int MAX_GREETING_BYTES = 4096;
+
+    /** Closing with unread data resets the connection, and the peer might lose our last words. */
+    private static final int LINGER_SECONDS = 3;
+
+    private final Channel channel;
+    private final ByteBuf greeting =
+            Unpooled.wrappedBuffer(new byte[MAX_GREETING_BYTES]).clear();
+    private CompletableFuture<byte[]> awaited = CompletableFuture.completedFuture(new byte[0]);
+    private int awaitedBytes;
+    private @Nullable Throwable failure;
+    private @Nullable Inlet inlet;
+    private @Nullable ByteBuf gap;
+    private int lane;
+
+    /** Takes over a channel's pipeline. A TLS handler may be put in front later. */
+    public Connection(Channel channel) {
+        this.channel = channel;
+        channel.config().setAllocator(Buffers.POOL);
+        channel.config().setRecvByteBufAllocator(new Reads(this::nextBuffer));
+        channel.config().setOption(ChannelOption.TCP_NODELAY, true);
+        channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
+        channel.pipeline().addLast(this);
+    }
+
+    public Channel channel() {
+        return channel;
+    }
+
+    public CompletableFuture<byte[]> read(int bytes) {
+        CompletableFuture<byte[]> future = new CompletableFuture<>();
+        awaited = future;
+        awaitedBytes = bytes;
+        deliver();
+        return future;
+    }
+
+    public CompletableFuture<Message> readMessage() {
+        return read(Framing.SECURE_HEADER_BYTES).thenCompose(header -> {
+            int length = ByteBuffer.wrap(header).getInt(1);
+            if (length < 0 || length > MAX_GREETING_BYTES / 2) {
+                return CompletableFuture.failedFuture(Faults.violation("a greeting is too long"));
+            }
+            return read(Framing.padded(length)).thenCompose(body -> {
+                try {
+                    return CompletableFuture.completedFuture(
+                            FrameType.of(header[0]).read(Arrays.copyOf(body, length)));
+                } catch (SieveException e) {
+                    return CompletableFuture.failedFuture(e);
+                }
+            });
+        });
+    }
+
+    public void send(byte[] bytes) {
+        write(Unpooled.wrappedBuffer(bytes), () -> {});
+    }
+
+    public void send(Message message) {
+        write(Framing.encode(message), () -> {});
+    }
+
+    /** Returns the certificates that the peer showed in the TLS handshake, its own first. */
+    public List<X509Certificate> peerChain() throws SSLPeerUnverifiedException {
+        SSLEngine engine = channel.pipeline().get(SslHandler.class).engine();
+        List<X509Certificate> chain = new ArrayList<>();
+        for (java.security.cert.Certificate each : engine.getSession().getPeerCertificates()) {
+            chain.add((X509Certificate) each);
+        }
+        return chain;
+    }
+
+    /** Becomes a lane of a link, unless that lane has joined before. The first lane also keeps the link's time. */
+    public boolean join(Link link, int asLane, Link.@Nullable Macs macs) {
+        Inlet joined = link.attach(asLane, this, macs);
+        if (joined == null) return false;
+        inlet = joined;
+        lane = asLane;
+        if (asLane == Lane.CONTROL) {
+            Future<?> ticks = channel.eventLoop().scheduleWithFixedDelay(link::tick, 1, 1, TimeUnit.SECONDS);
+            onClose(() -> ticks.cancel(false));
+        }
+        joined.feed(greeting);
+        if (failure != null) joined.closed();
+        return true;
+    }
+
+    /** Fails the greeting unless it is over in time. */
+    public void limitGreeting(Duration limit) {
+        Future<?> deadline = channel.eventLoop()
+                .schedule(
+                        () -> {
+                            if (inlet == null) fail(new TimeoutException("no answer in " + limit.toSeconds() + " s"));
+                        },
+                        limit.toNanos(),
+                        TimeUnit.NANOSECONDS);
+        onClose(() -> deadline.cancel(false));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It is the close future itself.
+    public void onClose(Runnable action) {
+        channel.closeFuture().addListener(closed -> action.run());
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, which the link hears of.
+    public void write(ByteBuf frame, Runnable done) {
+        channel.writeAndFlush(frame, channel.newPromise().addListener(written -> done.run()));
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a close.
+    public void close(boolean linger) {
+        if (!channel.isOpen()) return;
+        if (linger) channel.eventLoop().schedule(() -> close(false), LINGER_SECONDS, TimeUnit.SECONDS);
+        else channel.close();
+    }
+
+    /** A plain channel reads straight into the frame that is arriving. */
+    private ByteBuf nextBuffer() {
+        if (inlet == null) return Buffers.direct(MAX_GREETING_BYTES);
+        if (Lane.isSecure(lane)) return Buffers.direct(Reads.TLS_BYTES);
+        gap = inlet.gap();
+        return gap != null ? gap : Buffers.direct(Reads.BETWEEN_FRAMES_BYTES);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // Only that very buffer lies inside the frame.
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf bytes = (ByteBuf) message;
+        try {
+            if (inlet == null) greet(bytes);
+            if (inlet != null && bytes == gap) inlet.filled(bytes.readableBytes());
+            else if (inlet != null) inlet.feed(bytes);
+        } finally {
+            gap = null;
+            bytes.release();
+        }
+    }
+
+    /** Takes a little at a time, since what follows a greeting may be long and belongs to the link. */
+    private void greet(ByteBuf bytes) {
+        while (inlet == null && bytes.isReadable() && failure == null) {
+            greeting.discardReadBytes();
+            if (!greeting.isWritable()) fail(Faults.violation("a greeting is too long"));
+            greeting.writeBytes(bytes, Math.min(greeting.writableBytes(), bytes.readableBytes()));
+            deliver();
+        }
+    }
+
+    private void deliver() {
+        if (awaited.isDone()) return;
+        if (greeting.readableBytes() >= awaitedBytes) {
+            awaited.complete(ByteBufUtil.getBytes(greeting.readSlice(awaitedBytes)));
+        } else if (failure != null) {
+            awaited.completeExceptionally(failure);
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        if (inlet != null) inlet.closed();
+        else fail(new EOFException("the connection was closed"));
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable thrown) {
+        Throwable cause = thrown instanceof DecoderException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        if (inlet != null) inlet.fail(TlsFailures.inSession(lane, cause));
+        fail(cause);
+    }
+
+    private void fail(Throwable cause) {
+        if (failure == null) failure = cause;
+        deliver();
+        close(false);
+    }
+}

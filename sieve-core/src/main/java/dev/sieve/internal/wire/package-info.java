@@ -1,5 +1,0 @@
-/** The messages and frames of docs/protocol.md, and the order in which they may come. No I/O. Internal. */
-@NullMarked
-package dev.sieve.internal.wire;
-
-import org.jspecify.annotations.NullMarked;
