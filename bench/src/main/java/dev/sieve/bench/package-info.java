@@ -1,4 +1,4 @@
-/** The benchmark command, and what its parts share. */
+/** What the suites share. It depends on none of them. */
 @NullMarked
 package dev.sieve.bench;
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sieve.bench.cli.Bench;
 import dev.sieve.bench.process.Programs;
 import java.io.IOException;
 import java.nio.file.Files;

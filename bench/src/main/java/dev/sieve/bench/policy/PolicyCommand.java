@@ -2,7 +2,7 @@ package dev.sieve.bench.policy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.bench.Bench;
+import dev.sieve.bench.Checkout;
 import dev.sieve.bench.Jmh;
 import dev.sieve.bench.report.Machine;
 import dev.sieve.bench.report.Output;
@@ -34,7 +34,7 @@ public final class PolicyCommand implements Callable<Integer> {
     private List<Case> cases = List.of(Case.values());
 
     @Option(names = "--data", paramLabel = "DIR", description = "The test data (default: ../shared/data/marking).")
-    private Path data = Bench.root().resolve("../shared/data/marking");
+    private Path data = Checkout.root().resolve("../shared/data/marking");
 
     @Option(names = "--rounds", paramLabel = "N", description = "Rounds of a second each (default: 5).")
     private int rounds = 5;

@@ -1,6 +1,6 @@
 package dev.sieve.bench.process;
 
-import dev.sieve.bench.Bench;
+import dev.sieve.bench.Checkout;
 import dev.sieve.bench.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 /** The options that say which program is measured, and where files lie. */
 public final class Places {
     @Option(names = "--sieve", paramLabel = "PROGRAM", description = "The launcher (default: this checkout's).")
-    public Path launcher = Bench.root().resolve("sieve");
+    public Path launcher = Checkout.root().resolve("sieve");
 
     @Option(names = "--tmpfs", paramLabel = "DIR", description = "A folder in memory (default: ${DEFAULT-VALUE}).")
     public Path tmpfs = Scratch.memory();

@@ -1,6 +1,6 @@
 package dev.sieve.bench.report;
 
-import dev.sieve.bench.Bench;
+import dev.sieve.bench.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 /** The option that says where results go. */
 public final class Output {
     @Option(names = "--out", paramLabel = "DIR", description = "Where results go (default: bench/results).")
-    private Path folder = Bench.root().resolve("bench/results");
+    private Path folder = Checkout.root().resolve("bench/results");
 
     /** Returns the folder for one command's results, which it makes if need be. */
     public Path folder(String command) throws IOException {

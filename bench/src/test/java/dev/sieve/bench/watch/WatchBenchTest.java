@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.TransferReport;
 import dev.sieve.batch.BatchRule;
-import dev.sieve.bench.Bench;
+import dev.sieve.bench.cli.Bench;
 import dev.sieve.keys.Authority;
 import java.io.IOException;
 import java.nio.file.Files;

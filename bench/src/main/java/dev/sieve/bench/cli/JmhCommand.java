@@ -1,4 +1,4 @@
-package dev.sieve.bench;
+package dev.sieve.bench.cli;
 
 import java.io.IOException;
 import java.util.ArrayList;

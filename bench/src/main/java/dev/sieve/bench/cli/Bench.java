@@ -1,4 +1,4 @@
-package dev.sieve.bench;
+package dev.sieve.bench.cli;
 
 import dev.sieve.bench.ciphers.CiphersCommand;
 import dev.sieve.bench.edge.EdgeCommand;
@@ -10,7 +10,6 @@ import dev.sieve.bench.vault.AgeCommand;
 import dev.sieve.bench.vault.ThreadsCommand;
 import dev.sieve.internal.text.Causes;
 import java.io.IOException;
-import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -49,10 +48,5 @@ public final class Bench {
                     command.getErr().println("bench: " + Causes.of(failure));
                     return 1;
                 });
-    }
-
-    /** Returns the top folder of the checkout. */
-    public static Path root() {
-        return Path.of(System.getProperty("bench.root", "")).toAbsolutePath();
     }
 }
