@@ -21,6 +21,7 @@
     <module>sieve-core</module>
     <module>sieve-policy</module>
     <module>sieve-vault</module>
+    <module>sieve-stores</module>
     <module>sieve-client</module>
     <module>sieve-server</module>
     <module>sim</module>

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /** The directions in which modules and packages may depend on each other. */
 class ArchitectureTest {
-    private static final Set<String> ABOVE_CORE = Set.of("policy", "vault", "client", "server", "sim", "cli");
+    private static final Set<String> ABOVE_CORE = Set.of("policy", "vault", "stores", "client", "server", "sim", "cli");
     private static final String[] SOCKETS = {
         "java.net..", "javax.net..", "io.netty.channel..", "io.netty.handler..", "io.netty.bootstrap.."
     };

@@ -1,6 +1,6 @@
 package dev.sieve.vault.internal.file;
 
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.RangeReader;
 import dev.sieve.vault.internal.age.Identity;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -15,7 +15,7 @@ public final class OpenedFiles implements AutoCloseable {
     private static final int MAX_FILES = 256;
 
     /** The size is part of it, since the last chunk vouched for just that size. */
-    private record Id(String name, String version, long size) {}
+    private record Id(String name, Object version, long size) {}
 
     private record Opened(PayloadKey key, long start) {}
 
@@ -28,9 +28,9 @@ public final class OpenedFiles implements AutoCloseable {
         this.identities = List.copyOf(identities);
     }
 
-    /** As {@link PlainView#open}. If a version is not what it was, its chunks fail under the old key. */
-    public PlainView open(String name, Shelf.Item sealed) throws IOException {
-        Id id = new Id(name, sealed.version(), sealed.size());
+    /** As {@link PlainView#open}. If a file changes and its version does not, it fails under the old key. */
+    public PlainView open(String name, Object version, RangeReader sealed) throws IOException {
+        Id id = new Id(name, version, sealed.size());
         synchronized (this) {
             Opened known = recent.get(id);
             if (known != null) return new PlainView(sealed, known.key().copy(), known.start());

@@ -4,6 +4,7 @@ import dev.sieve.vault.internal.age.Recipient;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
 import java.util.List;
@@ -16,6 +17,9 @@ public final class Sealer {
     private final Suite suite;
     private final List<Recipient> recipients;
 
+    /** Zero until it is first asked for. */
+    private volatile int envelopeBytes;
+
     public Sealer(Suite suite, List<? extends Recipient> recipients) {
         this.suite = suite;
         this.recipients = List.copyOf(recipients);
@@ -23,6 +27,16 @@ public final class Sealer {
 
     public Suite suite() {
         return suite;
+    }
+
+    /** Returns the length of what precedes the chunks, which is the same in all of this sealer's files. */
+    public int envelopeBytes() throws IOException {
+        if (envelopeBytes == 0) {
+            ByteArrayOutputStream envelope = new ByteArrayOutputStream();
+            writeEnvelope(Channels.newChannel(envelope)).close();
+            envelopeBytes = envelope.size();
+        }
+        return envelopeBytes;
     }
 
     /** Encrypts all that a channel gives. */

@@ -21,7 +21,7 @@ public final class PlainShelf implements Shelf {
     @Override
     public @Nullable Item open(String name) throws IOException {
         Item sealed = SealedNames.open(store, name);
-        return sealed == null ? null : new PlainItem(sealed, () -> opened.open(name, sealed));
+        return sealed == null ? null : new PlainItem(sealed, () -> opened.open(name, sealed.version(), sealed));
     }
 
     @Override

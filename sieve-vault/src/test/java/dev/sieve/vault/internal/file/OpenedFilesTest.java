@@ -6,11 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
-import dev.sieve.internal.folder.Shelf;
-import dev.sieve.internal.store.RangeReader;
 import java.io.IOException;
-import java.nio.channels.ReadableByteChannel;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -46,33 +42,13 @@ class OpenedFilesTest {
 
     private long askedToOpen(String name, byte[] file) throws IOException {
         Samples.InMemory bytes = new Samples.InMemory(file);
-        files.open(name, new Stored(bytes, "1")).close();
+        files.open(name, "1", bytes).close();
         return bytes.askedBytes;
     }
 
     private byte[] read(String version, byte[] file) throws IOException {
-        try (PlainView view = files.open("a", new Stored(new Samples.InMemory(file), version))) {
+        try (PlainView view = files.open("a", version, new Samples.InMemory(file))) {
             return Samples.read(view, 0, view.size());
         }
-    }
-
-    private record Stored(RangeReader bytes, String version) implements Shelf.Item {
-        @Override
-        public long size() {
-            return bytes.size();
-        }
-
-        @Override
-        public ReadableByteChannel read(long position, long length) throws IOException {
-            return bytes.read(position, length);
-        }
-
-        @Override
-        public Instant modified() {
-            return Instant.EPOCH;
-        }
-
-        @Override
-        public void close() {}
     }
 }

@@ -1,0 +1,68 @@
+package dev.sieve.stores.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.mongodb.ConnectionString;
+import com.mongodb.connection.SslSettings;
+import dev.sieve.SieveException;
+import dev.sieve.internal.store.RawPaths;
+import dev.sieve.internal.text.UrlNames;
+import dev.sieve.internal.transport.Authorities;
+import dev.sieve.keys.Credentials;
+import java.util.Locale;
+import java.util.Set;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of a database's URI. The driver passes over a name or a switch that it does not know, so a typing error
+ * would turn TLS off in silence. It also lacks tlsCAFile, which MongoDB's own tools have.
+ */
+final class UriOptions {
+    static final Set<String> OF_THE_DRIVER = Set.of("""
+            appname authmechanism authmechanismproperties authsource compressors connecttimeoutms directconnection
+            enableoverloadretargeting gssapiservicename heartbeatfrequencyms journal loadbalanced localthresholdms
+            maxadaptiveretries maxconnecting maxidletimems maxlifetimems maxpoolsize maxstalenessseconds minpoolsize
+            proxyhost proxypassword proxyport proxyusername readconcernlevel readpreference readpreferencetags
+            replicaset retryreads retrywrites safe servermonitoringmode serverselectiontimeoutms sockettimeoutms
+            srvallowedhostssuffix srvmaxhosts srvservicename ssl sslinvalidhostnameallowed timeoutms tls
+            tlsallowinvalidhostnames tlsinsecure uuidrepresentation w waitqueuetimeoutms wtimeoutms
+            zlibcompressionlevel""".split("\\s+"));
+
+    private @Nullable SSLContext privateTrust;
+
+    UriOptions(String uri, ConnectionString parsed) throws SieveException {
+        int mark = uri.indexOf('?');
+        for (String option : (mark < 0 ? "" : uri.substring(mark + 1)).split("[&;]", -1)) {
+            int equals = option.indexOf('=');
+            if (equals >= 0) read(option.substring(0, equals), option.substring(equals + 1));
+        }
+        if (privateTrust != null && Boolean.FALSE.equals(parsed.getSslEnabled())) {
+            throw refusal("has tlsCAFile, and turns TLS off; take one of them out");
+        }
+    }
+
+    private void read(String name, String value) throws SieveException {
+        String key = name.toLowerCase(Locale.ROOT);
+        if (key.equals("tlscafile")) {
+            String file = UrlNames.decode(value.getBytes(UTF_8));
+            privateTrust = Authorities.trusting(Credentials.authoritiesIn(RawPaths.of(file)));
+        } else if (!OF_THE_DRIVER.contains(key)) {
+            String shown = name.matches("[A-Za-z]{1,40}") ? "the option " + name : "an option";
+            throw refusal("has " + shown + ", which is not supported; check its spelling, or take it out");
+        } else if ((key.equals("tls") || key.equals("ssl")) && !value.matches("(?i)true|false")) {
+            throw refusal("sets " + name + " to neither true nor false; write " + name + "=true");
+        } else if (value.contains("?")) {
+            throw refusal("has a second question mark; join its options with &");
+        }
+    }
+
+    /** Naming a CA turns TLS on. */
+    void secure(SslSettings.Builder tls) {
+        if (privateTrust != null) tls.enabled(true).context(privateTrust);
+    }
+
+    private static SieveException refusal(String fault) {
+        return new SieveException(SieveException.Kind.USAGE, "the database's URI " + fault);
+    }
+}

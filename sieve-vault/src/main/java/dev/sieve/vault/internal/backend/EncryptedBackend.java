@@ -1,0 +1,181 @@
+package dev.sieve.vault.internal.backend;
+
+import dev.sieve.OnExists;
+import dev.sieve.SieveException;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.Cancellation;
+import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.OpenFile;
+import dev.sieve.internal.store.Upload;
+import dev.sieve.vault.internal.age.Identity;
+import dev.sieve.vault.internal.file.Envelope;
+import dev.sieve.vault.internal.file.OpenedFiles;
+import dev.sieve.vault.internal.file.Sealer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps regular files encrypted in another backend, which closes with this one. Names, sizes, times, folders and links
+ * are not hidden. {@link #stat} and {@link #list} give a file's stored size, because only opening it proves another.
+ */
+public final class EncryptedBackend implements Backend {
+    private final Backend store;
+    private final @Nullable Sealer sealer;
+    private final @Nullable OpenedFiles keys;
+
+    /** Null unless this is a view, which shares its keys and so must not wipe them. */
+    private final @Nullable Cancellation cancellation;
+
+    EncryptedBackend(
+            Backend store, @Nullable Sealer sealer, @Nullable OpenedFiles keys, @Nullable Cancellation cancellation) {
+        this.store = store;
+        this.sealer = sealer;
+        this.keys = keys;
+        this.cancellation = cancellation;
+    }
+
+    /** Stores NAME under the cipher's extension, and shows no other regular file. It cannot read a file again. */
+    public static Backend encrypting(Backend store, Sealer sealer) {
+        return new EncryptedBackend(store, sealer, null, null);
+    }
+
+    /** Opens files as plaintext, by the names of {@link EncryptedNames#resolve}. It lists them as they are stored. */
+    public static Backend decrypting(Backend store, List<? extends Identity> identities) {
+        return new EncryptedBackend(store, null, new OpenedFiles(identities), null);
+    }
+
+    @Override
+    public boolean can(Capability capability) {
+        return store.can(capability) && (capability != Capability.READ_BACK || keys != null);
+    }
+
+    @Override
+    public Backend within(String folder, Cancellation cancellation) {
+        return new EncryptedBackend(store.within(folder, cancellation), sealer, keys, cancellation);
+    }
+
+    /** A folder comes before an encrypted file of the same name, because it decides where a transfer goes. */
+    @Override
+    public @Nullable FileInfo stat(String name) throws IOException {
+        FileInfo bare = store.stat(name);
+        if (bare != null && bare.isFolder()) return bare;
+        if (sealer == null) return store.stat(EncryptedNames.resolve(store, name));
+        FileInfo file = EncryptedNames.fileAt(store, name, extension());
+        return file != null || bare == null || bare.isFile() ? file : bare;
+    }
+
+    @Override
+    public Listing list(String folder) throws IOException {
+        Listing stored = store.list(folder);
+        if (sealer == null) return stored;
+        return new Listing() {
+            @Override
+            public @Nullable Child next() throws IOException {
+                for (Child child = stored.next(); child != null; child = stored.next()) {
+                    if (child.info() == null || !child.info().isFile()) return child;
+                    if (EncryptedNames.hasExtension(child.name(), extension())) {
+                        return new Child(EncryptedNames.withoutExtension(child.name()), child.info(), null);
+                    }
+                }
+                return null;
+            }
+
+            @Override
+            public void close() {
+                stored.close();
+            }
+        };
+    }
+
+    @Override
+    public OpenFile open(String name) throws IOException {
+        OpenedFiles opened = keys;
+        if (opened == null) throw new IOException("it is encrypted, and there is no key here to open it");
+        OpenFile stored = store.open(locate(name));
+        FileInfo info = stored.info();
+        return new PlainFile(stored, () -> opened.open(name, info, stored));
+    }
+
+    @Override
+    public void makeFolder(String name) throws IOException {
+        store.makeFolder(name);
+    }
+
+    @Override
+    public Upload create(String name, FileInfo wanted) throws IOException {
+        if (wanted.isFolder() || wanted.isLink()) return store.create(name, wanted);
+        if (sealer == null) throw new IOException("there is no recipient to encrypt it to");
+        // A stream leaves no partial file behind, and ciphertext could not be resumed from one.
+        Upload ciphertext = store.create(locate(name), FileInfo.of(FileInfo.Kind.STREAM, -1, wanted.metadata(), ""));
+        return new EncryptedUpload(sealer, ciphertext, cancellation == null ? Cancellation.NEVER : cancellation);
+    }
+
+    @Override
+    public Upload adopt(String name, FileInfo found, FileInfo.Metadata metadata) throws IOException {
+        return store.adopt(found.isFile() ? locate(name) : name, found, metadata);
+    }
+
+    @Override
+    public List<Committed> commit(List<Upload> uploads, OnExists onExists) throws IOException {
+        List<Upload> stored = uploads.stream()
+                .map(upload -> upload instanceof EncryptedUpload file ? file.ciphertext : upload)
+                .toList();
+        return store.commit(stored, onExists);
+    }
+
+    @Override
+    public void remove(String name, FileInfo expected) throws IOException {
+        store.remove(expected.isFile() ? locate(name) : name, expected);
+    }
+
+    @Override
+    public void sweep(String folder, int depth, Duration keepPartial) {
+        store.sweep(folder, depth, keepPartial);
+    }
+
+    /** It reads a file only if that was encrypted to more or fewer recipients, and so has an unusual envelope. */
+    @Override
+    public boolean hasSize(String name, FileInfo found, long size) throws IOException {
+        if (sealer == null) {
+            try (OpenFile plain = open(name)) {
+                return plain.size() == size;
+            }
+        }
+        long envelopeBytes = found.size() - sealer.suite().sealedPayloadBytes(size);
+        if (envelopeBytes <= 0) return false;
+        if (envelopeBytes == sealer.envelopeBytes()) return true;
+        try (OpenFile file = store.open(locate(name))) {
+            return Envelope.read(file).length() == envelopeBytes;
+        } catch (IOException unreadable) {
+            if (unreadable instanceof SieveException lost && lost.kind() == SieveException.Kind.STORAGE) throw lost;
+            return false;
+        }
+    }
+
+    @Override
+    public String storedName(String name) {
+        return store.storedName(name + extension());
+    }
+
+    @Override
+    public @Nullable Path localPath(String name) {
+        return sealer == null ? null : store.localPath(name + extension());
+    }
+
+    private String locate(String name) throws IOException {
+        return sealer == null ? EncryptedNames.resolve(store, name) : name + extension();
+    }
+
+    private String extension() {
+        return sealer == null ? "" : sealer.suite().extension();
+    }
+
+    @Override
+    public void close() {
+        if (keys != null && cancellation == null) keys.close();
+        store.close();
+    }
+}
