@@ -6,7 +6,6 @@ import dev.sieve.SieveException;
 import io.netty.util.NetUtil;
 import java.net.IDN;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -24,11 +23,6 @@ final class Hosts {
     private static final int MAX_NAME_CHARS = 253;
     private static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1", "::1");
 
-    /** No leading zeros, which some programs read as octal. */
-    private static final String OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
-
-    private static final Pattern IPV4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
-    private static final Pattern IPV6 = Pattern.compile("[0-9a-fA-F]*:[0-9a-fA-F:.]+");
     private static final Pattern NUMERIC_END = Pattern.compile("(.*\\.)?[0-9]*");
 
     private Hosts() {}
@@ -50,23 +44,19 @@ final class Hosts {
     }
 
     private static GeneralName parse(String host) throws SieveException {
+        InetAddress address = NetUtil.createInetAddressFromIpAddressString(host);
+        // Some programs read an IPv4 address with leading zeros as octal, and a certificate cannot hold a scope.
+        if (address != null && (host.contains(":") ? !host.contains("%") : host.equals(address.getHostAddress()))) {
+            return new GeneralName(GeneralName.iPAddress, new DEROctetString(address.getAddress()));
+        }
         try {
-            if (IPV4.matcher(host).matches()) return address(host);
-            String bare = host.startsWith("[") && host.endsWith("]") ? host.substring(1, host.length() - 1) : host;
-            if (IPV6.matcher(bare).matches()) return address("[" + bare + "]");
             return new GeneralName(GeneralName.dNSName, dnsName(host));
-        } catch (IllegalArgumentException | UnknownHostException e) {
+        } catch (IllegalArgumentException e) {
             throw usage(
                     "'" + host + "' is not a host name or an IP address; give one such as files.example.org or"
                             + " 192.0.2.7, without a port",
                     e);
         }
-    }
-
-    private static GeneralName address(String literal) throws UnknownHostException {
-        return new GeneralName(
-                GeneralName.iPAddress,
-                new DEROctetString(InetAddress.getByName(literal).getAddress()));
     }
 
     private static String dnsName(String host) {
