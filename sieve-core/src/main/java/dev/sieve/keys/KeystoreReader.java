@@ -4,6 +4,7 @@ import static dev.sieve.keys.KeyFiles.usage;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.text.Remedy;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -70,8 +71,8 @@ final class KeystoreReader {
         X509Certificate last = chain.get(chain.size() - 1);
         if (Certificates.isAuthority(last) && !trusted.contains(last)) trusted.add(last);
         if (trusted.isEmpty()) {
-            throw usage(file + " holds no CA certificate to check the peer with; add one with 'keytool -importcert',"
-                    + " or use --cert, --key and --ca");
+            throw usage(file + " holds no CA certificate to check the peer with; add one with 'keytool -importcert', "
+                    + Remedy.OR_LOAD_PEM);
         }
         return new Credentials(file, key, chain, trusted);
     }
@@ -86,7 +87,7 @@ final class KeystoreReader {
 
     private static String explain(Exception failure, Path file, byte[] bytes, char[] password) {
         if (new String(bytes, ISO_8859_1).contains("-----BEGIN ")) {
-            return file + " is a PEM file, not a PKCS#12 keystore; give PEM files with --cert, --key and --ca";
+            return file + " is a PEM file, not a PKCS#12 keystore; " + Remedy.LOAD_PEM;
         }
         boolean locked =
                 failure instanceof UnrecoverableKeyException || failure.getCause() instanceof UnrecoverableKeyException;
@@ -94,10 +95,10 @@ final class KeystoreReader {
             return file + " is not a PKCS#12 keystore, or is damaged; use a .p12 file from 'sieve keys'";
         }
         if (password.length == 0) {
-            return file + " needs a password, or is damaged; give it with --password-file or SIEVE_KEYSTORE_PASSWORD";
+            return file + " needs a password, or is damaged; " + Remedy.GIVE_PASSWORD;
         }
         String nextStep = isPrintableAscii(password)
-                ? "check --password-file or SIEVE_KEYSTORE_PASSWORD, and give neither if it has none"
+                ? Remedy.CHECK_PASSWORD + ", and omit it if the file has none"
                 : "use a password of printable ASCII characters";
         return wrongPassword(file, password) + "; " + nextStep;
     }

@@ -4,6 +4,7 @@ import static dev.sieve.keys.KeyFiles.usage;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.Remedy;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -106,7 +107,7 @@ final class PemCredentials {
         if (key instanceof PrivateKeyInfo info) return info;
         if (key instanceof PEMKeyPair pair) return pair.getPrivateKeyInfo();
         if (password.length == 0) {
-            throw usage(file + " needs a password; give it with --password-file or SIEVE_KEYSTORE_PASSWORD");
+            throw usage(file + " needs a password; " + Remedy.GIVE_PASSWORD);
         }
         try {
             if (key instanceof PEMEncryptedKeyPair pair) {
@@ -115,9 +116,7 @@ final class PemCredentials {
             var decryptor = new JcePKCSPBEInputDecryptorProviderBuilder().setProvider(new BouncyCastleProvider());
             return ((PKCS8EncryptedPrivateKeyInfo) key).decryptPrivateKeyInfo(decryptor.build(password));
         } catch (IOException | PKCSException | RuntimeException e) {
-            throw usage(
-                    KeystoreReader.wrongPassword(file, password) + "; check --password-file or SIEVE_KEYSTORE_PASSWORD",
-                    e);
+            throw usage(KeystoreReader.wrongPassword(file, password) + "; " + Remedy.CHECK_PASSWORD, e);
         }
     }
 

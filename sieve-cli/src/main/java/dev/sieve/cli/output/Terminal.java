@@ -54,7 +54,7 @@ public record Terminal(
 
     /** Prints a note or an error as one line, whatever it holds. */
     public void note(String text) {
-        status("sieve: " + Printable.of(text) + "\n");
+        status("sieve: " + Printable.of(FlagAdvice.reword(text)) + "\n");
     }
 
     /** Writes to standard error as it is. */

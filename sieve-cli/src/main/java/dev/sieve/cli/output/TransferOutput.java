@@ -97,7 +97,7 @@ public final class TransferOutput implements TransferListener {
         if (style != Style.JSON) return;
         print(JsonLines.line(json -> {
             json.writeStringField("event", "error");
-            json.writeStringField("error", failure.getMessage());
+            json.writeStringField("error", FlagAdvice.reword(String.valueOf(failure.getMessage())));
             json.writeNumberField("exitCode", failure.kind().exitCode());
         }));
     }
@@ -138,7 +138,7 @@ public final class TransferOutput implements TransferListener {
         json.writeStringField("status", file.status().name().toLowerCase(Locale.ROOT));
         writeBytes(json, file.secureBytes(), file.plainBytes());
         json.writeNumberField("size", file.size());
-        if (file.status() == FileResult.Status.FAILED) json.writeStringField("error", file.detail());
+        if (file.status() == FileResult.Status.FAILED) json.writeStringField("error", FlagAdvice.reword(file.detail()));
         if (file.status() == FileResult.Status.SKIPPED) {
             json.writeStringField("reason", file.detail().isEmpty() ? "unchanged" : file.detail());
         }

@@ -3,6 +3,7 @@ package dev.sieve.internal.filter;
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.RawText;
+import dev.sieve.internal.text.Remedy;
 import dev.sieve.internal.text.TextFiles;
 import io.netty.util.AsciiString;
 import java.io.IOException;
@@ -95,7 +96,7 @@ public final class NameList extends AbstractList<String> implements RandomAccess
         try {
             bytes = TextFiles.readUpTo(in, (MAX_MIB << 20) + 1);
         } catch (IOException e) {
-            throw unusable("cannot be read: " + Causes.of(e) + "; check --files-from");
+            throw unusable("cannot be read: " + Causes.of(e) + "; " + Remedy.CHECK_NAME_LIST);
         }
         if (bytes.length > MAX_MIB << 20) throw unusable("is larger than " + MAX_MIB + " MiB; split it");
         return bytes;
@@ -119,7 +120,7 @@ public final class NameList extends AbstractList<String> implements RandomAccess
     private static void checkSeparators(CharSequence text, boolean nulSeparated) throws SieveException {
         if (!contains(text, "\0")) {
             if (nulSeparated && has(text, text.length() - 1, "\n"))
-                throw unusable("has lines and no NUL bytes; leave out --from0");
+                throw unusable("has lines and no NUL bytes; " + Remedy.SEPARATE_BY_LINES);
             return;
         }
         // In UTF-16 a newline has a NUL beside it. With --from0 it takes one on each side to rule out a real name.
@@ -129,7 +130,7 @@ public final class NameList extends AbstractList<String> implements RandomAccess
                         || contains(text, "\0\n")
                         || (text.length() >= SHORTEST_WIDE_CHARS && isEveryOtherNul(text));
         if (wide) throw unusable("looks like UTF-16 without a byte order mark; save it as UTF-8");
-        if (!nulSeparated) throw unusable("holds NUL bytes; add --from0 if they separate the names");
+        if (!nulSeparated) throw unusable("holds NUL bytes; " + Remedy.SEPARATE_BY_NUL + " if they separate the names");
     }
 
     private static boolean contains(CharSequence text, String part) {

@@ -4,6 +4,7 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.Remedy;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.security.cert.CertificateException;
@@ -98,7 +99,7 @@ public final class TlsFailures {
         Throwable early = find(cause, CertificateNotYetValidException.class);
         if (early != null) return "is valid only from " + dateIn(early) + ", and " + now + "; set the clock";
         if (containsAny(allMessages(cause), "subject alternative", "no name matching")) {
-            return "does not name the host " + host + "; dial a name that it has, or make its keys with --host " + host;
+            return "does not name the host " + host + "; dial a name that it has, " + Remedy.CERTIFY_HOST + " " + host;
         }
         if (allMessages(cause).contains("key usage")) return "was issued for the other side; use the right keystore";
         return "is not signed by a CA that we trust; " + ifUnknown;

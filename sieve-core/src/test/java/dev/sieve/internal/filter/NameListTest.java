@@ -46,8 +46,8 @@ class NameListTest {
         }
         assertRefused(new byte[] {-1, -2, 'a'}, false, "damaged UTF-16");
         assertRefused(new byte[] {-1, -2, 0, (byte) 0xd8, 'a', 0}, false, "damaged UTF-16");
-        assertRefused("a\0b\0".getBytes(UTF_8), false, "add --from0");
-        assertRefused("a\nb\n".getBytes(UTF_8), true, "leave out --from0");
+        assertRefused("a\0b\0".getBytes(UTF_8), false, "read it as a NUL-separated list");
+        assertRefused("a\nb\n".getBytes(UTF_8), true, "read it as one name on each line");
     }
 
     @Test

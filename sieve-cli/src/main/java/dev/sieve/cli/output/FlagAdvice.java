@@ -1,0 +1,27 @@
+package dev.sieve.cli.output;
+
+import dev.sieve.internal.text.Remedy;
+
+/** Rewords the libraries' advice with the command's flags. It works on text, because a server's advice arrives as text. */
+public final class FlagAdvice {
+    private FlagAdvice() {}
+
+    public static String reword(String message) {
+        String reworded = message;
+        for (Remedy remedy : Remedy.values()) reworded = reworded.replace(remedy.toString(), withFlags(remedy));
+        return reworded;
+    }
+
+    private static String withFlags(Remedy remedy) {
+        return switch (remedy) {
+            case GIVE_PASSWORD -> "give it with --password-file or SIEVE_KEYSTORE_PASSWORD";
+            case CHECK_PASSWORD -> "check --password-file or SIEVE_KEYSTORE_PASSWORD";
+            case LOAD_PEM -> "give PEM files with --cert, --key and --ca";
+            case OR_LOAD_PEM -> "or use --cert, --key and --ca";
+            case CERTIFY_HOST -> "or make its keys with --host";
+            case CHECK_NAME_LIST -> "check --files-from";
+            case SEPARATE_BY_LINES -> "leave out --from0";
+            case SEPARATE_BY_NUL -> "add --from0";
+        };
+    }
+}
