@@ -1,5 +1,6 @@
 package dev.sieve.internal.store;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,12 @@ public record FileInfo(
                 && size == other.size
                 && modified().equals(other.modified())
                 && changed.equals(other.changed);
+    }
+
+    /** Returns for how long after a change another write may leave the times as they are. */
+    @SuppressWarnings("JavaInstantGetSecondsGetNano") // Whole seconds are the sign of a coarse clock.
+    public Duration clockTick() {
+        return changed.getNano() == 0 ? Duration.ofSeconds(2) : Duration.ofMillis(20);
     }
 
     /** Says whether the modification time is {@code wanted}, as closely as a usual file system keeps it. */

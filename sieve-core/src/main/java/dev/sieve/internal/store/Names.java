@@ -91,6 +91,16 @@ public final class Names {
         return Integer.compare(one.length(), other.length());
     }
 
+    /** Returns the name that an old file gets, with its last part cut short if need be. */
+    public static String versionOf(String oldName, int number) {
+        String suffix = ".~" + number + "~";
+        String name = last(oldName);
+        while (RawText.encode(name).length + suffix.length() > MAX_PART_BYTES) {
+            name = name.substring(0, name.offsetByCodePoints(name.length(), -1));
+        }
+        return join(parent(oldName), name + suffix);
+    }
+
     public static String join(String folder, String name) {
         if (folder.isEmpty() || name.isEmpty()) return folder + name;
         return folder + "/" + name;

@@ -1,0 +1,113 @@
+package dev.sieve.internal.store;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A regular file that is open for reading. A log that grows is read up to the size that it had then. */
+final class DiskFile implements OpenFile {
+    private final FileHandle file;
+    private final FileInfo info;
+    private final boolean justWritten;
+    private final boolean ownsFile;
+
+    DiskFile(FileHandle file, FileInfo info, Instant openedAt, boolean ownsFile) {
+        this.file = file;
+        this.info = info;
+        this.ownsFile = ownsFile;
+        justWritten = info.changed().plus(info.clockTick()).isAfter(openedAt);
+    }
+
+    static DiskFile open(Directory folder, String name) throws IOException {
+        Instant now = Instant.now();
+        FileHandle file = folder.openFile(name, Directory.Access.READ);
+        return new DiskFile(file, file.opened(), now, true);
+    }
+
+    @Override
+    public FileInfo info() {
+        return info;
+    }
+
+    @Override
+    public FileInfo infoNow() throws IOException {
+        return file.stat();
+    }
+
+    @Override
+    public boolean wasJustWritten() {
+        return justWritten;
+    }
+
+    @Override
+    public void readFully(long position, ByteBuffer into) throws IOException {
+        long origin = position - into.position();
+        while (into.hasRemaining()) {
+            if (!file.read(origin + into.position(), into)) throw new EOFException("the file shrank while it was read");
+        }
+    }
+
+    @Override
+    public ReadableByteChannel read(long position, long length) {
+        Objects.checkFromIndexSize(position, length, size());
+        return new Range(position, position + length);
+    }
+
+    @Override
+    public long nextData(long position) {
+        return Math.min(size(), file.nextData(position));
+    }
+
+    @Override
+    public long nextHole(long position) {
+        long hole = file.nextHole(position);
+        // A hole that was punched this instant must not stop the reader from moving on.
+        return hole <= position ? size() : Math.min(size(), hole);
+    }
+
+    @Override
+    public @Nullable FileChannel channel() throws IOException {
+        return file.channel();
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (ownsFile) file.close();
+    }
+
+    private final class Range implements ReadableByteChannel {
+        private final long end;
+        private long position;
+        private boolean open = true;
+
+        Range(long position, long end) {
+            this.position = position;
+            this.end = end;
+        }
+
+        @Override
+        public int read(ByteBuffer into) throws IOException {
+            if (position == end) return -1;
+            int bytes = (int) Math.min(into.remaining(), end - position);
+            readFully(position, into.slice().limit(bytes));
+            into.position(into.position() + bytes);
+            position += bytes;
+            return bytes;
+        }
+
+        @Override
+        public boolean isOpen() {
+            return open;
+        }
+
+        @Override
+        public void close() {
+            open = false;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.sieve.internal.store;
+
+import dev.sieve.internal.os.Platform;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The folder in which a disk backend starts, and the choice between descriptors and paths below it. */
+class DiskRoot {
+    /** From about here on, the quicker calls make up for the time that it takes to load them. */
+    private static final int MANY_ENTRIES = 2000;
+
+    final Path path;
+    private final AtomicLong entries = new AtomicLong();
+    private volatile boolean descriptors;
+
+    DiskRoot(Path path) {
+        this.path = path;
+    }
+
+    /** Uses descriptors from now on, where the system has them. Loading the bindings takes tens of milliseconds. */
+    void preferDescriptors() {
+        if (!descriptors) descriptors = Platform.bindingsAllowed() && Linux.AVAILABLE;
+    }
+
+    final void noteEntries(int count) {
+        if (!descriptors && entries.addAndGet(count) > MANY_ENTRIES) preferDescriptors();
+    }
+
+    final boolean usesDescriptors() {
+        return descriptors;
+    }
+
+    Directory open() throws IOException {
+        return descriptors ? LinuxDirectory.open(path) : PortableDirectory.open(path);
+    }
+}

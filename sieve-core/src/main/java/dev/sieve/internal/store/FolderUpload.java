@@ -1,0 +1,93 @@
+package dev.sieve.internal.store;
+
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.Map;
+
+/** A folder, which exists from its offer on and gets its mode and time once all that is in it has arrived. */
+final class FolderUpload extends DiskUpload {
+    private static final int OWNER_ALL = 0700;
+
+    /** Without these the receiver could neither sync the folder nor enter it tomorrow. */
+    private static final int OWNER_LIST = 0500;
+
+    /** Setgid and sticky are the receiving admin's choice. */
+    private static final int SPECIAL_BITS = 07000;
+
+    /** Counts the open uploads of each folder, since several sources may offer one again before it is committed. */
+    private final Map<String, Integer> offers;
+
+    private FileInfo.Metadata metadata;
+    private boolean ended;
+
+    FolderUpload(Folders folders, String name, FileInfo wanted, Map<String, Integer> offers) throws IOException {
+        super(folders, name);
+        this.offers = offers;
+        metadata = wanted.metadata();
+        // A new folder is closed to others until its commit.
+        folders.make(name, true).close();
+        synchronized (offers) {
+            if (!name.isEmpty()) {
+                try (Directory parent = parent()) {
+                    int mode = stat(parent).metadata().mode();
+                    if ((mode & OWNER_ALL) != OWNER_ALL) setMode(parent, mode | OWNER_ALL);
+                }
+            }
+            offers.merge(name, 1, Integer::sum);
+        }
+    }
+
+    @Override
+    public void finish(long size, FileInfo.Metadata latest) {
+        metadata = latest;
+    }
+
+    @Override
+    boolean place(Commit commit) throws IOException {
+        synchronized (offers) {
+            // The root's own mode and time are not a peer's to set.
+            if (!endOffer() || name.isEmpty()) return true;
+            try (Directory parent = parent()) {
+                FileInfo found = stat(parent);
+                int mode = (found.metadata().mode() & SPECIAL_BITS) | (metadata.mode() & 0777) | OWNER_LIST;
+                if (found.metadata().mode() == mode && found.hasTime(metadata.modified())) return true;
+                if (found.metadata().mode() != mode) setMode(parent, mode);
+                try {
+                    parent.setModified(Names.last(name), metadata.modified());
+                } catch (FileSystemException notOurs) {
+                    // A folder that is shared with other users keeps its own time.
+                }
+            }
+        }
+        commit.syncFolder(folders, name);
+        return true;
+    }
+
+    private FileInfo stat(Directory parent) throws IOException {
+        FileInfo found = parent.stat(Names.last(name));
+        if (found == null || !found.isFolder()) throw new NoSuchFileException(name);
+        return found;
+    }
+
+    private void setMode(Directory parent, int mode) throws IOException {
+        try {
+            parent.setMode(Names.last(name), mode);
+        } catch (FileSystemException refused) {
+            // FAT and some network shares have no modes, and another user's folder keeps its own.
+        }
+    }
+
+    /** Says whether this was the folder's last open upload. */
+    private boolean endOffer() {
+        ended = true;
+        return offers.computeIfPresent(name, (same, count) -> count == 1 ? null : count - 1) == null;
+    }
+
+    @Override
+    public void abandon(boolean keepPartial) {
+        synchronized (offers) {
+            if (!ended) endOffer();
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.sieve.internal.store;
+
+import java.time.Instant;
+
+/** The identity of a file on a Unix disk. */
+public record Inode(long device, long number) {
+    private static final int TYPE_BITS = 0170000;
+    private static final int PERMISSION_BITS = 07777;
+
+    static FileInfo.Kind kindOf(int mode) {
+        return switch (mode & TYPE_BITS) {
+            case 0100000 -> FileInfo.Kind.FILE;
+            case 0040000 -> FileInfo.Kind.FOLDER;
+            case 0120000 -> FileInfo.Kind.LINK;
+            default -> FileInfo.Kind.SPECIAL;
+        };
+    }
+
+    /** Describes the file from the fields of stat(2). */
+    FileInfo describe(int mode, long size, Instant modified, Instant changed, String target) {
+        FileInfo.Kind kind = kindOf(mode);
+        FileInfo.Metadata metadata = new FileInfo.Metadata(mode & PERMISSION_BITS, modified);
+        return new FileInfo(kind, kind == FileInfo.Kind.FILE ? size : 0, metadata, target, changed, this);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.sieve.internal.store;
+
+import dev.sieve.internal.text.RawText;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.ClosedChannelException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A folder that is held by a descriptor, so that nothing done to the names above it can change where calls go. */
+final class LinuxDirectory implements Directory {
+    /** This needs only the right to pass through a folder, and not the right to list it. */
+    private static final int FOLDER_FLAGS = Linux.O_PATH | Linux.O_DIRECTORY;
+
+    private static final int ENTRIES_BYTES = 16 * 1024;
+
+    private final Descriptor descriptor;
+    private final int folder;
+
+    private LinuxDirectory(Descriptor descriptor) {
+        this.descriptor = descriptor;
+        folder = descriptor.number;
+    }
+
+    /** Opens a trusted path, and follows the links in it. */
+    static Directory open(Path root) throws IOException {
+        String path = RawPaths.text(root);
+        int number = Linux.openat(
+                Linux.AT_FDCWD, Linux.string(path.isEmpty() ? SELF : path), FOLDER_FLAGS | Linux.O_CLOEXEC, 0);
+        if (number >= 0) return new LinuxDirectory(new Descriptor(number));
+        throw Linux.errno() == Linux.ENOTDIR ? new NotDirectoryException(path) : Linux.failure(path);
+    }
+
+    @Override
+    public @Nullable FileInfo stat(String name) throws IOException {
+        return Linux.stat(folder, name);
+    }
+
+    @Override
+    public @Nullable Directory openFolder(String name) throws IOException {
+        Descriptor child = Descriptor.tryOpen(folder, name, FOLDER_FLAGS, 0);
+        if (child != null) return new LinuxDirectory(child);
+        if (Linux.errno() == Linux.ENOENT || Linux.errno() == Linux.ENOTDIR) return null;
+        throw Linux.failure(name);
+    }
+
+    @Override
+    public FileHandle openFile(String name, Access access) throws IOException {
+        return LinuxFile.open(folder, name, access);
+    }
+
+    @Override
+    public Reader read() throws IOException {
+        return new EntryReader(Descriptor.open(folder, SELF, Linux.O_DIRECTORY));
+    }
+
+    @Override
+    public void makeFolder(String name, boolean ownerOnly) throws IOException {
+        Linux.check(Linux.mkdirat(folder, Linux.string(name), ownerOnly ? 0700 : 0777), name);
+    }
+
+    @Override
+    public void makeLink(String name, String target) throws IOException {
+        Linux.check(Linux.symlinkat(Linux.string(target), folder, Linux.string(name)), name);
+    }
+
+    @Override
+    public void makeHardLink(String name, String existing) throws IOException {
+        Linux.check(Linux.linkat(folder, Linux.string(existing), folder, Linux.string(name), 0), name);
+    }
+
+    @Override
+    public void rename(String from, String to) throws IOException {
+        Linux.check(Linux.renameat(folder, Linux.string(from), folder, Linux.string(to)), to);
+    }
+
+    @Override
+    public void remove(String name, boolean isFolder) throws IOException {
+        Linux.check(Linux.unlinkat(folder, Linux.string(name), isFolder ? Linux.AT_REMOVEDIR : 0), name);
+    }
+
+    /** The system's fchmodat follows a link, and fchmod would need the right to read the file. */
+    @Override
+    public void setMode(String name, int mode) throws IOException {
+        try (Descriptor file = Descriptor.open(folder, name, Linux.O_PATH)) {
+            Linux.check(Linux.chmod(Linux.string(file.path()), mode), name);
+        }
+    }
+
+    @Override
+    public void setModified(String name, Instant time) throws IOException {
+        Linux.check(Linux.utimensat(folder, Linux.string(name), Linux.times(time), Linux.AT_SYMLINK_NOFOLLOW), name);
+    }
+
+    @Override
+    public void sync(String name) throws IOException {
+        try (Descriptor file = Descriptor.open(folder, name, Linux.O_NONBLOCK)) {
+            Linux.check(Linux.fsync(file.number), name);
+        }
+    }
+
+    @Override
+    public Directory retain() {
+        try {
+            descriptor.retain();
+            return this;
+        } catch (ClosedChannelException e) {
+            throw new IllegalStateException("the folder is closed", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        descriptor.close();
+    }
+
+    /** Reads the records of getdents64(2). */
+    private static final class EntryReader implements Reader {
+        private static final int LENGTH_AT = 16;
+        private static final int NAME_AT = 19;
+
+        private final Descriptor descriptor;
+        private final byte[] bytes = new byte[ENTRIES_BYTES];
+        private final ByteBuffer entries =
+                ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).limit(0);
+
+        EntryReader(Descriptor descriptor) {
+            this.descriptor = descriptor;
+        }
+
+        @Override
+        public @Nullable String next() throws IOException {
+            while (true) {
+                if (!entries.hasRemaining()) {
+                    entries.clear().limit((int) Linux.check(Linux.getdents(descriptor.number, bytes), SELF));
+                    if (!entries.hasRemaining()) return null;
+                }
+                int start = entries.position();
+                entries.position(start + entries.getChar(start + LENGTH_AT));
+                int end = start + NAME_AT;
+                while (bytes[end] != 0) end++;
+                String name = RawText.decode(Arrays.copyOfRange(bytes, start + NAME_AT, end));
+                if (!name.equals(SELF) && !name.equals("..")) return name;
+            }
+        }
+
+        @Override
+        public void close() {
+            descriptor.close();
+        }
+    }
+}

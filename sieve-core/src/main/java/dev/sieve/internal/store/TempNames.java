@@ -1,0 +1,100 @@
+package dev.sieve.internal.store;
+
+import dev.sieve.internal.os.Sha256;
+import dev.sieve.internal.text.RawText;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * The names of unfinished files, and which of them this process is using. Each lies in the folder of its final name,
+ * so that it is on the same file system and inherits the same group and ACL.
+ */
+final class TempNames {
+    private static final String PREFIX = ".sieve-";
+    private static final String PARTIAL = ".part";
+    private static final String SCRATCH = ".temp";
+    private static final int ID_BYTES = 16;
+
+    /** A scratch file can never be resumed, so it is kept only as long as another process might be using it. */
+    private static final Duration SCRATCH_AGE = Duration.ofHours(1);
+
+    /** The JDK's file locks keep other processes out, but within one they neither exclude nor last. */
+    private static final Set<String> CLAIMED = ConcurrentHashMap.newKeySet();
+
+    private static final Set<String> SUPERSEDED = ConcurrentHashMap.newKeySet();
+
+    private TempNames() {}
+
+    /** Returns the name under which a later attempt will look for the start of {@code target}. */
+    static String partialFor(String target) {
+        byte[] digest = Sha256.ofJdk().digest(RawText.encode(Names.last(target)));
+        return Names.join(Names.parent(target), PREFIX + HexFormat.of().formatHex(digest, 0, ID_BYTES) + PARTIAL);
+    }
+
+    /** Claims a fresh name beside {@code target}. */
+    static String claimScratch(Folders folders, String target) {
+        byte[] id = new byte[ID_BYTES];
+        ThreadLocalRandom.current().nextBytes(id); // It need only be unlikely, since the file is created exclusively.
+        String name = Names.join(Names.parent(target), PREFIX + HexFormat.of().formatHex(id) + SCRATCH);
+        claim(folders, name);
+        return name;
+    }
+
+    static boolean claim(Folders folders, String name) {
+        return CLAIMED.add(folders.key(name));
+    }
+
+    static void release(Folders folders, String name) {
+        String key = folders.key(name);
+        if (SUPERSEDED.remove(key)) deletePartial(folders, name);
+        CLAIMED.remove(key);
+    }
+
+    /** Deletes a partial file, now or when its holder lets go, because the whole file has arrived another way. */
+    static void supersede(Folders folders, String partial) {
+        SUPERSEDED.add(folders.key(partial));
+        if (claim(folders, partial)) release(folders, partial);
+    }
+
+    /** Deletes an unfinished file if nobody has touched it for long. */
+    static void sweep(Folders folders, String name, FileInfo info, Duration keepPartial) {
+        boolean partial = name.endsWith(PARTIAL);
+        // A scratch file gets its source's time just before it is committed, so that says nothing of its age.
+        Instant expiry = partial ? info.modified().plus(keepPartial) : info.changed().plus(SCRATCH_AGE);
+        if (!expiry.isBefore(Instant.now()) || !claim(folders, name)) return;
+        if (partial) deletePartial(folders, name);
+        else delete(folders, name);
+        release(folders, name);
+    }
+
+    /** Deletes a claimed partial file, unless another process writes to it. */
+    private static void deletePartial(Folders folders, String name) {
+        try (Directory folder = folders.open(Names.parent(name));
+                FileHandle file = folder.openFile(Names.last(name), Directory.Access.UPDATE)) {
+            if (!isLocked(file)) folder.remove(Names.last(name), false);
+        } catch (IOException goneOrTaken) {
+            // If it is still there, a later sweep finds it.
+        }
+    }
+
+    private static boolean isLocked(FileHandle file) {
+        try {
+            return !file.tryLock();
+        } catch (IOException noLocksHere) {
+            return false;
+        }
+    }
+
+    static void delete(Folders folders, String name) {
+        try (Directory folder = folders.open(Names.parent(name))) {
+            folder.remove(Names.last(name), false);
+        } catch (IOException e) {
+            // If it is still there, a later sweep finds it.
+        }
+    }
+}
