@@ -49,6 +49,7 @@ final class Linux {
 
     private static final long STATX_BASIC_STATS = 0x7ff;
     private static final int STATX_BYTES = 256;
+    private static final int MAX_LINK_ATTEMPTS = 16;
     private static final long UTIME_OMIT = (1 << 30) - 2;
 
     /** The constants above hold only for these two processors. */
@@ -70,6 +71,10 @@ final class Linux {
 
     /** Describes a name in a folder, or the descriptor itself if the name is empty. Returns null if there is none. */
     static @Nullable FileInfo stat(int descriptor, String name) throws IOException {
+        return stat(descriptor, name, MAX_LINK_ATTEMPTS);
+    }
+
+    private static @Nullable FileInfo stat(int descriptor, String name, int attempts) throws IOException {
         byte[] path = string(name);
         byte[] bytes = new byte[STATX_BYTES];
         if (syscall(SYS_STATX, descriptor, path, AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH, STATX_BASIC_STATS, bytes) < 0) {
@@ -81,8 +86,9 @@ final class Linux {
         String target = "";
         if (Inode.kindOf(mode) == FileInfo.Kind.LINK) {
             byte[] text = new byte[Names.MAX_BYTES + 1];
-            long length = check(readlinkat(descriptor, path, text, text.length), name);
-            target = RawText.decode(Arrays.copyOf(text, (int) length));
+            long length = readlinkat(descriptor, path, text, text.length);
+            if (length < 0 && attempts > 1) return stat(descriptor, name, attempts - 1); // It was just replaced.
+            target = RawText.decode(Arrays.copyOf(text, (int) check(length, name)));
         }
         return new Inode(device(statx.getInt(136), statx.getInt(140)), statx.getLong(32))
                 .describe(mode, statx.getLong(40), time(statx, 112), time(statx, 96), target);
