@@ -7,7 +7,7 @@ import static java.time.ZoneOffset.UTC;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.Internal;
-import dev.sieve.internal.folder.NewFile;
+import dev.sieve.internal.store.AtomicFile;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.keys.Signer.Validity;
 import java.io.IOException;
@@ -154,7 +154,7 @@ public final class Authority {
                     named.stream().filter(c -> !earlier.revokes(c)).toList();
             if (live.isEmpty()) return;
             byte[] list = signer.revoke(earlier.lists(), live, Instant.now());
-            NewFile.replaceSecret(
+            AtomicFile.replaceSecret(
                     dir.resolve(REVOCATION_LIST), Pem.of(Pem.CRL, list).text().getBytes(US_ASCII));
         });
     }
@@ -179,7 +179,7 @@ public final class Authority {
         checkAbsent(dir.resolve(REVOCATION_LIST), nextStep);
         try {
             X509Certificate own = signer.certificate();
-            NewFile.createSecret(dir.resolve(OWN_KEYSTORE), keystores.write("ca", keys, own, own));
+            AtomicFile.createSecret(dir.resolve(OWN_KEYSTORE), keystores.write("ca", keys, own, own));
             issue("server", serverNames);
             issue("client", null);
         } catch (IOException | GeneralSecurityException e) {
@@ -195,7 +195,7 @@ public final class Authority {
         X509Certificate certificate = signer.certify(name, keys.getPublic(), hosts, validity());
         // On record before its key exists on disk, so that no crash leaves a certificate that cannot be revoked.
         addToRecord(certificate);
-        NewFile.createSecret(file, keystores.write(name, keys, certificate, signer.certificate()));
+        AtomicFile.createSecret(file, keystores.write(name, keys, certificate, signer.certificate()));
     }
 
     private Validity validity() throws SieveException {
@@ -217,7 +217,7 @@ public final class Authority {
         if (text.length() > KeyFiles.MAX_LIST_MIB << 20) {
             throw usage(dir.resolve(RECORD) + " is full; remove the certificates in it that have expired");
         }
-        NewFile.replaceSecret(dir.resolve(RECORD), text.toString().getBytes(US_ASCII));
+        AtomicFile.replaceSecret(dir.resolve(RECORD), text.toString().getBytes(US_ASCII));
     }
 
     private List<X509Certificate> record() throws SieveException {

@@ -7,7 +7,7 @@ import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.vault.IdentityOptions;
 import dev.sieve.cli.vault.Output;
-import dev.sieve.internal.folder.NewFile;
+import dev.sieve.internal.store.AtomicFile;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.edge.Grant;
 import java.io.IOException;
@@ -91,7 +91,7 @@ final class GrantCommand implements Callable<Integer> {
             throw Usage.error("a share is written only to a file; name one");
         }
         try {
-            NewFile.createSecret(file, text.getBytes(US_ASCII));
+            AtomicFile.createSecret(file, text.getBytes(US_ASCII));
         } catch (FileAlreadyExistsException e) {
             throw Usage.error(file + " exists, and may be somebody's share; choose another name, or delete it");
         } catch (IOException e) {

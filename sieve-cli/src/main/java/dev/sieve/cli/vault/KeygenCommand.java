@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.internal.folder.NewFile;
+import dev.sieve.internal.store.AtomicFile;
 import dev.sieve.vault.internal.age.KeyFile;
 import dev.sieve.vault.internal.age.X25519Identity;
 import java.io.IOException;
@@ -70,7 +70,7 @@ final class KeygenCommand implements Callable<Integer> {
         String text = "# created: " + Instant.now().truncatedTo(ChronoUnit.SECONDS) + "\n# public key: "
                 + identity.recipient() + "\n" + identity.exposeText() + "\n";
         try {
-            NewFile.createSecret(file, text.getBytes(US_ASCII));
+            AtomicFile.createSecret(file, text.getBytes(US_ASCII));
         } catch (FileAlreadyExistsException e) {
             throw Usage.error(file + " exists, and replacing a key would lose its files; choose another name");
         } catch (IOException e) {

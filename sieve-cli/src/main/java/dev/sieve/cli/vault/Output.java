@@ -6,7 +6,7 @@ import dev.sieve.SieveException;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.process.Interruption;
-import dev.sieve.internal.folder.NewFile;
+import dev.sieve.internal.store.AtomicFile;
 import dev.sieve.internal.text.Causes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -78,7 +78,7 @@ public final class Output implements WritableByteChannel {
             if (folder.startsWith("/proc") && folder.endsWith("fd")) return openDescriptor(target);
             target = target.resolveSibling(Files.readSymbolicLink(target));
         }
-        return new NewFile(target, plaintext);
+        return new AtomicFile(target, plaintext);
     }
 
     /** The file behind /dev/fd/N is never replaced: it may be a log opened with {@code >>}, or one of the JVM's own. */
@@ -108,7 +108,7 @@ public final class Output implements WritableByteChannel {
 
     public void commit() throws SieveException {
         try {
-            if (channel instanceof NewFile file) file.publish(true);
+            if (channel instanceof AtomicFile file) file.publish(true);
         } catch (IOException e) {
             throw cannotWrite(name, e);
         }

@@ -1,4 +1,4 @@
-package dev.sieve.internal.folder;
+package dev.sieve.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,7 +17,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class NewFileTest {
+class AtomicFileTest {
     private static final byte[] KEY = {1, 2, 3};
 
     @TempDir
@@ -27,14 +27,14 @@ class NewFileTest {
     void itsFolderMayBeALink() throws IOException {
         Path real = Files.createDirectory(dir.resolve("real"));
         Path link = Files.createSymbolicLink(dir.resolve("link"), real);
-        NewFile.createSecret(link.resolve("key"), KEY);
+        AtomicFile.createSecret(link.resolve("key"), KEY);
         assertThat(real.resolve("key")).hasBinaryContent(KEY);
     }
 
     @Test
     void aSecretReplacesNothingAndLeavesNoCopy() throws IOException {
         Path taken = Files.writeString(dir.resolve("key"), "old");
-        assertThatThrownBy(() -> NewFile.createSecret(taken, KEY)).isInstanceOf(FileAlreadyExistsException.class);
+        assertThatThrownBy(() -> AtomicFile.createSecret(taken, KEY)).isInstanceOf(FileAlreadyExistsException.class);
         assertThat(taken).hasContent("old");
         assertThat(dir.toFile().list()).containsExactly("key");
     }
@@ -48,7 +48,7 @@ class NewFileTest {
             for (int round = 0; round < rounds; round++) {
                 Path target = dir.resolve("key" + round);
                 Callable<Integer> rival = () -> {
-                    try (NewFile file = new NewFile(target, true)) {
+                    try (AtomicFile file = new AtomicFile(target, true)) {
                         file.write(ByteBuffer.allocate(1));
                         together.await();
                         file.publish(false);
