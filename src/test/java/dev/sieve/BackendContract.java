@@ -88,7 +88,8 @@ public abstract class BackendContract {
                     int to = from + random.nextInt(size - from + 1);
                     byte[] range = Arrays.copyOfRange(content, from, to);
                     assertThat(read(file, from, to - from)).isEqualTo(range);
-                    ByteBuffer filled = i % 2 == 0 ? ByteBuffer.allocate(to - from) : ByteBuffer.allocateDirect(to - from);
+                    ByteBuffer filled =
+                            i % 2 == 0 ? ByteBuffer.allocate(to - from) : ByteBuffer.allocateDirect(to - from);
                     file.readFully(from, filled);
                     assertThat(filled.flip()).isEqualTo(ByteBuffer.wrap(range));
                 }

@@ -1,14 +1,9 @@
 package dev.sieve.client.watch;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.Inode;
+import dev.sieve.internal.text.RawText;
 import java.nio.file.attribute.FileTime;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -25,27 +20,15 @@ record Look(Kind kind, long state, long tickNanos) {
         OTHER
     }
 
-    private static final long FINE_TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
-    private static final long COARSE_TICK_NANOS = TimeUnit.SECONDS.toNanos(2);
-    private static final String BASIC = "size,lastModifiedTime,isDirectory,isOther";
-
-    /** The device is left out, since its number can change with a reboot. */
-    private static final String ATTRIBUTES =
-            FileSystems.getDefault().supportedFileAttributeViews().contains("unix") ? "unix:ctime,ino," + BASIC : BASIC;
-
-    static Look at(Path path) throws IOException {
-        Map<String, Object> seen = Files.readAttributes(path, ATTRIBUTES, NOFOLLOW_LINKS);
-        FileTime modified = (FileTime) requireNonNull(seen.get("lastModifiedTime"));
-        long changed = ((FileTime) seen.getOrDefault("ctime", modified)).to(TimeUnit.NANOSECONDS);
+    /** State files hold the state, so what goes into it must not change. A device's number can, with a reboot. */
+    static Look of(FileInfo info) {
         long state = Hashes.of(
-                (Long) requireNonNull(seen.get("size")),
-                (Long) seen.getOrDefault("ino", 0L),
-                modified.to(TimeUnit.NANOSECONDS),
-                changed);
-        Kind kind = Kind.FILE;
-        if (Boolean.TRUE.equals(seen.get("isDirectory"))) kind = Kind.FOLDER;
-        if (Boolean.TRUE.equals(seen.get("isOther"))) kind = Kind.OTHER;
-        boolean wholeSeconds = changed % TimeUnit.SECONDS.toNanos(1) == 0;
-        return new Look(kind, state, wholeSeconds ? COARSE_TICK_NANOS : FINE_TICK_NANOS);
+                info.isLink() ? RawText.encode(info.target()).length : info.size(),
+                info.identity() instanceof Inode inode ? inode.number() : 0,
+                FileTime.from(info.modified()).to(TimeUnit.NANOSECONDS),
+                FileTime.from(info.changed()).to(TimeUnit.NANOSECONDS));
+        Kind kind = info.isFile() || info.isLink() ? Kind.FILE : Kind.OTHER;
+        return new Look(
+                info.isFolder() ? Kind.FOLDER : kind, state, info.clockTick().toNanos());
     }
 }

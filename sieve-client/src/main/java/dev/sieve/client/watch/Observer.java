@@ -1,16 +1,22 @@
 package dev.sieve.client.watch;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.ForbiddenNameException;
 import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.TreeWalker;
 import dev.sieve.internal.text.Causes;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the backlog of files, from events and from walks. It has a thread of its own, so a transfer delays nothing. */
-final class Observer implements FolderEvents.Sink, Walk.Finds, AutoCloseable {
+final class Observer implements FolderEvents.Sink, AutoCloseable {
     private static final long FOLLOW_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long FULL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final int ENTRIES_A_STEP = 256;
@@ -26,7 +32,7 @@ final class Observer implements FolderEvents.Sink, Walk.Finds, AutoCloseable {
     private final Rescans rescans;
     private final Notes notes;
     private final LongSupplier clock;
-    private @Nullable Walk walk;
+    private @Nullable Scan walk;
     private boolean wholeScan;
     private boolean firstScan = true;
     private boolean missing;
@@ -71,7 +77,7 @@ final class Observer implements FolderEvents.Sink, Walk.Finds, AutoCloseable {
                 wholeScan = folder.isEmpty();
                 if (wholeScan && follow()) return;
                 workNanos = 0;
-                walk = new Walk(tree, folder, this);
+                walk = new Scan(folder);
             }
             if (!walk.step()) {
                 endWalk(workNanos + clock.getAsLong() - start);
@@ -82,7 +88,7 @@ final class Observer implements FolderEvents.Sink, Walk.Finds, AutoCloseable {
     }
 
     private void endWalk(long tookNanos) {
-        walk = null;
+        stopWalk();
         if (!wholeScan) return;
         firstScan = false;
         events.endScan();
@@ -139,21 +145,6 @@ final class Observer implements FolderEvents.Sink, Walk.Finds, AutoCloseable {
         rescans.want(folder);
     }
 
-    @Override
-    public void folder(String name) {
-        events.watch(name, tree.path(name));
-    }
-
-    @Override
-    public void file(String name, Look look) {
-        if (!backlog.saw(name, look, firstScan)) rescans.want(Names.parent(name));
-    }
-
-    @Override
-    public void unreadable(String name, IOException cause) {
-        notes.accept("cannot read " + tree.shown(name) + ": " + Causes.of(cause) + "; each rescan tries again");
-    }
-
     private void stopWalk() {
         if (walk != null) walk.close();
         walk = null;
@@ -163,5 +154,54 @@ final class Observer implements FolderEvents.Sink, Walk.Finds, AutoCloseable {
     public void close() {
         stopWalk();
         events.close();
+    }
+
+    /** A walk of one folder and all below it, an entry at a time, so that it can pause. */
+    private final class Scan {
+        private final Backend view = tree.view();
+        private final TreeWalker walker = new TreeWalker(view);
+
+        Scan(String folder) {
+            try {
+                if (folder.isEmpty() || tree.look(folder).kind() == Look.Kind.FOLDER) enter(folder);
+            } catch (IOException e) {
+                failed(folder, e);
+            }
+        }
+
+        /** Deals with one more entry, and returns false at the end. */
+        boolean step() {
+            Backend.Child child = walker.next();
+            if (child == null) return false;
+            try {
+                if (child.info() == null) throw requireNonNull(child.failure());
+                visit(child.name(), Look.of(child.info()));
+            } catch (IOException e) {
+                failed(child.name(), e);
+            }
+            return true;
+        }
+
+        private void visit(String name, Look look) throws IOException {
+            if (!tree.counts(name, look)) return;
+            if (look.kind() == Look.Kind.FOLDER) enter(name);
+            else if (!backlog.saw(name, look, firstScan)) rescans.want(Names.parent(name));
+        }
+
+        /** Watches a folder before it lists it, so that a file is either in the listing or in an event. */
+        private void enter(String name) throws IOException {
+            events.watch(name, tree.path(name));
+            walker.enter(name);
+        }
+
+        private void failed(String name, IOException cause) {
+            if (cause instanceof NoSuchFileException || cause instanceof ForbiddenNameException) return;
+            notes.accept("cannot read " + tree.shown(name) + ": " + Causes.of(cause) + "; each rescan tries again");
+        }
+
+        void close() {
+            walker.close();
+            view.close();
+        }
     }
 }

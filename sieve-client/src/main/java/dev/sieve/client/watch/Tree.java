@@ -1,6 +1,10 @@
 package dev.sieve.client.watch;
 
-import dev.sieve.internal.folder.TempFiles;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.Cancellation;
+import dev.sieve.internal.store.DiskBackend;
+import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.ForbiddenNameException;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.RawPaths;
 import java.io.IOException;
@@ -21,19 +25,23 @@ final class Tree implements Backlog.Disk {
     private final BiPredicate<String, Boolean> excluded;
     private final boolean includeTemporary;
     private volatile Top top;
+    private volatile Backend backend;
 
     Tree(Path given, BiPredicate<String, Boolean> excluded, boolean includeTemporary) throws IOException {
         this.given = given.toAbsolutePath();
         this.excluded = excluded;
         this.includeTemporary = includeTemporary;
         top = find(this.given);
+        backend = DiskBackend.at(top.realPath());
     }
 
     /** Follows the given path anew, and says whether it leads to another folder than before. */
     boolean follow() throws IOException {
         Top before = top;
         top = find(given);
-        return !top.equals(before);
+        if (top.equals(before)) return false;
+        backend = DiskBackend.at(top.realPath());
+        return true;
     }
 
     Path path(String name) {
@@ -47,15 +55,24 @@ final class Tree implements Backlog.Disk {
     boolean counts(String name, Look look) {
         boolean folder = look.kind() == Look.Kind.FOLDER;
         String last = Names.last(name);
-        if (look.kind() == Look.Kind.OTHER || TempFiles.isReserved(last)) return false;
+        if (look.kind() == Look.Kind.OTHER || Names.isReserved(last)) return false;
         return (includeTemporary || !TemporaryNames.matches(last, folder)) && !excluded.test(name, folder);
     }
 
     /** Looks at a name, which is missing if a folder on the way to it has since become a link. */
     Look look(String name) throws IOException {
-        Path parent = path(Names.parent(name));
-        if (!parent.toRealPath().equals(parent)) throw new NoSuchFileException(name);
-        return Look.at(path(name));
+        try {
+            FileInfo info = backend.stat(name);
+            if (info != null) return Look.of(info);
+        } catch (ForbiddenNameException behindALink) {
+            // It is no longer in the tree.
+        }
+        throw new NoSuchFileException(name);
+    }
+
+    /** Returns a view for one walk, which the caller closes. */
+    Backend view() {
+        return backend.within("", Cancellation.NEVER);
     }
 
     @Override

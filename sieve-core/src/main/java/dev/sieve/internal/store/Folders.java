@@ -30,8 +30,8 @@ final class Folders implements AutoCloseable {
         this.cacheSize = cacheSize;
     }
 
-    Folders within(String folder) {
-        return new Folders(root, Names.join(base, folder), USUAL_CACHE_SIZE);
+    Folders within(String name) {
+        return new Folders(root, Names.join(base, name), USUAL_CACHE_SIZE);
     }
 
     /** Returns a path that tells a name from every other in this process. It is not for opening. */
@@ -73,7 +73,8 @@ final class Folders implements AutoCloseable {
     /** Returns the last part of a name. The caller has checked the name, so this is only a second line of defence. */
     static String lastPart(String name) throws ForbiddenNameException {
         String last = Names.last(name);
-        if (last.equals("..") || last.indexOf('\0') >= 0) throw new ForbiddenNameException("it could lead out of the folder");
+        if (last.equals("..") || last.indexOf('\0') >= 0)
+            throw new ForbiddenNameException("it could lead out of the folder");
         return last.isEmpty() ? Directory.SELF : last;
     }
 

@@ -53,8 +53,8 @@ final class Linux {
     private static final long UTIME_OMIT = (1 << 30) - 2;
 
     /** The constants above hold only for these two processors. */
-    static final boolean AVAILABLE = (X86 || "aarch64".equals(System.getProperty("os.arch")))
-            && Platform.bind(Linux.class, List.of("c"));
+    static final boolean AVAILABLE =
+            (X86 || "aarch64".equals(System.getProperty("os.arch"))) && Platform.bind(Linux.class, List.of("c"));
 
     private Linux() {}
 

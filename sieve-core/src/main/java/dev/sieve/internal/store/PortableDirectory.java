@@ -104,7 +104,9 @@ record PortableDirectory(Path path) implements Directory {
             @Override
             public @Nullable String next() throws IOException {
                 try {
-                    return entries.hasNext() ? RawPaths.text(requireNonNull(entries.next().getFileName())) : null;
+                    return entries.hasNext()
+                            ? RawPaths.text(requireNonNull(entries.next().getFileName()))
+                            : null;
                 } catch (DirectoryIteratorException e) {
                     throw new IOException(e.getCause());
                 }
@@ -123,7 +125,8 @@ record PortableDirectory(Path path) implements Directory {
 
     @Override
     public void makeFolder(String name, boolean ownerOnly) throws IOException {
-        needingRoom(() -> Files.createDirectory(resolve(name), ownerOnly ? OwnerOnly.folder() : new FileAttribute<?>[0]));
+        needingRoom(
+                () -> Files.createDirectory(resolve(name), ownerOnly ? OwnerOnly.folder() : new FileAttribute<?>[0]));
     }
 
     @Override

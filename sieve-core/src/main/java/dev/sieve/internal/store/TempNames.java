@@ -65,7 +65,8 @@ final class TempNames {
     static void sweep(Folders folders, String name, FileInfo info, Duration keepPartial) {
         boolean partial = name.endsWith(PARTIAL);
         // A scratch file gets its source's time just before it is committed, so that says nothing of its age.
-        Instant expiry = partial ? info.modified().plus(keepPartial) : info.changed().plus(SCRATCH_AGE);
+        Instant expiry =
+                partial ? info.modified().plus(keepPartial) : info.changed().plus(SCRATCH_AGE);
         if (!expiry.isBefore(Instant.now()) || !claim(folders, name)) return;
         if (partial) deletePartial(folders, name);
         else delete(folders, name);

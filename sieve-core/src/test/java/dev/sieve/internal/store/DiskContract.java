@@ -28,7 +28,9 @@ abstract class DiskContract extends BackendContract {
     @Override
     protected long heldBytes() throws IOException {
         try (Stream<Path> paths = Files.walk(dir)) {
-            return paths.filter(Files::isRegularFile).mapToLong(path -> path.toFile().length()).sum();
+            return paths.filter(Files::isRegularFile)
+                    .mapToLong(path -> path.toFile().length())
+                    .sum();
         }
     }
 
@@ -66,7 +68,8 @@ abstract class DiskContract extends BackendContract {
     @Test
     void aSweepRemovesOldPartialFilesDownToItsDepth() throws Exception {
         put("a/kept", seeded(1));
-        for (String name : List.of("f", "a/f", "a/b/f")) start(name, seeded(LARGE), 100).abandon(true);
+        for (String name : List.of("f", "a/f", "a/b/f"))
+            start(name, seeded(LARGE), 100).abandon(true);
 
         backend.sweep("", Integer.MAX_VALUE, Duration.ofDays(1));
         assertThat(heldBytes()).isEqualTo(301);
@@ -102,7 +105,9 @@ abstract class DiskContract extends BackendContract {
     @Test
     void aFileInTheWayIsNamed() throws Exception {
         put("a/b", seeded(1));
-        assertThatThrownBy(() -> backend.makeFolder("a/b/c")).extracting(Causes::of).isEqualTo("a/b is a file, not a folder");
+        assertThatThrownBy(() -> backend.makeFolder("a/b/c"))
+                .extracting(Causes::of)
+                .isEqualTo("a/b is a file, not a folder");
     }
 
     @Test

@@ -41,7 +41,8 @@ class StreamBackendTest {
         Backend view = input.within("", () -> {
             throw reason;
         });
-        assertThatThrownBy(() -> view.open(StreamBackend.NAME).readFully(0, ByteBuffer.allocate(1))).isSameAs(reason);
+        assertThatThrownBy(() -> view.open(StreamBackend.NAME).readFully(0, ByteBuffer.allocate(1)))
+                .isSameAs(reason);
     }
 
     @Test
