@@ -91,7 +91,7 @@ class ArchitectureTest {
                         "dev.sieve.batch")
                 // It spills to a temporary file, which is what bounds its memory.
                 .and()
-                .doNotHaveSimpleName("Fingerprints")
+                .doNotHaveSimpleName("IntSpool")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(SOCKETS)

@@ -77,8 +77,8 @@ final class InspectCommand extends ConfiguredCommand {
         Marking chosen = marking.marking(false);
         if (chosen == null) terminal.note("without --marked, --policy or --public, everything goes over TLS");
         OutputStream out = new BufferedOutputStream(terminal.rawOut());
-        Inspection inspection =
-                new Inspection((chosen == null ? Marking.secureOnly() : chosen).marker(), terminal, out);
+        MarkPrinter inspection =
+                new MarkPrinter((chosen == null ? Marking.secureOnly() : chosen).marker(), terminal, out);
         if (html) page = new HtmlPreview(out);
         for (String file : files) {
             try (Source source = sourceOf(file)) {
@@ -117,7 +117,7 @@ final class InspectCommand extends ConfiguredCommand {
         return new FolderSource(List.of(Root.parse(file)), Excludes.of(List.of()), true);
     }
 
-    private void inspect(Inspection inspection, String path, Source.Item item, OutputStream out) throws IOException {
+    private void inspect(MarkPrinter inspection, String path, Source.Item item, OutputStream out) throws IOException {
         try (Source.OpenFile content = item.open()) {
             if (json) inspection.printRanges(path, content);
             else if (clear) inspection.printClear(path, content);

@@ -1,9 +1,6 @@
 package dev.sieve.keys;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-
-import dev.sieve.internal.text.TextFiles;
+import dev.sieve.internal.text.EncodedText;
 import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
@@ -30,7 +27,7 @@ record Pem(String label, String body) {
 
     /** Finds the blocks whatever surrounds them. One that is cut short is an error, never a shorter list. */
     static List<Pem> parse(byte[] file) throws IOException {
-        String text = new String(file, TextFiles.isUtf16(file) ? UTF_16 : ISO_8859_1);
+        String text = new EncodedText(file).decode().toString();
         List<Pem> blocks = new ArrayList<>();
         for (int at = text.indexOf(BEGIN); at >= 0; ) {
             int labelEnd = text.indexOf(DASHES, at + BEGIN.length());

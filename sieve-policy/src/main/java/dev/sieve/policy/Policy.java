@@ -6,7 +6,6 @@ import dev.sieve.mark.Marking;
 import dev.sieve.policy.internal.PolicyMarker;
 import dev.sieve.policy.internal.Rules;
 import dev.sieve.policy.internal.file.PolicyReader;
-import dev.sieve.policy.internal.file.SavedText;
 import dev.sieve.policy.internal.find.ContentRules;
 import dev.sieve.policy.internal.find.Detector;
 import java.io.IOException;
@@ -35,7 +34,7 @@ public final class Policy {
     public static Policy load(Path file) throws SieveException {
         String text;
         try {
-            text = SavedText.read(file, PolicyReader.MAX_BYTES);
+            text = PolicyReader.text(file, PolicyReader.MAX_BYTES);
         } catch (IOException e) {
             throw new SieveException(
                     SieveException.Kind.USAGE,

@@ -68,10 +68,18 @@ class PolicyFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "windows-1252"})
+    @ValueSource(strings = {"windows-1252", "windows-1250", "UTF-16LE"})
+    void keywordsInAnEncodingThatNothingNamesAreRefused(String name) throws IOException {
+        Files.writeString(folder.resolve("words.txt"), "Müller\r\n", Charset.forName(name));
+        Path file = Files.writeString(folder.resolve("p.yaml"), "keywords: {file: words.txt}");
+        assertThatThrownBy(() -> Policy.load(file)).hasMessageContainingAll("words.txt", "save it as UTF-8");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE"})
     void readsFilesAsEditorsSaveThem(String name) throws IOException {
         Charset charset = Charset.forName(name);
-        String mark = name.startsWith("UTF") ? "\ufeff" : "";
+        String mark = "\ufeff";
         Files.writeString(
                 folder.resolve("words.txt"), mark + "Müller\r\n\r\n# and a comment\r\n \"Ann Lee\";Bo \r\n", charset);
         Path file = Files.writeString(

@@ -3,7 +3,7 @@ package dev.sieve.policy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sieve.internal.text.TextFiles;
+import dev.sieve.internal.text.EncodedText;
 import java.util.List;
 
 /** No text around it hides a keyword from the rules about content. */
@@ -29,7 +29,7 @@ class TextFuzzTest extends MarkingFuzzTest {
         boolean anyClear = false;
         for (Policy policy : policies) {
             Marks marks = marks(policy, "a.txt", input);
-            if (TextFiles.charsetOf(input).equals(UTF_8))
+            if (new EncodedText(input).charset().equals(UTF_8))
                 assertThat(marks.clear()).doesNotContain(KEYWORD);
             anyClear |= !marks.clear().isEmpty();
         }

@@ -1,19 +1,13 @@
 package dev.sieve.sim;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.EncodedText;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.internal.text.TextFiles;
 import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
@@ -26,32 +20,32 @@ final class InputText {
     private static final int MAX_QUOTED_CHARS = 40;
 
     private final String name;
-    private final byte[] bytes;
+    private final EncodedText text;
 
     InputText(String name, byte[] bytes) {
         this.name = name;
-        this.bytes = bytes;
+        text = new EncodedText(bytes);
     }
 
     static InputText read(Path file) throws SieveException {
         String name = Printable.of(file.toString());
-        byte[] bytes;
+        String fault;
         try {
-            bytes = TextFiles.readUpTo(file, (MAX_MEBIBYTES << 20) + 1);
+            byte[] bytes = TextFiles.readUpTo(file, (MAX_MEBIBYTES << 20) + 1);
+            InputText input = new InputText(name, bytes);
+            if (bytes.length > MAX_MEBIBYTES << 20)
+                fault = " is larger than " + MAX_MEBIBYTES + " MiB; give a part of it";
+            else if (input.holdsNul()) fault = " is not text, or is UTF-16 without a byte order mark; save it as UTF-8";
+            else return input;
         } catch (IOException e) {
             throw usage("cannot read " + name + ": " + Printable.of(Causes.of(e)) + "; check the path");
         }
-        if (bytes.length > MAX_MEBIBYTES << 20) {
-            throw usage(name + " is larger than " + MAX_MEBIBYTES + " MiB; give a part of it");
-        }
-        InputText input = new InputText(name, bytes);
-        if (input.holdsNul()) throw usage(name + " is not text; save it as plain text in UTF-8");
-        return input;
+        throw usage(name + fault);
     }
 
+    /** Only digits and ASCII names are read, so the letters of an 8-bit code page may be lost. */
     Reader reader() {
-        Reader decoded = new InputStreamReader(new ByteArrayInputStream(bytes), charset(bytes));
-        return new SiftingReader(decoded) {
+        return new SiftingReader(text.reader()) {
             /** Files joined with cat have a byte-order mark at each seam. DOS ends a file with Ctrl-Z. */
             @Override
             boolean keeps(char c) {
@@ -65,19 +59,14 @@ final class InputText {
         return new BufferedReader(reader()).lines();
     }
 
-    private boolean holdsNul() {
-        int width = charset(bytes).equals(UTF_8) ? 1 : 2;
-        for (int at = 0; at + width <= bytes.length; at += width) {
-            if (bytes[at] == 0 && bytes[at + width - 1] == 0) return true;
-        }
-        return false;
-    }
-
-    /** Only digits and ASCII names are read, so UTF-8 also serves for the 8-bit code pages. */
-    private static Charset charset(byte[] bytes) {
-        if (bytes.length < 2) return UTF_8;
-        if (bytes[0] == (byte) 0xfe || bytes[0] == 0) return UTF_16BE;
-        return bytes[0] == (byte) 0xff || bytes[1] == 0 ? UTF_16LE : UTF_8;
+    private boolean holdsNul() throws IOException {
+        Reader nuls = new SiftingReader(text.reader()) {
+            @Override
+            boolean keeps(char c) {
+                return c == '\0';
+            }
+        };
+        return new BufferedReader(nuls).read() >= 0;
     }
 
     SieveException error(String problem) {

@@ -8,11 +8,11 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.EncodedText;
 import dev.sieve.internal.text.TextFiles;
 import dev.sieve.internal.text.YamlLines;
 import java.io.IOException;
 import java.net.URL;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -83,11 +83,8 @@ final class ConfigReader {
         byte[] bytes = TextFiles.readUpTo(file, MAX_BYTES + 1);
         if (bytes.length > MAX_BYTES) throw Usage.error(file + " is over 1 MiB; is it really a config file?");
         try {
-            String text = TextFiles.charsetOf(bytes)
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
-            if (text.indexOf('\0') < 0) return TextFiles.withoutMark(text);
+            String text = new EncodedText(bytes).decodeStrictly().toString();
+            if (text.indexOf('\0') < 0) return text;
         } catch (CharacterCodingException e) {
             // Guessing the encoding could name another file or folder than was meant.
         }

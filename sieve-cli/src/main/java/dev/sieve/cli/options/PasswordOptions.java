@@ -2,9 +2,9 @@ package dev.sieve.cli.options;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.EncodedText;
 import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -38,11 +38,10 @@ public final class PasswordOptions {
             throw Usage.error("cannot read the password file " + file + ": " + Causes.of(e) + "; check the name");
         }
         if (bytes.length > MAX_BYTES) throw Usage.error(file + " is over 4 KiB; is it really a password file?");
-        CharBuffer text = TextFiles.charsetOf(bytes).decode(ByteBuffer.wrap(bytes));
-        int start = text.hasRemaining() && text.get(0) == '\ufeff' ? 1 : 0;
-        int end = start;
+        CharBuffer text = new EncodedText(bytes).decode();
+        int end = 0;
         while (end < text.limit() && text.get(end) != '\n' && text.get(end) != '\r') end++;
-        char[] password = Arrays.copyOfRange(text.array(), start, end);
+        char[] password = Arrays.copyOf(text.array(), end);
         Arrays.fill(bytes, (byte) 0);
         Arrays.fill(text.array(), '\0');
         if (password.length == 0) throw Usage.error("the first line of " + file + " is empty; put the password there");

@@ -1,12 +1,13 @@
 package dev.sieve.cli.output;
 
+import dev.sieve.internal.text.EncodedText;
 import dev.sieve.internal.text.Printable;
-import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
+import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,11 @@ public final class Highlighter {
 
     private void decode(boolean last) throws IOException {
         undecoded.flip();
-        if (decoder == null) decoder = TextFiles.charsetOf(undecoded.array()).newDecoder();
+        if (decoder == null) {
+            EncodedText first = new EncodedText(Arrays.copyOf(undecoded.array(), undecoded.limit()));
+            decoder = first.charset().newDecoder();
+            undecoded.position(first.start());
+        }
         while (true) {
             CoderResult result = decoder.decode(undecoded, text.clear(), last);
             print(text.flip().toString());

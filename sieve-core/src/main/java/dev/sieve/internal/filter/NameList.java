@@ -1,16 +1,17 @@
 package dev.sieve.internal.filter;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.EncodedText;
 import dev.sieve.internal.text.RawText;
 import dev.sieve.internal.text.Remedy;
 import dev.sieve.internal.text.TextFiles;
 import io.netty.util.AsciiString;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.RandomAccess;
@@ -23,12 +24,9 @@ import java.util.stream.IntStream;
 public final class NameList extends AbstractList<String> implements RandomAccess {
     private static final int MAX_NAMES = 1_000_000;
     private static final int MAX_MIB = 32;
-    private static final AsciiString UTF_8_MARK = new AsciiString("\u00ef\u00bb\u00bf");
+    private static final String OR_UTF_16 = ", or save it as UTF-8 if it is UTF-16 without a byte order mark";
 
-    /** A few one-letter names between NULs look the same as UTF-16. */
-    private static final int SHORTEST_WIDE_CHARS = 8;
-
-    /** Units of UTF-16, or else bytes. The separators are the same in both. */
+    /** The bytes of a list in UTF-8, so that names which are not UTF-8 survive. Any other list is decoded. */
     private final CharSequence text;
 
     private final boolean nulSeparated;
@@ -41,6 +39,9 @@ public final class NameList extends AbstractList<String> implements RandomAccess
         for (int start = 0, end, count = 0; start < text.length(); start = end + 1) {
             end = endOf(start);
             if (end == start || (!nulSeparated && isRemark(decode(start, end)))) continue;
+            // A line feed is a whole name, or ends the only name, when lines are taken for NUL-separated names.
+            if (nulSeparated && text.charAt(end - 1) == '\n' && (end - start == 1 || end - start == text.length()))
+                throw unusable("has lines; " + Remedy.SEPARATE_BY_LINES + OR_UTF_16);
             if (count++ == MAX_NAMES) throw unusable("holds more than 1,000,000 names; split it");
             found.add(start);
         }
@@ -54,7 +55,9 @@ public final class NameList extends AbstractList<String> implements RandomAccess
      */
     public static List<String> read(InputStream in, boolean nulSeparated) throws SieveException {
         CharSequence text = units(readAll(in));
-        checkSeparators(text, nulSeparated);
+        if (!nulSeparated && text.chars().anyMatch(c -> c == '\0'))
+            throw unusable(
+                    "holds NUL bytes; " + Remedy.SEPARATE_BY_NUL + " if they separate the names" + OR_UTF_16);
         return new NameList(text, nulSeparated);
     }
 
@@ -102,57 +105,15 @@ public final class NameList extends AbstractList<String> implements RandomAccess
         return bytes;
     }
 
-    /** Returns a view of what follows the byte order mark. */
     private static CharSequence units(byte[] bytes) throws SieveException {
-        if (!TextFiles.isUtf16(bytes)) {
-            AsciiString text = new AsciiString(bytes, false);
-            return text.startsWith(UTF_8_MARK) ? text.subSequence(UTF_8_MARK.length(), bytes.length, false) : text;
+        EncodedText text = new EncodedText(bytes);
+        if (text.charset().equals(UTF_8))
+            return new AsciiString(bytes, text.start(), bytes.length - text.start(), false);
+        try {
+            return text.decodeStrictly();
+        } catch (CharacterCodingException e) {
+            throw unusable("is damaged " + text.charset() + "; save it as UTF-8");
         }
-        CharBuffer text = ByteBuffer.wrap(bytes)
-                .order(bytes[0] == (byte) 0xfe ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN)
-                .position(Character.BYTES)
-                .asCharBuffer();
-        if (bytes.length % 2 != 0 || text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE))
-            throw unusable("is damaged UTF-16; save it as UTF-8");
-        return text;
-    }
-
-    private static void checkSeparators(CharSequence text, boolean nulSeparated) throws SieveException {
-        if (!contains(text, "\0")) {
-            if (nulSeparated && has(text, text.length() - 1, "\n"))
-                throw unusable("has lines and no NUL bytes; " + Remedy.SEPARATE_BY_LINES);
-            return;
-        }
-        // In UTF-16 a newline has a NUL beside it. With --from0 it takes one on each side to rule out a real name.
-        boolean wide = nulSeparated
-                ? contains(text, "\0\n\0") || (has(text, text.length() - 2, "\0\n") && isEveryOtherNul(text))
-                : contains(text, "\n\0")
-                        || contains(text, "\0\n")
-                        || (text.length() >= SHORTEST_WIDE_CHARS && isEveryOtherNul(text));
-        if (wide) throw unusable("looks like UTF-16 without a byte order mark; save it as UTF-8");
-        if (!nulSeparated) throw unusable("holds NUL bytes; " + Remedy.SEPARATE_BY_NUL + " if they separate the names");
-    }
-
-    private static boolean contains(CharSequence text, String part) {
-        for (int at = 0; at < text.length(); at++) {
-            if (has(text, at, part)) return true;
-        }
-        return false;
-    }
-
-    private static boolean has(CharSequence text, int at, String part) {
-        if (at < 0 || at + part.length() > text.length()) return false;
-        for (int i = 0; i < part.length(); i++) {
-            if (text.charAt(at + i) != part.charAt(i)) return false;
-        }
-        return true;
-    }
-
-    private static boolean isEveryOtherNul(CharSequence text) {
-        for (int i = text.charAt(0) == '\0' ? 0 : 1; i < text.length(); i += 2) {
-            if (text.charAt(i) != '\0') return false;
-        }
-        return true;
     }
 
     private static String withoutDot(String name) {

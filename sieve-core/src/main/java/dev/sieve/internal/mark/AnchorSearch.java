@@ -20,7 +20,7 @@ final class AnchorSearch {
 
     private static final int MANY_NEAR_HITS = 3;
 
-    /** Text is copied to an array in slices, since even the quick compiler makes a tight loop over one. */
+    /** CodeUnits is copied to an array in slices, since even the quick compiler makes a tight loop over one. */
     private static final int SLICE_WORDS = 512;
 
     private final byte anchor;
@@ -50,10 +50,10 @@ final class AnchorSearch {
         suitsLibc = stopAtNul && first == second && caseBits == 0;
     }
 
-    /** Starts on a window, from its body up to an index. */
-    void start(Window window, int to) {
-        start(window.buffer(), window.from(), to);
-        if (suitsLibc && Libc.isLoaded() && buffer.hasMemoryAddress()) terminator = window.limit();
+    /** Starts on a read buffer, from its body up to an index. */
+    void start(ReadBuffer read, int to) {
+        start(read.buffer(), read.from(), to);
+        if (suitsLibc && Libc.isLoaded() && buffer.hasMemoryAddress()) terminator = read.limit();
     }
 
     /** Starts on any buffer. */

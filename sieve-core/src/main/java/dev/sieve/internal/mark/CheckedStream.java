@@ -7,17 +7,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Marks a file by tags after its markup was checked to the end. Each window must be the one that the check saw, so
+ * Marks a file by tags after its markup was checked to the end. Each read buffer must be the one that the check saw, so
  * text that changed since then never comes out.
  */
 final class CheckedStream implements MarkedStream {
-    private final WindowReader reader;
-    private final TagSieve sieve;
-    private final Fingerprints checked;
+    private final DocumentReader reader;
+    private final TagChunker sieve;
+    private final IntSpool checked;
     private final long secretBytes;
     private final long size;
 
-    private CheckedStream(WindowReader reader, TagSieve sieve, Fingerprints checked, long secretBytes, long size) {
+    private CheckedStream(DocumentReader reader, TagChunker sieve, IntSpool checked, long secretBytes, long size) {
         this.reader = reader;
         this.sieve = sieve;
         this.checked = checked;
@@ -30,7 +30,7 @@ final class CheckedStream implements MarkedStream {
         ByteBuffer start = ByteBuffer.allocate(Integer.BYTES);
         file.read(0, start);
         Encoding encoding = Encoding.of(Unpooled.wrappedBuffer(start.array()), Integer.BYTES);
-        Fingerprints fingerprints = new Fingerprints();
+        IntSpool fingerprints = new IntSpool();
         Markup markup;
         try {
             markup = new MarkupCheck(file, marker.tags(), encoding, chunkBytes).run(fingerprints);
@@ -39,8 +39,8 @@ final class CheckedStream implements MarkedStream {
             throw e;
         }
         if (markup.isSound()) {
-            WindowReader reader = WindowReader.withMargins(file, chunkBytes);
-            TagSieve sieve = new TagSieve(marker, encoding, true);
+            DocumentReader reader = DocumentReader.withMargins(file, chunkBytes);
+            TagChunker sieve = new TagChunker(marker, encoding, true);
             return new CheckedStream(reader, sieve, fingerprints, markup.secretBytes(), file.size());
         }
         fingerprints.close();
@@ -50,15 +50,15 @@ final class CheckedStream implements MarkedStream {
 
     @Override
     public @Nullable Chunk next() throws IOException {
-        Window window = reader.next();
-        if (window == null) return null;
+        ReadBuffer read = reader.next();
+        if (read == null) return null;
         try {
             if (reader.lastFingerprint() != checked.next()) throw new DocumentChangedException();
-            sieve.scan(window);
+            sieve.scan(read);
             if (sieve.markup().fault() != null) throw new DocumentChangedException();
-            return sieve.chunk(window);
+            return sieve.chunk(read);
         } catch (IOException | RuntimeException e) {
-            window.buffer().release();
+            read.buffer().release();
             throw e;
         }
     }

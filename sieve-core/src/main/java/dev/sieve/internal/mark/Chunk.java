@@ -15,9 +15,9 @@ public final class Chunk {
         this.runs = runs;
     }
 
-    static Chunk uniform(Window window, boolean secret) {
-        ByteBuf body = window.buffer().slice(window.from(), window.length());
-        return new Chunk(body, window.holeBytes(), Runs.single(secret, window.length()));
+    static Chunk uniform(ReadBuffer read, boolean secret) {
+        ByteBuf body = read.buffer().slice(read.from(), read.length());
+        return new Chunk(body, read.holeBytes(), Runs.single(secret, read.length()));
     }
 
     /** Returns the bytes, from index 0. */

@@ -15,12 +15,12 @@ final class HeldBackStream implements MarkedStream {
 
     private final TagMarker marker;
     private final Document document;
-    private final WindowReader reader;
+    private final DocumentReader reader;
     private final Consumer<String> notes;
     private final Deque<Held> held = new ArrayDeque<>();
 
     private Encoding encoding = Encoding.NARROW;
-    private TagSieve sieve;
+    private TagChunker sieve;
     /** Counts for a stream, which cannot be read again when a fault turns up. */
     private LineCounter lines = new LineCounter(Encoding.NARROW);
 
@@ -37,8 +37,8 @@ final class HeldBackStream implements MarkedStream {
         this.marker = marker;
         this.document = document;
         this.notes = notes;
-        reader = WindowReader.withMargins(document, chunkBytes);
-        sieve = new TagSieve(marker, encoding, false);
+        reader = DocumentReader.withMargins(document, chunkBytes);
+        sieve = new TagChunker(marker, encoding, false);
     }
 
     static MarkedStream open(TagMarker marker, Document document, int chunkBytes, Consumer<String> notes)
@@ -74,9 +74,9 @@ final class HeldBackStream implements MarkedStream {
 
     private void fill() throws IOException {
         while (!ended && (held.isEmpty() || readBytes - held.getFirst().end() < TagMarker.HOLD_BACK_BYTES)) {
-            Window window = reader.next();
-            if (window != null) hold(window);
-            if (window == null || readBytes == document.size()) {
+            ReadBuffer read = reader.next();
+            if (read != null) hold(read);
+            if (read == null || readBytes == document.size()) {
                 ended = true;
                 sieve.markup().endOfDocument();
             }
@@ -91,29 +91,29 @@ final class HeldBackStream implements MarkedStream {
         }
     }
 
-    private void hold(Window window) {
+    private void hold(ReadBuffer read) {
         if (readBytes == 0) {
-            encoding = Encoding.of(window.buffer(), window.limit());
-            sieve = new TagSieve(marker, encoding, false);
+            encoding = Encoding.of(read.buffer(), read.limit());
+            sieve = new TagChunker(marker, encoding, false);
             lines = new LineCounter(encoding);
         }
-        readBytes = window.offset() + window.length();
+        readBytes = read.offset() + read.length();
         if (sieve.markup().fault() != null) {
-            held.add(new Held(Chunk.uniform(window, true), readBytes));
+            held.add(new Held(Chunk.uniform(read, true), readBytes));
             return;
         }
-        sieve.scan(window);
-        if (document.isStream()) countLines(window, sieve.markup());
-        held.add(new Held(sieve.chunk(window), readBytes));
+        sieve.scan(read);
+        if (document.isStream()) countLines(read, sieve.markup());
+        held.add(new Held(sieve.chunk(read), readBytes));
     }
 
     /** Remembers the place of the fault, or else of a tag that may turn out to be unclosed. */
-    private void countLines(Window window, Markup markup) {
-        if (markup.fault() != null || (markup.isInside() && markup.lastTagStart() >= window.offset())) {
-            lines.advance(window, markup.fault() != null ? markup.faultOffset() : markup.lastTagStart());
+    private void countLines(ReadBuffer read, Markup markup) {
+        if (markup.fault() != null || (markup.isInside() && markup.lastTagStart() >= read.offset())) {
+            lines.advance(read, markup.fault() != null ? markup.faultOffset() : markup.lastTagStart());
             streamPosition = lines.position();
         }
-        lines.advance(window, readBytes);
+        lines.advance(read, readBytes);
     }
 
     @Override

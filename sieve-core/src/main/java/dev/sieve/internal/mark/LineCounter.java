@@ -21,25 +21,25 @@ final class LineCounter {
     /** Reads a file again up to an offset: counting lines all the time would slow every sound file. */
     static String locate(Document file, Encoding encoding, long offset) throws IOException {
         LineCounter counter = new LineCounter(encoding);
-        WindowReader reader = WindowReader.withMargins(file, CHUNK_BYTES);
+        DocumentReader reader = DocumentReader.withMargins(file, CHUNK_BYTES);
         while (counter.offset < offset) {
-            Window window = reader.next();
-            if (window == null) break;
-            counter.advance(window, offset);
-            window.buffer().release();
+            ReadBuffer read = reader.next();
+            if (read == null) break;
+            counter.advance(read, offset);
+            read.buffer().release();
         }
         return counter.position();
     }
 
-    /** Counts up to {@code target}, or to the end of the window's body. */
-    void advance(Window window, long target) {
-        Text text = new Text(window.buffer(), window.limit(), encoding);
-        if (offset == 0) offset = byteOrderMarkBytes(window);
-        int end = window.from() + (int) Math.min(window.length(), target - window.offset());
-        int at = window.from() + (int) (offset - window.offset());
+    /** Counts up to {@code target}, or to the end of the read buffer's body. */
+    void advance(ReadBuffer read, long target) {
+        CodeUnits text = new CodeUnits(read.buffer(), read.limit(), encoding);
+        if (offset == 0) offset = byteOrderMarkBytes(read);
+        int end = read.from() + (int) Math.min(read.length(), target - read.offset());
+        int at = read.from() + (int) (offset - read.offset());
         while (at < end) {
             boolean wordFits = encoding == Encoding.NARROW && at <= end - Long.BYTES;
-            long word = wordFits ? window.buffer().getLongLE(at) : 0;
+            long word = wordFits ? read.buffer().getLongLE(at) : 0;
             if (isPrintableAscii(word)) {
                 column += Long.BYTES;
                 afterReturn = false;
@@ -49,7 +49,7 @@ final class LineCounter {
                 at += encoding.unitBytes();
             }
         }
-        offset = window.offsetOf(at);
+        offset = read.offsetOf(at);
     }
 
     String position() {
@@ -72,7 +72,7 @@ final class LineCounter {
         afterReturn = unit == '\r';
     }
 
-    private int byteOrderMarkBytes(Window first) {
+    private int byteOrderMarkBytes(ReadBuffer first) {
         if (encoding != Encoding.NARROW) return 2;
         return first.limit() >= 3 && first.buffer().getUnsignedMedium(0) == 0xefbbbf ? 3 : 0;
     }

@@ -2,6 +2,7 @@ package dev.sieve.internal.mark;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A document as marked chunks, in order. The buffer that was marked is the buffer that is handed out. */
@@ -9,6 +10,11 @@ public interface MarkedStream extends Closeable {
     /** Returns the next chunk, which the caller releases, or null at the end. */
     @Nullable
     Chunk next() throws IOException;
+
+    /** Returns the policy's rules that marked anything between two indexes of the last chunk. */
+    default List<String> rulesOf(int from, int to) {
+        return List.of();
+    }
 
     /** Returns the length of the secure or the plain list, as far as it was known on opening. */
     long expectedBytes(boolean secret);

@@ -13,6 +13,11 @@ public interface Marker {
      */
     MarkedStream open(Document document, int chunkBytes, Consumer<String> notes) throws IOException;
 
+    /** Opens a document as {@link #open} does, and keeps what {@link MarkedStream#rulesOf} needs. */
+    default MarkedStream explain(Document document, int chunkBytes, Consumer<String> notes) throws IOException {
+        return open(document, chunkBytes, notes);
+    }
+
     /** Says whether any byte can come out as public. */
     boolean allowsClear();
 

@@ -55,18 +55,18 @@ final class NearMiss {
     }
 
     /** Returns where a near miss with its anchor at {@code at} starts, or {@link #NO_MATCH}. */
-    int startAround(Text text, int at) {
+    int startAround(CodeUnits text, int at) {
         return text.lowerCaseAt(at) == anchor ? startAround(text, at, at) : NO_MATCH;
     }
 
     /** As {@link #startAround}, for an anchor that is itself escaped, in a spelling that starts at {@code at}. */
-    int startAroundEscape(Text text, int at) {
+    int startAroundEscape(CodeUnits text, int at) {
         if (FILLER.indexOf(anchor) >= 0) return NO_MATCH;
         int units = spellings.get(anchorIndex).unitsAt(text, at, 1);
         return units > 1 ? startAround(text, at, at + (units - 1) * encoding.unitBytes()) : NO_MATCH;
     }
 
-    private int startAround(Text text, int at, int anchorEnd) {
+    private int startAround(CodeUnits text, int at, int anchorEnd) {
         if (letters.length() < 2 || FILLER.indexOf(anchor) >= 0) return NO_MATCH;
         int edge = bracketed ? 1 : 0;
         int right = anchorEnd;
@@ -92,12 +92,12 @@ final class NearMiss {
     boolean mayContinueWith(int next) {
         int after = anchorIndex + 1;
         if (after >= letters.length() - (bracketed ? 1 : 0) || FILLER.indexOf(anchor) >= 0) return true;
-        int unit = Text.lowerCase(next);
+        int unit = CodeUnits.lowerCase(next);
         return spellings.get(after).edges[unit] || filler.edges[unit];
     }
 
     /** Moves from the unit at {@code from} over any filler and one wanted spelling; returns its farthest unit. */
-    private int step(Text text, int origin, int from, int direction, Spellings wanted) {
+    private int step(CodeUnits text, int origin, int from, int direction, Spellings wanted) {
         int stride = direction * encoding.unitBytes();
         int reachBytes = (REACH_UNITS - Spellings.MAX_UNITS) * encoding.unitBytes();
         int at = from;
@@ -152,7 +152,7 @@ final class NearMiss {
         }
 
         /** Returns the length of the first form that extends from {@code at} in a direction, or 0. */
-        int unitsAt(Text text, int at, int direction) {
+        int unitsAt(CodeUnits text, int at, int direction) {
             if (!edges[text.lowerCaseAt(at) & 0xff]) return 0;
             int stride = direction * text.unitBytes();
             for (String form : forms) {

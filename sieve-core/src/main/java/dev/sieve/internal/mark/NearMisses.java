@@ -35,7 +35,7 @@ final class NearMisses {
     }
 
     /** Returns where a near miss with its anchor at {@code at} starts, or {@link NearMiss#NO_MATCH}. */
-    int startAround(Text text, int at) {
+    int startAround(CodeUnits text, int at) {
         for (NearMiss recogniser : recognisers()) {
             int start = recogniser.startAround(text, at);
             if (start != NearMiss.NO_MATCH) return start;
@@ -47,21 +47,21 @@ final class NearMisses {
      * Returns the start of the body's first tag whose very anchor is escaped for a URL or for HTML, as in {@code
      * %3C%24S%3E}, or {@link NearMiss#NO_MATCH}. The search for anchors passes over these.
      */
-    int firstEscaped(Window window, Text text, int end) {
+    int firstEscaped(ReadBuffer read, CodeUnits text, int end) {
         int first = Integer.MAX_VALUE;
         for (AnchorSearch search : escapeSearches) {
-            search.start(window, end);
+            search.start(read, end);
             for (int hit = search.next(); hit < end; hit = search.next()) {
                 int at = hit - encoding.lowByte();
-                if ((window.offsetOf(at) & (text.unitBytes() - 1)) != 0) continue;
+                if ((read.offsetOf(at) & (text.unitBytes() - 1)) != 0) continue;
                 int start = startAroundEscape(text, at);
-                if (window.inBody(start)) first = Math.min(first, start);
+                if (read.inBody(start)) first = Math.min(first, start);
             }
         }
         return first == Integer.MAX_VALUE ? NearMiss.NO_MATCH : first;
     }
 
-    private int startAroundEscape(Text text, int sign) {
+    private int startAroundEscape(CodeUnits text, int sign) {
         int unit = text.unitBytes();
         boolean url = text.lowerCaseAt(sign) == '%' && Character.isDigit(text.lowerCaseAt(sign + unit));
         boolean html = text.lowerCaseAt(sign) == '#' && text.lowerCaseAt(sign - unit) == '&';

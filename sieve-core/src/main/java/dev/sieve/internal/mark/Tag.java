@@ -69,16 +69,16 @@ final class Tag {
     }
 
     /** Returns where the tag starts if its anchor is at {@code at}. */
-    int startFor(Text in, int at) {
+    int startFor(CodeUnits in, int at) {
         return at - anchorIndex * in.unitBytes();
     }
 
-    boolean isAnchoredAt(Text in, int at) {
+    boolean isAnchoredAt(CodeUnits in, int at) {
         return startsAt(in, startFor(in, at));
     }
 
     /** Says whether the character at {@code at} is any part of this tag. */
-    boolean covers(Text in, int at) {
+    boolean covers(CodeUnits in, int at) {
         int unit = in.lowerCaseAt(at);
         for (int i = 0; i < lowerCase.length; i++) {
             if (lowerCase[i] == unit && startsAt(in, at - i * in.unitBytes())) return true;
@@ -86,7 +86,7 @@ final class Tag {
         return false;
     }
 
-    private boolean startsAt(Text in, int start) {
+    private boolean startsAt(CodeUnits in, int start) {
         if (mask != 0 && in.encoding() == Encoding.NARROW && start >= 0 && start <= in.limit() - Long.BYTES) {
             return ((in.buffer().getLongLE(start) | caseBits) & mask) == word;
         }

@@ -31,7 +31,7 @@ public final class TagPair {
         ByteBuf content = chunk.content();
         int length = chunk.length();
         AnchorSearch search = new AnchorSearch(open.anchor(), open.anchor(), false);
-        Text text = new Text(content, length, Encoding.of(content, length));
+        CodeUnits text = new CodeUnits(content, length, Encoding.of(content, length));
         search.start(content, 0, length);
         for (int at = search.next(); at < length; at = search.next()) {
             if (open.isAnchoredAt(text, at - text.encoding().lowByte())) return true;

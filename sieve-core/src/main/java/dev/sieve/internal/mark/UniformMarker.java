@@ -11,13 +11,13 @@ public enum UniformMarker implements Marker {
 
     @Override
     public MarkedStream open(Document document, int chunkBytes, Consumer<String> notes) {
-        WindowReader reader = WindowReader.skippingHoles(document, chunkBytes);
+        DocumentReader reader = DocumentReader.skippingHoles(document, chunkBytes);
         boolean allSecret = this == ALL_SECRET;
         return new MarkedStream() {
             @Override
             public @Nullable Chunk next() throws IOException {
-                Window window = reader.next();
-                return window == null ? null : Chunk.uniform(window, allSecret);
+                ReadBuffer read = reader.next();
+                return read == null ? null : Chunk.uniform(read, allSecret);
             }
 
             @Override

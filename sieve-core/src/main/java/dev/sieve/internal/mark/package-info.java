@@ -1,4 +1,4 @@
-/** Reads a document in windows and says which of its bytes are secret. No sockets. Internal. */
+/** Reads a document in read buffers and says which of its bytes are secret. No sockets. Internal. */
 @NullMarked
 package dev.sieve.internal.mark;
 

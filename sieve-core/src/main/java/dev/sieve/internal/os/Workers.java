@@ -4,6 +4,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -14,7 +15,16 @@ import java.util.concurrent.TimeUnit;
 public final class Workers {
     private static final int IDLE_SECONDS = 10;
 
+    public static final int CPU_THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
+
+    private static final Executor CPU = pool("sieve-cpu", CPU_THREADS);
+
     private Workers() {}
+
+    /** Returns the pool that all computing shares. Its tasks must never wait for each other, or it could deadlock. */
+    public static Executor cpu() {
+        return CPU;
+    }
 
     public static ExecutorService pool(String name, int threads) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(

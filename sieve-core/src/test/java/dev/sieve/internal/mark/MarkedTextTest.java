@@ -155,7 +155,7 @@ class MarkedTextTest {
     void fingerprintsComeBackInOrderWhetherOrNotTheySpill(int count) throws IOException {
         int[] written = new Random(count).ints(count).toArray();
         int[] read = new int[count];
-        try (Fingerprints fingerprints = new Fingerprints()) {
+        try (IntSpool fingerprints = new IntSpool()) {
             for (int each : written) fingerprints.add(each);
             for (int i = 0; i < count; i++) read[i] = fingerprints.next();
         }

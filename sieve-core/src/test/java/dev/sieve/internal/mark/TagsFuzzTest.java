@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.FuzzTest;
-import dev.sieve.internal.text.TextFiles;
+import dev.sieve.internal.text.EncodedText;
 import dev.sieve.mark.Marking;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -38,7 +38,8 @@ class TagsFuzzTest extends FuzzTest {
 
         if (marked.clear().isEmpty()) return false;
         // The marker knows more near misses than the oracle, but looks only so far for their ends.
-        if (TextFiles.charsetOf(input).equals(UTF_8) && !LONG_GAP.matcher(text).find()) {
+        if (new EncodedText(input).charset().equals(UTF_8)
+                && !LONG_GAP.matcher(text).find()) {
             assertThat(marked.secret()).isEqualTo(Oracle.of(text).secret());
         }
         assertThat(inAnyBlocks(Marking.tags().strippingTags(), input).clear()).isEqualTo(marked.clear());

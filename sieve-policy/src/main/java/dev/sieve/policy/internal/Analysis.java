@@ -3,7 +3,7 @@ package dev.sieve.policy.internal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
-/** Takes a document's bytes in order, and writes marks in a {@link Ledger}. */
+/** Takes a document's bytes in order, and writes marks in a {@link MarkSet}. */
 interface Analysis {
     void add(ByteBuffer bytes) throws IOException;
 

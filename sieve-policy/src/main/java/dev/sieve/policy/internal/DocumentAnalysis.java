@@ -1,8 +1,8 @@
 package dev.sieve.policy.internal;
 
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.MarkSet;
 import dev.sieve.policy.internal.text.Text;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -11,15 +11,15 @@ import java.util.Arrays;
 final class DocumentAnalysis implements Analysis {
     private final Rules rules;
     private final boolean pdf;
-    private final Ledger ledger;
+    private final MarkSet marks;
     private byte[] bytes = new byte[0];
     private int length;
     private boolean done;
 
-    DocumentAnalysis(Rules rules, boolean pdf, long size, Ledger ledger) {
+    DocumentAnalysis(Rules rules, boolean pdf, long size, MarkSet marks) {
         this.rules = rules;
         this.pdf = pdf;
-        this.ledger = ledger;
+        this.marks = marks;
         if (rules.content().isEmpty() || rules.structure().othersSecret()) {
             giveUp("no rule understands it, since it is " + (pdf ? "a PDF" : "an archive or an Office file"));
         } else if (size > Limits.DOCUMENT_BYTES) tooLarge();
@@ -41,7 +41,7 @@ final class DocumentAnalysis implements Analysis {
         if (done) return;
         try {
             rules.documents()
-                    .mark(new Text(bytes, 0, length), pdf, !rules.structure().isEmpty(), ledger);
+                    .mark(new Text(bytes, 0, length), pdf, !rules.structure().isEmpty(), marks);
         } catch (Doubt doubt) {
             giveUp(doubt.reason());
         } catch (OutOfMemoryError e) {
@@ -64,7 +64,7 @@ final class DocumentAnalysis implements Analysis {
     }
 
     private void giveUp(String cause) {
-        ledger.giveUp(0, cause);
+        marks.giveUp(0, cause);
         done = true;
         bytes = new byte[0];
     }

@@ -17,8 +17,8 @@ public record PolicyMarker(Rules rules, Marker first) implements Marker {
         return PolicyStream.open(this, document, chunkBytes, false, notes);
     }
 
-    /** As {@link #open}, and remembers which rule made each mark. */
-    public PolicyStream explain(Document document, int chunkBytes, Consumer<String> notes) throws IOException {
+    @Override
+    public MarkedStream explain(Document document, int chunkBytes, Consumer<String> notes) throws IOException {
         return PolicyStream.open(this, document, chunkBytes, true, notes);
     }
 

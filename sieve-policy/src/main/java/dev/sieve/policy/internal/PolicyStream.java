@@ -3,10 +3,10 @@ package dev.sieve.policy.internal;
 import dev.sieve.internal.mark.Chunk;
 import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.DocumentChangedException;
-import dev.sieve.internal.mark.Fingerprints;
+import dev.sieve.internal.mark.IntSpool;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Runs;
-import dev.sieve.policy.internal.text.Ledger;
+import dev.sieve.policy.internal.text.MarkSet;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.BitSet;
@@ -24,16 +24,16 @@ import org.jspecify.annotations.Nullable;
  * <p>When too much of a file is undecided, as with one large JSON value, the whole file is read once ahead to learn
  * the outcome. From then on each chunk must be the one that this check saw.
  */
-public final class PolicyStream implements MarkedStream {
+final class PolicyStream implements MarkedStream {
     private final PolicyMarker marker;
     private final Document document;
     private final int chunkBytes;
     private final MarkedStream source;
-    private final Reading reading;
+    private final MarkingPass pass;
     private final Deque<Chunk> held = new ArrayDeque<>();
     private final @Nullable Map<String, BitSet> lastRules;
 
-    private final Fingerprints checked = new Fingerprints();
+    private final IntSpool checked = new IntSpool();
     /** How many chunks the check saw, or -1 before it. It stops early if the rest is secret anyway. */
     private long checkedChunks = -1;
 
@@ -50,7 +50,7 @@ public final class PolicyStream implements MarkedStream {
         this.document = document;
         this.chunkBytes = chunkBytes;
         lastRules = byRule ? new TreeMap<>() : null;
-        reading = new Reading(marker.rules(), document, new Ledger(byRule, notes), this::check);
+        pass = new MarkingPass(marker.rules(), document, new MarkSet(byRule, notes), this::check);
         source = marker.first().open(document, chunkBytes, notes);
     }
 
@@ -68,7 +68,7 @@ public final class PolicyStream implements MarkedStream {
                 ? stream.held.stream().mapToLong(Chunk::length).sum()
                 : document.size();
         stream.expectedSecret =
-                Math.max(Math.round(stream.reading.secretShare() * size), stream.source.expectedBytes(true));
+                Math.max(Math.round(stream.pass.secretShare() * size), stream.source.expectedBytes(true));
         stream.expectedPublic = Math.max(0, size - stream.expectedSecret);
         return stream;
     }
@@ -78,12 +78,12 @@ public final class PolicyStream implements MarkedStream {
         fill();
         Chunk chunk = held.poll();
         if (chunk == null) return null;
-        BitSet secret = reading.leave(chunk, lastRules);
+        BitSet secret = pass.leave(chunk, lastRules);
         if (lastRules != null) lastRules.put("tags", secretsOf(chunk.runs()));
         return chunk.alsoSecret(secret);
     }
 
-    /** Returns the rules that marked anything between two indexes of the last chunk, if that was asked for. */
+    @Override
     public List<String> rulesOf(int from, int to) {
         if (lastRules == null) return List.of();
         return lastRules.entrySet().stream()
@@ -99,26 +99,26 @@ public final class PolicyStream implements MarkedStream {
     }
 
     private void fill() throws IOException {
-        while (!ended && (held.isEmpty() || !reading.hasDecided(held.getFirst()))) {
+        while (!ended && (held.isEmpty() || !pass.hasDecided(held.getFirst()))) {
             Chunk chunk = source.next();
             if (chunk == null) {
-                reading.end();
+                pass.end();
                 if (chunks < checkedChunks) throw new DocumentChangedException();
                 ended = true;
                 return;
             }
             held.add(chunk);
             chunks++;
-            fingerprint = reading.fingerprint(chunk);
+            fingerprint = pass.fingerprint(chunk);
             if (chunks <= checkedChunks ? checked.next() != fingerprint : checkedAll)
                 throw new DocumentChangedException();
-            reading.add(chunk);
+            pass.add(chunk);
         }
     }
 
     private boolean check() throws IOException {
         if (document.isStream()) return false;
-        Reading whole = new Reading(marker.rules(), document, new Ledger(false, note -> {}), () -> true);
+        MarkingPass whole = new MarkingPass(marker.rules(), document, new MarkSet(false, note -> {}), () -> true);
         long count = 0;
         try (MarkedStream again = marker.first().open(document, chunkBytes, note -> {})) {
             while (!checkedAll && (count < chunks || !whole.isOver())) {
@@ -130,17 +130,17 @@ public final class PolicyStream implements MarkedStream {
         if (count < chunks) throw new DocumentChangedException();
         whole.end();
         checkedChunks = count;
-        reading.ledger.foresee(whole.ledger);
+        pass.marks.addLateMarks(whole.marks);
         return true;
     }
 
-    private void checkChunk(Reading whole, Chunk chunk, long number) throws IOException {
+    private void checkChunk(MarkingPass whole, Chunk chunk, long number) throws IOException {
         try {
             int soFar = whole.fingerprint(chunk);
             if (number == chunks && soFar != fingerprint) throw new DocumentChangedException();
             if (number > chunks) checked.add(soFar);
             whole.add(chunk);
-            if (!whole.isOver()) whole.ledger.forget(whole.decided());
+            if (!whole.isOver()) whole.marks.forget(whole.decided());
         } finally {
             chunk.release();
         }

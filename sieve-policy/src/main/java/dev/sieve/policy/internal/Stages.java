@@ -2,11 +2,10 @@ package dev.sieve.policy.internal;
 
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.Journal;
-import dev.sieve.policy.internal.text.Ledger;
+import dev.sieve.policy.internal.text.MarkSet;
+import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
-import dev.sieve.policy.internal.text.Survey;
 import dev.sieve.policy.internal.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,13 +20,14 @@ final class Stages {
      * @param undecidedFrom the first offset that text after it could make secret
      */
     record Outcome(
-            Consumer<Ledger> marks,
+            Piece piece,
+            Consumer<MarkSet> marks,
             long undecidedFrom,
             @Nullable Doubt doubt) {}
 
     private final Rules rules;
     private final String name;
-    private final Journal journal = new Journal();
+    private final PendingMarks marks = new PendingMarks();
     private final List<Stage> stages = new ArrayList<>();
 
     private long line = 1;
@@ -38,40 +38,40 @@ final class Stages {
         this.name = name;
     }
 
-    Outcome follow(Piece piece, Survey survey) {
+    Outcome follow(Piece piece, EncodingCheck encoding) {
         piece.startsOnLine(line);
-        line += survey.lines();
+        line += encoding.lines();
         try {
-            if (doubt == null) scan(piece, survey);
+            if (doubt == null) scan(piece, encoding);
         } catch (Doubt raised) {
             doubt = raised;
         }
         long undecidedFrom = piece.offsetOf(piece.to);
         for (Stage stage : stages) undecidedFrom = Math.min(undecidedFrom, stage.undecidedFrom());
-        return new Outcome(journal.take(), undecidedFrom, doubt);
+        return new Outcome(piece, marks.take(), undecidedFrom, doubt);
     }
 
-    private void scan(Piece piece, Survey survey) throws Doubt {
-        refuseUnreadable(piece, survey);
+    private void scan(Piece piece, EncodingCheck encoding) throws Doubt {
+        refuseUnreadable(piece, encoding);
         if (stages.isEmpty()) {
-            stages.addAll(rules.content().stages(journal));
-            stages.add(rules.structure().stageFor(name, piece, rules.content(), journal));
+            stages.addAll(rules.content().stages(marks));
+            stages.add(rules.structure().stageFor(name, piece, rules.content(), marks));
         }
         for (Stage stage : stages) stage.scan(piece);
     }
 
-    private void refuseUnreadable(Piece piece, Survey survey) throws Doubt {
+    private void refuseUnreadable(Piece piece, EncodingCheck encoding) throws Doubt {
         long start = piece.offsetOf(piece.from);
-        if (survey.binaryAt() >= 0) {
+        if (encoding.binaryAt() >= 0) {
             throw new Doubt(
                     start,
-                    "no rule understands it, since it is not text (" + piece.lineOf(survey.binaryAt())
+                    "no rule understands it, since it is not text (" + piece.lineOf(encoding.binaryAt())
                             + " holds a control byte)");
         }
-        if (survey.foreignAt() >= 0 && !rules.content().isEmpty()) {
+        if (encoding.foreignAt() >= 0 && !rules.content().isEmpty()) {
             throw new Doubt(
                     start,
-                    piece.lineOf(survey.foreignAt()) + " is not in UTF-8, UTF-16 or Windows-1252, or mixes them");
+                    piece.lineOf(encoding.foreignAt()) + " is not in UTF-8, UTF-16 or Windows-1252, or mixes them");
         }
         if (start == 0 && piece.text.has(piece.text.afterMark(), "{\\rtf")) throw new Doubt("no rule understands RTF");
         if (start == 0 && isEncodedMail(piece.text))

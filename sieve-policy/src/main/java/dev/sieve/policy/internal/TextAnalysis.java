@@ -1,20 +1,16 @@
 package dev.sieve.policy.internal;
 
+import dev.sieve.internal.os.OrderedWork;
 import dev.sieve.internal.os.Workers;
 import dev.sieve.policy.internal.Stages.Outcome;
 import dev.sieve.policy.internal.text.Ascii;
-import dev.sieve.policy.internal.text.Cutter;
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.MarkSet;
 import dev.sieve.policy.internal.text.Piece;
-import dev.sieve.policy.internal.text.Survey;
+import dev.sieve.policy.internal.text.PieceSplitter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 
 /**
  * Marks text. Other cores search several pieces at once, and take one after another through the {@link Stages}, while
@@ -22,51 +18,47 @@ import java.util.concurrent.Executor;
  */
 final class TextAnalysis implements Analysis {
     /** What to do when more text is undecided than may be held back. */
-    interface Foresight {
-        /** Puts in the ledger the marks that would come too late, or returns false if they cannot be known. */
-        boolean foresee() throws IOException;
+    interface SecondPass {
+        /** Puts in the mark set the marks that would come too late, or returns false if they cannot be known. */
+        boolean run() throws IOException;
     }
 
-    private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
-    private static final int PIECES_IN_HAND = THREADS == 1 ? 1 : Math.min(15, 4 * THREADS);
-    private static final Executor POOL = Workers.pool("sieve-policy", THREADS);
-
-    private record Work(Piece piece, CompletableFuture<Outcome> outcome) {}
+    private static final int PIECES_IN_FLIGHT = Workers.CPU_THREADS == 1 ? 1 : Math.min(15, 4 * Workers.CPU_THREADS);
 
     private final Rules rules;
-    private final Ledger ledger;
-    private final Foresight foresight;
+    private final MarkSet marks;
+    private final SecondPass secondPass;
     private final Stages stages;
-    private final Cutter cutter = new Cutter();
-    private final Deque<Work> inHand = new ArrayDeque<>();
+    private final PieceSplitter splitter = new PieceSplitter();
+    private final OrderedWork<Outcome> work = new OrderedWork<>(this::execute, PIECES_IN_FLIGHT);
 
-    private CompletableFuture<?> latest = CompletableFuture.completedFuture(this);
+    private boolean onePiece;
     private boolean markup;
-    private boolean foreseen;
+    private boolean secondPassDone;
     private boolean stopped;
     private long undecided;
     private long decided;
 
-    TextAnalysis(Rules rules, String name, Ledger ledger, Foresight foresight) {
+    TextAnalysis(Rules rules, String name, MarkSet marks, SecondPass secondPass) {
         this.rules = rules;
-        this.ledger = ledger;
-        this.foresight = foresight;
+        this.marks = marks;
+        this.secondPass = secondPass;
         stages = new Stages(rules, name);
     }
 
     @Override
     public void add(ByteBuffer text) throws IOException {
         while (text.hasRemaining() && !stopped) {
-            cutter.add(text);
+            splitter.add(text);
             startPieces();
         }
     }
 
     @Override
     public void end() throws IOException {
-        cutter.end();
+        splitter.end();
         startPieces();
-        while (!stopped && !inHand.isEmpty()) settle(inHand.remove());
+        while (!stopped && !work.isEmpty()) applyNext();
         stopped = true;
     }
 
@@ -76,41 +68,44 @@ final class TextAnalysis implements Analysis {
     }
 
     private void startPieces() throws IOException {
-        for (Piece piece = cutter.next(); piece != null && !stopped; piece = cutter.next()) {
-            inHand.add(start(piece));
-            if (inHand.size() == PIECES_IN_HAND) settle(inHand.remove());
+        for (Piece piece = splitter.next(); piece != null && !stopped; piece = splitter.next()) {
+            start(piece);
+            if (work.isFull()) applyNext();
         }
     }
 
-    private Work start(Piece piece) {
+    private void start(Piece piece) {
         boolean first = piece.offsetOf(piece.from) == 0;
         if (first) markup = piece.text.at(piece.text.skip(piece.text.afterMark(), Ascii.SPACE)) == '<';
-        Executor executor = THREADS == 1 || (first && piece.isLast()) ? Runnable::run : POOL;
-        CompletableFuture<Outcome> outcome = CompletableFuture.supplyAsync(() -> search(piece), executor)
-                .thenCombineAsync(latest, (survey, before) -> stages.follow(piece, survey), executor);
-        latest = outcome;
-        return new Work(piece, outcome);
+        onePiece = first && piece.isLast();
+        work.submit(() -> search(piece), () -> {}, encoding -> stages.follow(piece, encoding), encoding -> {});
     }
 
-    private Survey search(Piece piece) {
-        Survey survey = Survey.of(piece);
-        if (survey.binaryAt() < 0) rules.content().find(piece.withinReach(), markup, piece::found);
-        return survey;
+    /** Handing a task to another thread pays only if this one has something else to do meanwhile. */
+    private void execute(Runnable task) {
+        if (onePiece || Workers.CPU_THREADS == 1) task.run();
+        else Workers.cpu().execute(task);
     }
 
-    private void settle(Work work) throws IOException {
-        Piece piece = work.piece();
+    private EncodingCheck search(Piece piece) {
+        EncodingCheck encoding = EncodingCheck.of(piece);
+        if (encoding.binaryAt() < 0) rules.content().find(piece.withinReach(), markup, piece::found);
+        return encoding;
+    }
+
+    private void applyNext() throws IOException {
         Outcome outcome;
         try {
-            outcome = Workers.await(work.outcome());
-        } catch (RuntimeException bug) {
+            outcome = work.take();
+        } catch (RuntimeException | StackOverflowError bug) {
             giveUp(decided, "a rule failed with " + bug.getClass().getSimpleName());
             return;
         }
-        ledger.mark(piece);
-        outcome.marks().accept(ledger);
+        Piece piece = outcome.piece();
+        marks.mark(piece);
+        outcome.marks().accept(marks);
         undecided = outcome.undecidedFrom();
-        cutter.release(piece);
+        splitter.release(piece);
         Doubt doubt = outcome.doubt();
         if (doubt != null) giveUp(doubt.from(), doubt.reason());
         else if (!piece.isLast()) advance(piece.offsetOf(piece.to));
@@ -118,9 +113,9 @@ final class TextAnalysis implements Analysis {
 
     private void advance(long scanned) throws IOException {
         long heldFrom = scanned - Limits.HOLD_BACK_BYTES;
-        if (undecided < heldFrom && !foreseen) {
-            foreseen = foresight.foresee();
-            if (!foreseen) {
+        if (undecided < heldFrom && !secondPassDone) {
+            secondPassDone = secondPass.run();
+            if (!secondPassDone) {
                 giveUp(
                         undecided,
                         "a stream can be held back for only " + Limits.inWords(Limits.HOLD_BACK_BYTES)
@@ -129,12 +124,13 @@ final class TextAnalysis implements Analysis {
             }
         }
         decided = Math.max(undecided, heldFrom);
-        stopped = decided >= ledger.doubtFrom();
+        stopped = decided >= marks.doubtFrom();
     }
 
     /** What is undecided could have been made secret by the text that will now never be read. */
     private void giveUp(long from, String cause) {
-        ledger.giveUp(Math.min(from, undecided), cause);
+        marks.giveUp(Math.min(from, undecided), cause);
         stopped = true;
+        work.close();
     }
 }

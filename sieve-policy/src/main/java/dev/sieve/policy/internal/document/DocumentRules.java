@@ -2,7 +2,7 @@ package dev.sieve.policy.internal.document;
 
 import dev.sieve.policy.internal.find.ContentRules;
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.Ledger;
+import dev.sieve.policy.internal.text.MarkSet;
 import dev.sieve.policy.internal.text.Text;
 
 /**
@@ -14,8 +14,8 @@ public record DocumentRules(ContentRules content, boolean imagesPublic, boolean 
     private static final Object UNPACKING = new Object();
 
     /** With {@code wantsColumns} the policy has rules about structure, which a workbook would escape. */
-    public void mark(Text file, boolean pdf, boolean wantsColumns, Ledger ledger) throws Doubt {
-        Verdicts verdicts = new Verdicts(this, ledger);
+    public void mark(Text file, boolean pdf, boolean wantsColumns, MarkSet marks) throws Doubt {
+        Verdicts verdicts = new Verdicts(this, marks);
         synchronized (UNPACKING) {
             if (pdf) Pdf.judge(file, verdicts);
             else Office.judge(file, wantsColumns, verdicts);

@@ -1,6 +1,6 @@
 package dev.sieve.policy.internal.document;
 
-import dev.sieve.internal.text.TextFiles;
+import dev.sieve.internal.text.EncodedText;
 import dev.sieve.policy.internal.text.Limits;
 import java.io.StringReader;
 import java.util.ArrayDeque;
@@ -40,7 +40,7 @@ final class PartText {
     private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
 
     /** Running text. What an aside holds is moved to the end, so that the words on either side of it meet. */
-    private static final class Reading {
+    private static final class TextVersion {
         private final StringBuilder text = new StringBuilder();
         private final StringBuilder asides = new StringBuilder();
         private final Deque<Integer> starts = new ArrayDeque<>();
@@ -65,10 +65,10 @@ final class PartText {
         }
     }
 
-    private final Reading joined = new Reading();
-    private final Reading revised = new Reading();
-    private final Reading original = new Reading();
-    private final List<Reading> running = List.of(joined, revised, original);
+    private final TextVersion joined = new TextVersion();
+    private final TextVersion revised = new TextVersion();
+    private final TextVersion original = new TextVersion();
+    private final List<TextVersion> running = List.of(joined, revised, original);
     private final StringBuilder apart = new StringBuilder();
     private final StringBuilder markup = new StringBuilder();
     private final StringBuilder cells = new StringBuilder();
@@ -85,9 +85,9 @@ final class PartText {
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
         factory.setProperty(XMLInputFactory.IS_COALESCING, true);
         // Given bytes, the JDK's parser prints its complaints about an encoding on standard error.
-        String decoded = new String(xml, TextFiles.charsetOf(xml));
+        String decoded = new EncodedText(xml).decode().toString();
         if (decoded.indexOf('\ufffd') >= 0) throw new XMLStreamException("not Unicode");
-        XMLStreamReader reader = factory.createXMLStreamReader(new StringReader(TextFiles.withoutMark(decoded)));
+        XMLStreamReader reader = factory.createXMLStreamReader(new StringReader(decoded));
         PartText text = new PartText();
         while (reader.hasNext()) {
             switch (reader.next()) {
@@ -134,7 +134,7 @@ final class PartText {
         if (open.size() == Limits.DEPTH) throw new XMLStreamException("too deep");
         open.push(name);
         if (CELLS.contains(name)) openCells++;
-        if (ASIDES.contains(name)) running.forEach(Reading::openAside);
+        if (ASIDES.contains(name)) running.forEach(TextVersion::openAside);
         if (!String.valueOf(reader.getNamespaceURI()).startsWith("http://schemas."))
             markup.append(name).append('\n');
         for (int i = 0; i < reader.getNamespaceCount(); i++)
@@ -159,7 +159,7 @@ final class PartText {
         String name = open.pop();
         if (ENDS_LINE.contains(name)) runOn("\n");
         if (CELLS.contains(name)) openCells--;
-        if (ASIDES.contains(name)) running.forEach(Reading::closeAside);
+        if (ASIDES.contains(name)) running.forEach(TextVersion::closeAside);
     }
 
     private void characters(String stored) {

@@ -3,8 +3,8 @@ package dev.sieve.policy.internal.document;
 import dev.sieve.policy.internal.find.ContentRules;
 import dev.sieve.policy.internal.find.Detector;
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.MarkSet;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,15 +26,15 @@ final class Verdicts {
 
     final DocumentRules rules;
 
-    private final Ledger ledger;
+    private final MarkSet marks;
     private final ContentRules wide;
     private final List<Part> parts = new ArrayList<>();
     private final Set<String> everywhere = new TreeSet<>();
     private long unpackedBytes;
 
-    Verdicts(DocumentRules rules, Ledger ledger) {
+    Verdicts(DocumentRules rules, MarkSet marks) {
         this.rules = rules;
-        this.ledger = ledger;
+        this.marks = marks;
         wide = rules.content().wideKeywords();
     }
 
@@ -60,9 +60,9 @@ final class Verdicts {
     Set<String> unread(String part, String cause) {
         String outcome =
                 wide.isEmpty() ? "such parts go over TLS" : "a keyword may hide there, so all of it goes over TLS";
-        ledger.warn("unread", () -> part + ": " + cause + "; " + outcome);
-        if (!wide.isEmpty()) everywhere.add(Ledger.DOUBT);
-        return Set.of(Ledger.DOUBT);
+        marks.warn("unread", () -> part + ": " + cause + "; " + outcome);
+        if (!wide.isEmpty()) everywhere.add(MarkSet.DOUBT);
+        return Set.of(MarkSet.DOUBT);
     }
 
     Set<String> image() {
@@ -85,14 +85,14 @@ final class Verdicts {
     }
 
     void markAllBut(int length) {
-        for (String rule : everywhere) ledger.mark(rule, 0, length);
+        for (String rule : everywhere) marks.mark(rule, 0, length);
         parts.sort(Comparator.comparingInt(Part::from));
         int covered = 0;
         for (Part part : parts) {
-            ledger.mark(FRAME, covered, part.from());
-            for (String rule : part.rules()) ledger.mark(rule, part.from(), part.to());
+            marks.mark(FRAME, covered, part.from());
+            for (String rule : part.rules()) marks.mark(rule, part.from(), part.to());
             covered = Math.max(covered, part.to());
         }
-        ledger.mark(FRAME, covered, length);
+        marks.mark(FRAME, covered, length);
     }
 }

@@ -83,7 +83,7 @@ final class KeywordReader {
         String name = node.word("file");
         String text;
         try {
-            text = SavedText.read(folder.resolve(name), MAX_FILE_BYTES);
+            text = PolicyReader.text(folder.resolve(name), MAX_FILE_BYTES);
         } catch (IOException | InvalidPathException e) {
             throw node.error("cannot read the keywords in " + name + ": " + Causes.of(e));
         }

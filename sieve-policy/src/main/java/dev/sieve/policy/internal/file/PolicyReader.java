@@ -2,6 +2,8 @@ package dev.sieve.policy.internal.file;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.text.EncodedText;
+import dev.sieve.internal.text.TextFiles;
 import dev.sieve.policy.internal.Rules;
 import dev.sieve.policy.internal.document.DocumentRules;
 import dev.sieve.policy.internal.find.ContentRules;
@@ -13,6 +15,8 @@ import dev.sieve.policy.internal.format.PathSyntax;
 import dev.sieve.policy.internal.format.Selection;
 import dev.sieve.policy.internal.format.StructureRules;
 import dev.sieve.policy.internal.text.Limits;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -70,6 +74,19 @@ public final class PolicyReader {
                         content,
                         chooses(kinds, "images", "public", "secret"),
                         chooses(kinds, "attachments", "public", "secret")));
+    }
+
+    /** Reads a policy or a list of keywords. An exception's message gives the cause, without the file's name. */
+    public static String text(Path file, int maxBytes) throws IOException {
+        byte[] bytes = TextFiles.readUpTo(file, maxBytes + 1);
+        if (bytes.length > maxBytes) throw new IOException("it is larger than " + Limits.inWords(maxBytes));
+        try {
+            String text = new EncodedText(bytes).decodeStrictly().toString();
+            if (text.chars().noneMatch(c -> c < '\t')) return text;
+        } catch (CharacterCodingException e) {
+            // A keyword that is read in the wrong code page would match nothing, and so hide nothing.
+        }
+        throw new IOException("it is not text in UTF-8; save it as UTF-8");
     }
 
     private static boolean chooses(Map<String, Node> keys, String key, String choice, String usual)

@@ -10,10 +10,10 @@ import dev.sieve.policy.internal.format.Header;
 import dev.sieve.policy.internal.format.Row;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.Text;
+import dev.sieve.policy.internal.text.Utf16;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -41,7 +41,13 @@ public final class Suggestion {
         ByteBuffer start =
                 ByteBuffer.allocate(table.isStream() ? SAMPLE_BYTES : (int) Math.min(SAMPLE_BYTES, table.size()));
         table.read(0, start);
-        Text text = Text.of(SavedText.decode(Arrays.copyOf(start.array(), start.position())));
+        Text text = new Text(start.array(), 0, start.position());
+        Utf16 wide = Utf16.of(text);
+        if (wide != null) {
+            ByteBuffer narrow = wide.narrow(start.flip());
+            text = new Text(narrow.array(), narrow.arrayOffset(), narrow.arrayOffset() + narrow.limit());
+        }
+        text = text.copy(text.afterMark(), text.to);
         boolean plain = text.find(0, '\0') == text.to && Format.ofOpening(text, 0) == Format.PLAIN;
         Header header = plain ? Header.guess(text) : null;
         if (header == null) throw refusal(name + " is no table with a header and a row; give a CSV or TSV file");

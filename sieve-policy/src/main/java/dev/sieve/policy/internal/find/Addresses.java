@@ -14,7 +14,7 @@ final class Addresses {
 
     private Addresses() {}
 
-    static void email(Text text, int sign, Report report) {
+    static void email(Text text, int sign, MatchBuffer report) {
         int start = text.skipBack(sign, NAME | Ascii.MAILBOX, NAME_BYTES);
         if (start == sign && text.at(sign - 1) == '"') {
             start = sign - 2;
@@ -58,7 +58,7 @@ final class Addresses {
     }
 
     /** Looks at the run of hex digits around a colon, and returns where the run ends. */
-    static int withColons(Text text, int anyColon, Report report) {
+    static int withColons(Text text, int anyColon, MatchBuffer report) {
         int colon = text.find(text.skipBack(anyColon, COLON_HEX, Integer.MAX_VALUE), ':');
         int end = text.skip(colon, COLON_HEX);
         int colons = 0;

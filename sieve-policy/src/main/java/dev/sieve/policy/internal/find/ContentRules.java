@@ -1,6 +1,6 @@
 package dev.sieve.policy.internal.find;
 
-import dev.sieve.policy.internal.text.Journal;
+import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
 import java.util.ArrayList;
@@ -82,14 +82,14 @@ public final class ContentRules {
     }
 
     /** Returns the stages that carry these rules from piece to piece. */
-    public List<Stage> stages(Journal journal) {
+    public List<Stage> stages(PendingMarks marks) {
         List<Stage> stages = new ArrayList<>();
         keywords.stream()
                 .map(Keywords::scope)
                 .distinct()
                 .filter(scope -> scope != Scope.WORD)
-                .forEach(scope -> stages.add(new Widening(scope, journal)));
-        if (detectors.contains(Detector.PRIVATE_KEY)) stages.add(PrivateKeys.across(journal));
+                .forEach(scope -> stages.add(new ScopeStage(scope, marks)));
+        if (detectors.contains(Detector.PRIVATE_KEY)) stages.add(PrivateKeys.across(marks));
         return stages;
     }
 
@@ -98,7 +98,7 @@ public final class ContentRules {
         if (isEmpty()) return;
         search(text, ESCAPE_LEVELS, sink);
         if (!markup) return;
-        View joined = View.withoutTags(text);
+        DecodedText joined = DecodedText.withoutTags(text);
         search(joined.text(), ESCAPE_LEVELS, joined.toSource(sink));
     }
 
@@ -112,14 +112,14 @@ public final class ContentRules {
     private void search(Text text, int levels, Finder.Sink sink) {
         for (Finder finder : finders) finder.find(text, sink);
         int around = keywords.isEmpty() ? 0 : PHRASE_BYTES;
-        for (int at = levels == 0 ? text.to : View.nextEscape(text, text.from); at < text.to; ) {
+        for (int at = levels == 0 ? text.to : DecodedText.nextEscape(text, text.from); at < text.to; ) {
             int start = text.lineStart(Math.max(text.from, at - around));
             int end = at;
             while (at < text.to && at - around <= end) {
                 if (at + around >= end) end = text.lineEnd(at + around);
-                at = View.nextEscape(text, around == 0 ? end : at + Text.length(text.decode(at)));
+                at = DecodedText.nextEscape(text, around == 0 ? end : at + Text.length(text.decode(at)));
             }
-            View view = View.unescaped(text.part(start, end));
+            DecodedText view = DecodedText.unescaped(text.part(start, end));
             search(view.text(), levels - 1, view.toSource(sink));
         }
     }

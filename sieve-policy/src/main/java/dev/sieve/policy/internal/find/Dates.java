@@ -7,7 +7,7 @@ final class Dates {
     private Dates() {}
 
     /** Looks for a date that starts with the first group. */
-    static void match(Text text, DigitGroups groups, Report report) {
+    static void match(Text text, DigitGroups groups, MatchBuffer report) {
         int start = groups.start(0);
         int end = groups.end(0);
         int length = end - start;
@@ -34,7 +34,7 @@ final class Dates {
         return Math.min(one, other) >= 1 && Math.min(one, other) <= 12 && Math.max(one, other) <= 31;
     }
 
-    private static void inGroups(Text text, DigitGroups groups, Report report) {
+    private static void inGroups(Text text, DigitGroups groups, MatchBuffer report) {
         int start = groups.start(0);
         int end = groups.end(0);
         int third = groups.start(2);

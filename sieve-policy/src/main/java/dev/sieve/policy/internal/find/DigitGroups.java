@@ -3,7 +3,7 @@ package dev.sieve.policy.internal.find;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Text;
 
-/** A window on a chain of runs of digits, which only spaces and punctuation part. Each run is read only once. */
+/** A sliding view of a chain of runs of digits, which only spaces and punctuation part. Each run is read only once. */
 final class DigitGroups {
     /** No more groups are taken in once there are as many digits as the longest card has. */
     static final int MAX_DIGITS = 19;

@@ -66,7 +66,7 @@ final class Months {
     }
 
     /** Looks for a month's name here, with a number on either side. */
-    static void match(Text text, int name, Report report) {
+    static void match(Text text, int name, MatchBuffer report) {
         if (text.is(name - 1, Ascii.LETTER)) return;
         int nameEnd = text.skip(name, NAME, MAX_NAME_BYTES + 1);
         if (!isMonth(text, name, nameEnd)) return;

@@ -18,11 +18,11 @@ final class Numbers {
     private static final int MAX_IBAN_GAP_BYTES = 4;
 
     private final Text text;
-    private final Report report;
+    private final MatchBuffer report;
     private final DigitGroups groups;
     private int seenTo;
 
-    Numbers(Text text, Report report) {
+    Numbers(Text text, MatchBuffer report) {
         this.text = text;
         this.report = report;
         groups = new DigitGroups(text);

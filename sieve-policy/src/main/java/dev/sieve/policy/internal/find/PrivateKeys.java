@@ -1,7 +1,7 @@
 package dev.sieve.policy.internal.find;
 
 import dev.sieve.policy.internal.text.Ascii;
-import dev.sieve.policy.internal.text.Journal;
+import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
@@ -22,7 +22,7 @@ final class PrivateKeys implements Finder {
     }
 
     /** Follows a key from one piece into the next. */
-    static Stage across(Journal journal) {
+    static Stage across(PendingMarks marks) {
         return new Stage() {
             private boolean open;
 
@@ -33,7 +33,7 @@ final class PrivateKeys implements Finder {
                 for (int at = open ? piece.from : start(text, piece.from); at < piece.to; at = start(text, at)) {
                     int end = end(text, at);
                     open = end < 0;
-                    journal.mark(RULE, piece.offsetOf(at), piece.offsetOf(open ? piece.to : end));
+                    marks.mark(RULE, piece.offsetOf(at), piece.offsetOf(open ? piece.to : end));
                     if (open) return;
                     at = end;
                 }

@@ -47,7 +47,7 @@ final class Shapes implements Finder {
 
     @Override
     public void find(Text text, Sink sink) {
-        Report report = new Report(wanted);
+        MatchBuffer report = new MatchBuffer(wanted);
         Matchers matchers = new Matchers(text, report);
         Prefilter.Scan scan = FILTER.new Scan(text, NUMBER);
         while (scan.hasNext()) matchers.examine(scan, scan.nextBatch());
@@ -55,12 +55,12 @@ final class Shapes implements Finder {
     }
 
     private static final class Matchers {
-        private final Report report;
+        private final MatchBuffer report;
         private final Text text;
         private final Numbers numbers;
         private int colonsSeenTo;
 
-        Matchers(Text text, Report report) {
+        Matchers(Text text, MatchBuffer report) {
             this.report = report;
             this.text = text;
             numbers = new Numbers(text, report);
@@ -80,7 +80,7 @@ final class Shapes implements Finder {
         }
     }
 
-    private static void groupedMac(Text text, int start, int groupDigits, int length, Report report) {
+    private static void groupedMac(Text text, int start, int groupDigits, int length, MatchBuffer report) {
         int separator = text.at(start + groupDigits);
         for (int i = 0; i < length; i++) {
             boolean between = i % (groupDigits + 1) == groupDigits;

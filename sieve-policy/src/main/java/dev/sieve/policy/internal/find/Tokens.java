@@ -33,12 +33,12 @@ final class Tokens implements Finder {
 
     @Override
     public void find(Text text, Sink sink) {
-        Report report = new Report(wanted);
+        MatchBuffer report = new MatchBuffer(wanted);
         runs(text, report);
         report.passOn(sink);
     }
 
-    private void runs(Text text, Report report) {
+    private void runs(Text text, MatchBuffer report) {
         int classes = tokens ? RUN | Ascii.DOT : RUN;
         int shortest = tokens ? MIN_TOKEN_BYTES : MIN_ENCODED_BYTES;
         for (int at = nextRun(text, text.from, classes, shortest);
@@ -68,7 +68,7 @@ final class Tokens implements Finder {
         return text.to;
     }
 
-    private static void words(Text text, int from, int to, Report report) {
+    private static void words(Text text, int from, int to, MatchBuffer report) {
         int last = afterPadding(text, text.skipBack(to, Ascii.DOT, 3));
         boolean issued = false;
         for (int at = from; to - at >= MIN_TOKEN_BYTES; at = text.skip(at, Ascii.ALNUM) + 1) {

@@ -3,8 +3,8 @@ package dev.sieve.policy.internal.format;
 import dev.sieve.policy.internal.find.ContentRules;
 import dev.sieve.policy.internal.find.Detector;
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.Journal;
-import dev.sieve.policy.internal.text.Ledger;
+import dev.sieve.policy.internal.text.MarkSet;
+import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
@@ -20,7 +20,7 @@ final class CsvStage implements Stage {
     /** Neighbouring columns that one rule makes secret, and whether another secret follows them. */
     private record Span(String rule, int first, int last, boolean joined) {}
 
-    private final Journal journal;
+    private final PendingMarks marks;
     private final Header header;
 
     /** For each column the rule that makes it secret, or null. */
@@ -33,8 +33,8 @@ final class CsvStage implements Stage {
     private boolean afterBlank;
     private boolean afterShortRow;
 
-    CsvStage(Piece first, Selection selection, ContentRules content, Journal journal) throws Doubt {
-        this.journal = journal;
+    CsvStage(Piece first, Selection selection, ContentRules content, PendingMarks marks) throws Doubt {
+        this.marks = marks;
         header = Header.find(first.text, selection.names());
         List<String> names = header.columns().stream().map(Header::plain).toList();
         rules = new String[names.size()];
@@ -49,7 +49,7 @@ final class CsvStage implements Stage {
             if (!selection.listsPublic()) {
                 if (name != null) rules[column] = "csv:" + name;
             } else if (name == null || Collections.frequency(names, names.get(column)) > 1) {
-                if (name != null) journal.warn(name, () -> "two columns are named " + name + "; both go over TLS");
+                if (name != null) marks.warn(name, () -> "two columns are named " + name + "; both go over TLS");
                 // The name of a column that nobody foresaw may be data itself.
                 rules[column] = "csv:unlisted";
             }
@@ -57,7 +57,7 @@ final class CsvStage implements Stage {
                 rules[column] = Detector.PASSWORD.rule();
         }
         spans = spansOf(rules);
-        journal.mark("csv:title", first.offsetOf(first.text.afterMark()), first.offsetOf(header.start()));
+        marks.mark("csv:title", first.offsetOf(first.text.afterMark()), first.offsetOf(header.start()));
         if (selection.listsPublic()) markColumns(first, row);
         position = first.offsetOf(header.body());
     }
@@ -76,14 +76,14 @@ final class CsvStage implements Stage {
             boolean blank = row.isBlank();
             if (!fits && !blank) misfit(piece, row);
             else if (row.spansLines() && swallowsRow(piece.text, row)) {
-                journal.warn(
+                marks.warn(
                         "swallowed",
                         () -> piece.lineOf(row.start(0))
                                 + ": a quoted field may have swallowed another row; such rows go over TLS");
-                journal.mark(Ledger.DOUBT, piece.offsetOf(at), piece.offsetOf(row.end()));
+                marks.mark(MarkSet.DOUBT, piece.offsetOf(at), piece.offsetOf(row.end()));
             } else if (afterShortRow) {
                 // A line end in an unquoted field cuts a row in two, and the second half may happen to fit.
-                journal.mark(Ledger.DOUBT, piece.offsetOf(at), piece.offsetOf(row.end()));
+                marks.mark(MarkSet.DOUBT, piece.offsetOf(at), piece.offsetOf(row.end()));
             } else if (fits) markColumns(piece, row);
             afterBlank = blank;
             if (!blank) afterShortRow = row.fields() < rules.length;
@@ -113,7 +113,7 @@ final class CsvStage implements Stage {
         for (Span span : spans) {
             // The delimiter between two secrets would only show their lengths.
             int end = row.end(span.last()) + (span.joined() ? 1 : 0);
-            journal.mark(span.rule(), piece.offsetOf(row.start(span.first())), piece.offsetOf(end));
+            marks.mark(span.rule(), piece.offsetOf(row.start(span.first())), piece.offsetOf(end));
         }
     }
 
@@ -123,11 +123,11 @@ final class CsvStage implements Stage {
                 + " where the header has " + rules.length;
         // After an empty line this may be another table, and after a stray quote the rows may be out of step.
         if (afterBlank || row.spansLines()) throw doubt(piece, start, problem);
-        journal.warn(
+        marks.warn(
                 "misfit",
                 () -> piece.lineOf(start) + ": " + problem
                         + "; such rows go over TLS, and so does one after a short row");
-        journal.mark(Ledger.DOUBT, piece.offsetOf(start), piece.offsetOf(row.end()));
+        marks.mark(MarkSet.DOUBT, piece.offsetOf(start), piece.offsetOf(row.end()));
     }
 
     /** Two stray quotes in one column join their rows into one that has the right number of fields. */

@@ -2,9 +2,9 @@ package dev.sieve.policy.internal.format;
 
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.Journal;
-import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.MarkSet;
+import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
@@ -27,7 +27,7 @@ final class JsonStage implements Stage {
     /** The longest escape, which must not be cut off by the end of the text in hand. */
     private static final int ESCAPE_BYTES = 6;
 
-    private final Journal journal;
+    private final PendingMarks marks;
     private final Paths paths;
     private final boolean listsPublic;
     private final boolean limitsValues;
@@ -50,8 +50,8 @@ final class JsonStage implements Stage {
     private long secretFrom;
     private long lastSecretEnd = Integer.MIN_VALUE;
 
-    JsonStage(Piece first, Selection selection, boolean limitsValues, Journal journal) throws Doubt {
-        this.journal = journal;
+    JsonStage(Piece first, Selection selection, boolean limitsValues, PendingMarks marks) throws Doubt {
+        this.marks = marks;
         this.limitsValues = limitsValues;
         paths = new Paths(selection, false);
         listsPublic = selection.listsPublic();
@@ -77,12 +77,12 @@ final class JsonStage implements Stage {
         }
         position = piece.offsetOf(at);
         if (secretDepth >= 0) {
-            journal.mark(secretRule, secretFrom, position);
+            marks.mark(secretRule, secretFrom, position);
             secretFrom = position;
         }
         if (!piece.isLast()) return;
         if (depth > 0 || expect != Expect.VALUE) throw malformed(piece, at, "it ends too soon");
-        paths.finish(journal);
+        paths.finish(marks);
     }
 
     @Override
@@ -157,12 +157,12 @@ final class JsonStage implements Stage {
         int end = JsonTokens.stringEnd(piece.text, at, limit);
         if (end == JsonTokens.MALFORMED) throw malformed(piece, at, "a string is not closed, or has a bad escape");
         if (limitsValues && secretDepth < 0 && piece.offsetOf(end) - stringStart > Limits.VALUE_BYTES) {
-            journal.warn(
+            marks.warn(
                     "long",
                     () -> piece.lineOf(at) + ": a value is longer than " + Limits.inWords(Limits.VALUE_BYTES)
                             + "; such values go over TLS");
             secretDepth = depth;
-            secretRule = Ledger.DOUBT;
+            secretRule = MarkSet.DOUBT;
             secretFrom = stringStart;
         }
         if (end < limit) return complete(piece, end + 1);
@@ -200,7 +200,7 @@ final class JsonStage implements Stage {
     }
 
     private void closeSecret(long offset) {
-        journal.mark(secretRule, secretFrom, offset);
+        marks.mark(secretRule, secretFrom, offset);
         lastSecretEnd = offset;
         secretDepth = -1;
     }

@@ -1,8 +1,8 @@
 package dev.sieve.policy.internal.format;
 
 import dev.sieve.policy.internal.text.Ascii;
-import dev.sieve.policy.internal.text.Lanes;
 import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.Swar;
 import dev.sieve.policy.internal.text.Text;
 import java.util.HexFormat;
 
@@ -18,8 +18,8 @@ final class JsonTokens {
     /** Returns the index of the next quote, backslash or control byte, or else {@code limit}. */
     private static int plainEnd(byte[] bytes, int at, int limit) {
         for (int stop = limit - Long.BYTES + 1; at < stop; at += Long.BYTES) {
-            long found = notPlain(Lanes.load(bytes, at));
-            if (found != 0) return at + Lanes.first(found);
+            long found = notPlain(Swar.load(bytes, at));
+            if (found != 0) return at + Swar.first(found);
         }
         while (at < limit && bytes[at] != '"' && bytes[at] != '\\' && (bytes[at] & 0xff) >= ' ') at++;
         return at;
@@ -28,15 +28,15 @@ final class JsonTokens {
     /** As {@link #plainEnd}, but stops at a dot too, and anywhere near {@code limit}. */
     static int plainKeyEnd(byte[] bytes, int at, int limit) {
         for (int stop = limit - Long.BYTES + 1; at < stop; at += Long.BYTES) {
-            long word = Lanes.load(bytes, at);
-            long found = notPlain(word) | Lanes.equalTo(word, '.');
-            if (found != 0) return at + Lanes.first(found);
+            long word = Swar.load(bytes, at);
+            long found = notPlain(word) | Swar.equalTo(word, '.');
+            if (found != 0) return at + Swar.first(found);
         }
         return at;
     }
 
     private static long notPlain(long word) {
-        return Lanes.quoteOrControlOr(word, '\\');
+        return Swar.quoteOrControlOr(word, '\\');
     }
 
     /** Returns the index of the closing quote, an index from {@code limit} on to go on at, or {@link #MALFORMED}. */

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sieve.policy.internal.format.PathSyntax.Step;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.Journal;
+import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Text;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -65,11 +65,11 @@ final class Paths {
         return !selection.listsPublic() && !selection.names().isEmpty() && unmatched.containsAll(selection.names());
     }
 
-    void finish(Journal journal) throws Doubt {
+    void finish(PendingMarks marks) throws Doubt {
         if (selection.listsPublic() || unmatched.isEmpty()) return;
         String problem = "nothing in it is at " + String.join(" or ", unmatched);
         if (noSecretFound()) throw new Doubt(problem);
-        journal.warn("unmatched", () -> problem + "; if something should be, mend the policy");
+        marks.warn("unmatched", () -> problem + "; if something should be, mend the policy");
     }
 
     /** A secret is the same secret as {@code full_name} and as {@code fullName}. What is public must be exact. */

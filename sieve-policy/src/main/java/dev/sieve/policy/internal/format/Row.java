@@ -1,8 +1,8 @@
 package dev.sieve.policy.internal.format;
 
 import dev.sieve.policy.internal.text.Ascii;
-import dev.sieve.policy.internal.text.Lanes;
 import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.Swar;
 import dev.sieve.policy.internal.text.Text;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -150,8 +150,8 @@ public final class Row {
     private long candidates(byte[] bytes, int at) {
         long found = 0;
         for (int lane = 0; lane < Long.SIZE; lane += Long.BYTES) {
-            long word = Lanes.load(bytes, at + lane);
-            found |= Lanes.gather(Lanes.quoteOrControlOr(word, delimiter)) << lane;
+            long word = Swar.load(bytes, at + lane);
+            found |= Swar.gather(Swar.quoteOrControlOr(word, delimiter)) << lane;
         }
         return found;
     }
@@ -181,9 +181,9 @@ public final class Row {
 
     private int fieldEnd(byte[] bytes, int at, int limit) {
         for (int stop = limit - Long.BYTES + 1; at < stop; at += Long.BYTES) {
-            long word = Lanes.load(bytes, at);
-            long found = Lanes.anyOf(word, delimiter, '\n', '\r');
-            if (found != 0) return at + Lanes.first(found);
+            long word = Swar.load(bytes, at);
+            long found = Swar.anyOf(word, delimiter, '\n', '\r');
+            if (found != 0) return at + Swar.first(found);
         }
         while (at < limit && bytes[at] != delimiter && !Ascii.is(bytes[at], Ascii.NEWLINE)) at++;
         return at;

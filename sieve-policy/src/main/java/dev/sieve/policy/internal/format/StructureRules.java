@@ -4,9 +4,9 @@ import dev.sieve.internal.filter.Excludes;
 import dev.sieve.policy.internal.find.ContentRules;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.Journal;
-import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.MarkSet;
+import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
@@ -32,23 +32,23 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
     }
 
     /** Picks the stage for a document by its name and its first piece. */
-    public Stage stageFor(String name, Piece first, ContentRules content, Journal journal) throws Doubt {
+    public Stage stageFor(String name, Piece first, ContentRules content, PendingMarks marks) throws Doubt {
         boolean hasContentRules = !content.isEmpty();
         Format format = formatOf(name, first);
         if (format == Format.PLAIN) {
             if (!hasContentRules || othersSecret) throw new Doubt("no rule understands it, since it is not " + kinds());
             if (!isEmpty())
-                journal.warn("plain", () -> "it is not " + kinds() + ", so only the rules about content apply");
+                marks.warn("plain", () -> "it is not " + kinds() + ", so only the rules about content apply");
             Selection passwords = passwordColumns(name, first.text, content);
-            return passwords == null ? longLines(journal) : new CsvStage(first, passwords, content, journal);
+            return passwords == null ? longLines(marks) : new CsvStage(first, passwords, content, marks);
         }
         Selection selection = isEmpty() ? NOTHING : selectionFor(format, name);
         if (selection == null)
             throw new Doubt("no rule understands it, since the policy has no " + format.word() + " rule for it");
         return switch (format) {
-            case JSON -> new JsonStage(first, selection, hasContentRules, journal);
-            case XML -> new XmlStage(first, selection, hasContentRules, journal);
-            default -> new CsvStage(first, selection, content, journal);
+            case JSON -> new JsonStage(first, selection, hasContentRules, marks);
+            case XML -> new XmlStage(first, selection, hasContentRules, marks);
+            default -> new CsvStage(first, selection, content, marks);
         };
     }
 
@@ -104,15 +104,15 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
         return selections.keySet().stream().sorted().map(Format::name).collect(Collectors.joining(" or "));
     }
 
-    private static Stage longLines(Journal journal) {
+    private static Stage longLines(PendingMarks marks) {
         return piece -> {
             if (!piece.startsInLine && !piece.endsInLine) return;
-            journal.warn(
+            marks.warn(
                     "long",
                     () -> piece.lineOf(piece.from) + ": a line is longer than " + Limits.inWords(Limits.LINE_BYTES)
                             + "; such lines go over TLS");
-            journal.mark(
-                    Ledger.DOUBT,
+            marks.mark(
+                    MarkSet.DOUBT,
                     piece.offsetOf(piece.from),
                     piece.offsetOf(Math.min(piece.to, piece.text.lineEnd(piece.from))));
         };

@@ -2,9 +2,9 @@ package dev.sieve.policy.internal.format;
 
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.Journal;
-import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.MarkSet;
+import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
@@ -29,7 +29,7 @@ final class XmlStage implements Stage {
     private record Element(
             Text name, Paths.State state, @Nullable String rule) {}
 
-    private final Journal journal;
+    private final PendingMarks marks;
     private final Paths paths;
     private final boolean listsPublic;
     private final boolean marksAsides;
@@ -46,8 +46,8 @@ final class XmlStage implements Stage {
     /** Whether the text in hand is only white space between tags. */
     private boolean inLayout;
 
-    XmlStage(Piece first, Selection selection, boolean limitsValues, Journal journal) throws Doubt {
-        this.journal = journal;
+    XmlStage(Piece first, Selection selection, boolean limitsValues, PendingMarks marks) throws Doubt {
+        this.marks = marks;
         this.limitsValues = limitsValues;
         paths = new Paths(selection, true);
         listsPublic = selection.listsPublic();
@@ -70,7 +70,7 @@ final class XmlStage implements Stage {
         position = piece.offsetOf(at);
         if (!piece.isLast()) return;
         if (!hadRoot || !open.isEmpty() || !awaited.isEmpty()) throw malformed(piece, at, "it ends too soon");
-        paths.finish(journal);
+        paths.finish(marks);
     }
 
     @Override
@@ -111,12 +111,12 @@ final class XmlStage implements Stage {
     private void value(Piece piece, @Nullable String rule, int from, int to) {
         if (rule != null) mark(piece, rule, from, to);
         else if (limitsValues && piece.offsetOf(to) - valueStart > Limits.VALUE_BYTES) {
-            journal.warn(
+            marks.warn(
                     "long",
                     () -> piece.lineOf(from) + ": a value is longer than " + Limits.inWords(Limits.VALUE_BYTES)
                             + "; such values go over TLS");
-            journal.mark(
-                    Ledger.DOUBT, Math.max(valueStart, piece.offsetOf(from) - Limits.VALUE_BYTES), piece.offsetOf(to));
+            marks.mark(
+                    MarkSet.DOUBT, Math.max(valueStart, piece.offsetOf(from) - Limits.VALUE_BYTES), piece.offsetOf(to));
         }
     }
 
@@ -222,7 +222,7 @@ final class XmlStage implements Stage {
     }
 
     private void mark(Piece piece, @Nullable String rule, int from, int to) {
-        if (rule != null) journal.mark(rule, piece.offsetOf(from), piece.offsetOf(to));
+        if (rule != null) marks.mark(rule, piece.offsetOf(from), piece.offsetOf(to));
     }
 
     private static Doubt malformed(Piece piece, int at, String problem) {

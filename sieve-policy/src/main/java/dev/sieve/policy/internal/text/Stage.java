@@ -1,6 +1,6 @@
 package dev.sieve.policy.internal.text;
 
-/** A rule that must see a document's pieces in order. It writes its marks in a {@link Journal}. */
+/** A rule that must see a document's pieces in order. It writes its marks in a {@link PendingMarks}. */
 public interface Stage {
     void scan(Piece piece) throws Doubt;
 

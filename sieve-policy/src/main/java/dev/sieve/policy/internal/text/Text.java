@@ -64,8 +64,8 @@ public final class Text {
     /** As {@link #skip} for digits, without a branch for each. */
     public int skipDigits(int at) {
         if (at > to - Long.BYTES) return skip(at, Ascii.DIGIT);
-        long others = Lanes.notDigits(Lanes.load(bytes, at));
-        return others != 0 ? at + Lanes.first(others) : skip(at + Long.BYTES, Ascii.DIGIT);
+        long others = Swar.notDigits(Swar.load(bytes, at));
+        return others != 0 ? at + Swar.first(others) : skip(at + Long.BYTES, Ascii.DIGIT);
     }
 
     /** Returns the start of the run that ends before {@code end}. */
@@ -91,8 +91,8 @@ public final class Text {
 
     public int find(int at, char ascii) {
         for (int stop = to - Long.BYTES + 1; at < stop; at += Long.BYTES) {
-            long found = Lanes.equalTo(Lanes.load(bytes, at), ascii);
-            if (found != 0) return at + Lanes.first(found);
+            long found = Swar.equalTo(Swar.load(bytes, at), ascii);
+            if (found != 0) return at + Swar.first(found);
         }
         while (at < to && bytes[at] != ascii) at++;
         return Math.min(at, to);
@@ -105,9 +105,9 @@ public final class Text {
 
     public int lineEnd(int at) {
         for (int stop = to - Long.BYTES + 1; at < stop; at += Long.BYTES) {
-            long word = Lanes.load(bytes, at);
-            long found = Lanes.equalTo(word, '\n') | Lanes.equalTo(word, '\r');
-            if (found != 0) return at + Lanes.first(found);
+            long word = Swar.load(bytes, at);
+            long found = Swar.equalTo(word, '\n') | Swar.equalTo(word, '\r');
+            if (found != 0) return at + Swar.first(found);
         }
         while (at < to && !Ascii.is(bytes[at], Ascii.NEWLINE)) at++;
         return Math.min(at, to);

@@ -2,6 +2,7 @@ package dev.sieve.vault.internal.age;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.sieve.internal.text.EncodedText;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
@@ -17,8 +18,8 @@ public final class Armour implements ReadableByteChannel {
     private static final int LINE_BYTES = 48;
     private static final int MAX_BLANK_BYTES = 1024;
 
-    /** Editors and mail add a byte order mark and blank lines. */
-    private static final Pattern START = Pattern.compile("(?:\u00ef\u00bb\u00bf)?\\s*(?=-----)");
+    /** Editors and mail add blank lines. */
+    private static final Pattern START = Pattern.compile("\\s*(?=-----)");
 
     private final Input in;
     private ByteBuffer decoded = ByteBuffer.allocate(0);
@@ -30,17 +31,22 @@ public final class Armour implements ReadableByteChannel {
     }
 
     public static boolean starts(Input in) throws IOException {
-        return START.matcher(in.peek(MAX_BLANK_BYTES)).lookingAt();
+        return start(in).lookingAt();
     }
 
     /** Returns the decoded file if the input is armoured, and otherwise the input. */
     public static Input removed(Input in) throws IOException {
-        Matcher start = START.matcher(in.peek(MAX_BLANK_BYTES));
+        Matcher start = start(in);
         if (!start.lookingAt()) return in;
         in.take(start.end());
         Armour armour = new Armour(in);
         if (!armour.line().equals(BEGIN)) throw Damage.armour("the first line is not " + BEGIN);
         return new Input(armour);
+    }
+
+    private static Matcher start(Input in) throws IOException {
+        String first = in.peek(MAX_BLANK_BYTES);
+        return START.matcher(first).region(new EncodedText(first.getBytes(ISO_8859_1)).start(), first.length());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.sieve.vault.internal.age;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.EncodedText;
 import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,9 +56,9 @@ public final class KeyFile {
             throw refusal("cannot read " + file + ": " + Causes.of(e) + "; check the name");
         }
         if (bytes.length > MAX_BYTES) throw refusal(file + " is over 1 MiB; is it really a file of keys?");
-        String text = new String(bytes, TextFiles.charsetOf(bytes));
+        String text = new EncodedText(bytes).decode().toString();
         Arrays.fill(bytes, (byte) 0);
-        if (text.startsWith("\0", 1) || text.startsWith("\0")) {
+        if (text.contains("\0")) {
             throw refusal(file + " is binary, or UTF-16 without a byte order mark; give keys as UTF-8 text");
         }
         return text;

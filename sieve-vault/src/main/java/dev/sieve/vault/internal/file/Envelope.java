@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.store.RangeReader;
-import dev.sieve.internal.text.TextFiles;
+import dev.sieve.internal.text.EncodedText;
 import dev.sieve.vault.internal.age.Armour;
 import dev.sieve.vault.internal.age.Damage;
 import dev.sieve.vault.internal.age.Header;
@@ -54,7 +54,7 @@ public final class Envelope {
         if (start.isEmpty())
             throw Damage.of("its header is missing: it is empty, or truncated to nothing; check its source");
         if (Header.MAGIC.startsWith(start) || Container.MAGIC.startsWith(start)) throw Damage.headerCut();
-        if (!TextFiles.charsetOf(start.getBytes(ISO_8859_1)).equals(UTF_8)) {
+        if (!new EncodedText(start.getBytes(ISO_8859_1)).charset().equals(UTF_8)) {
             throw Damage.of(
                     "its header is UTF-16, as PowerShell's > writes it; save armour as UTF-8, or encrypt with -o");
         }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sieve.FuzzTest;
 import dev.sieve.SieveException;
 import dev.sieve.internal.folder.Shelf;
-import dev.sieve.internal.text.TextFiles;
+import dev.sieve.internal.text.EncodedText;
 import dev.sieve.vault.internal.age.KeyFile;
 import dev.sieve.vault.internal.age.X25519Identity;
 import java.io.IOException;
@@ -56,7 +56,7 @@ class SharesFuzzTest extends FuzzTest {
 
     private static void assertSpells(byte[] input, String written) {
         List<String> lines = written.lines().toList();
-        assertThat(new String(input, TextFiles.charsetOf(input)))
+        assertThat(new EncodedText(input).decode().toString())
                 .contains(lines.get(lines.size() - 1).split(" ", -1)[0]);
     }
 

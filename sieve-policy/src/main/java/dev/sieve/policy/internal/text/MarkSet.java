@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The marks on the text that has not yet left. Marks are only ever added. Confined to one thread. */
-public final class Ledger {
+public final class MarkSet {
     /** The rule named for whatever is secret because it could not be judged. */
     public static final String DOUBT = "doubt";
 
@@ -35,7 +35,7 @@ public final class Ledger {
     private String doubtCause = "";
 
     /** With {@code byRule}, it also remembers which rule made each mark. */
-    public Ledger(boolean byRule, Consumer<String> notes) {
+    public MarkSet(boolean byRule, Consumer<String> notes) {
         this.byRule = byRule;
         this.notes = notes;
     }
@@ -79,7 +79,7 @@ public final class Ledger {
     }
 
     /** Takes over, from a reading of the whole text, the marks that this reading would make too late. */
-    public void foresee(Ledger whole) {
+    public void addLateMarks(MarkSet whole) {
         wide.addAll(whole.wide);
         giveUp(whole.doubtFrom, whole.doubtCause);
     }

@@ -1,12 +1,11 @@
-package dev.sieve.policy.internal;
+package dev.sieve.policy.internal.text;
 
-import dev.sieve.policy.internal.text.Text;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Turns UTF-16 into the narrow text that rules read, and finds each byte's place in that text. Takes bytes in order. */
-final class Utf16 {
+public final class Utf16 {
     private static final int NARROW_RUN_UNITS = 5;
 
     private final boolean bigEndian;
@@ -19,32 +18,32 @@ final class Utf16 {
     }
 
     /** Knows UTF-16 by its byte order mark, or else by two ASCII characters at its start. */
-    static @Nullable Utf16 of(Text start) {
+    public static @Nullable Utf16 of(Text start) {
         int mark = (start.at(0) << 8) | start.at(1);
         if (mark == 0xfeff || mark == 0xfffe) return new Utf16(mark == 0xfeff);
         if (start.to < 4 || (start.at(0) == 0) == (start.at(1) == 0)) return null;
         return (start.at(0) == 0 ? start.at(2) : start.at(3)) == 0 ? new Utf16(start.at(0) == 0) : null;
     }
 
-    Utf16 fromStart() {
+    public Utf16 fromStart() {
         return new Utf16(bigEndian);
     }
 
-    ByteBuffer narrow(ByteBuffer wide) {
+    public ByteBuffer narrow(ByteBuffer wide) {
         byte[] text = new byte[mostTextBytes(wide.remaining())];
         int length = 0;
         while (wide.hasRemaining()) {
             int unit = take(wide.get());
             if (unit < 0) continue;
             length = Text.encode((char) unit, text, length);
-            // These bytes are in no encoding, so the survey puts them in doubt.
+            // These bytes are in no encoding, so the encoding puts them in doubt.
             if (endsNarrowRun(unit)) Arrays.fill(text, length - 3, length, (byte) 0xff);
         }
         return ByteBuffer.wrap(text, 0, length);
     }
 
     /** Returns for each byte where its character starts in the text, counted from {@link #textOffset()}. */
-    int[] places(ByteBuffer wide) {
+    public int[] places(ByteBuffer wide) {
         int[] places = new int[wide.remaining()];
         int place = 0;
         for (int i = 0; i < places.length; i++) {
@@ -56,15 +55,15 @@ final class Utf16 {
         return places;
     }
 
-    long textOffset() {
+    public long textOffset() {
         return textOffset;
     }
 
-    boolean endsInUnit() {
+    public boolean endsInUnit() {
         return firstByte >= 0;
     }
 
-    static int mostTextBytes(int wideBytes) {
+    public static int mostTextBytes(int wideBytes) {
         return 3 * (wideBytes / 2 + 1);
     }
 

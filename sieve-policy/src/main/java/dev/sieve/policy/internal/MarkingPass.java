@@ -2,9 +2,10 @@ package dev.sieve.policy.internal;
 
 import dev.sieve.internal.mark.Chunk;
 import dev.sieve.internal.mark.Document;
-import dev.sieve.policy.internal.text.Ledger;
 import dev.sieve.policy.internal.text.Limits;
+import dev.sieve.policy.internal.text.MarkSet;
 import dev.sieve.policy.internal.text.Text;
+import dev.sieve.policy.internal.text.Utf16;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
@@ -14,33 +15,33 @@ import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a document: takes its chunks in order, and says which of their bytes are secret once that is final. */
-final class Reading {
+final class MarkingPass {
     /** A PDF may have this much before its header. */
     private static final int START_BYTES = 1024;
 
     private static final int ZEROS_BYTES = 64 * Limits.KIB;
 
-    final Ledger ledger;
+    final MarkSet marks;
 
     private final Rules rules;
     private final Document document;
-    private final TextAnalysis.Foresight foresight;
+    private final TextAnalysis.SecondPass secondPass;
     private final ByteBuffer start = ByteBuffer.allocate(START_BYTES);
     private final CRC32 checksum = new CRC32();
 
     private @Nullable Analysis analysis;
     private @Nullable Utf16 incoming;
     private @Nullable Utf16 outgoing;
-    /** Offsets in the ledger are those of the narrow text. This is the next chunk's. */
+    /** Offsets in the mark set are those of the narrow text. This is the next chunk's. */
     private long nextOffset;
 
     private long textBytes;
 
-    Reading(Rules rules, Document document, Ledger ledger, TextAnalysis.Foresight foresight) {
+    MarkingPass(Rules rules, Document document, MarkSet marks, TextAnalysis.SecondPass secondPass) {
         this.rules = rules;
         this.document = document;
-        this.ledger = ledger;
-        this.foresight = foresight;
+        this.marks = marks;
+        this.secondPass = secondPass;
     }
 
     /** Returns a checksum of all the chunks so far, this one included. Call it before {@link #add}. */
@@ -61,7 +62,7 @@ final class Reading {
     void end() throws IOException {
         if (analysis == null && start.position() == 0) return;
         (analysis == null ? begin() : analysis).end();
-        if (incoming != null && incoming.endsInUnit()) ledger.giveUp(textBytes, "it ends in half a UTF-16 character");
+        if (incoming != null && incoming.endsInUnit()) marks.giveUp(textBytes, "it ends in half a UTF-16 character");
     }
 
     /** Says whether the rest of the document can change no mark. */
@@ -82,7 +83,7 @@ final class Reading {
     /** Returns the share of the text decided so far that is secret. */
     double secretShare() {
         int length = (int) Math.min(decided(), textBytes);
-        return length == 0 ? 1 : (double) ledger.secrets(0, length).cardinality() / length;
+        return length == 0 ? 1 : (double) marks.secrets(0, length).cardinality() / length;
     }
 
     /** Returns the secret bytes of the next chunk to leave, and tells {@code byRule}, if given, who marked them. */
@@ -101,12 +102,12 @@ final class Reading {
         if (byRule != null) {
             byRule.clear();
             for (Map.Entry<String, BitSet> rule :
-                    ledger.secretsByRule(from, length).entrySet()) {
+                    marks.secretsByRule(from, length).entrySet()) {
                 byRule.put(rule.getKey(), toBytes.apply(rule.getValue()));
             }
         }
-        BitSet secret = toBytes.apply(ledger.secrets(from, length));
-        ledger.forget(nextOffset);
+        BitSet secret = toBytes.apply(marks.secrets(from, length));
+        marks.forget(nextOffset);
         return secret;
     }
 
@@ -130,10 +131,10 @@ final class Reading {
         Text text = new Text(start.array(), 0, start.position());
         boolean pdf = text.find(0, "%pdf-") < text.to;
         Analysis chosen;
-        if (text.has(0, "pk\3\4")) chosen = new DocumentAnalysis(rules, false, document.size(), ledger);
-        else if (pdf) chosen = new DocumentAnalysis(rules, true, document.size(), ledger);
+        if (text.has(0, "pk\3\4")) chosen = new DocumentAnalysis(rules, false, document.size(), marks);
+        else if (pdf) chosen = new DocumentAnalysis(rules, true, document.size(), marks);
         else {
-            chosen = new TextAnalysis(rules, document.name(), ledger, foresight);
+            chosen = new TextAnalysis(rules, document.name(), marks, secondPass);
             incoming = Utf16.of(text);
             outgoing = incoming == null ? null : incoming.fromStart();
         }

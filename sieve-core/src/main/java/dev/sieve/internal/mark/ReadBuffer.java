@@ -12,13 +12,13 @@ import java.util.zip.CRC32;
  * @param to the index at which it ends
  * @param holeBytes the length of the hole, if any, that lies just before the body
  */
-record Window(ByteBuf buffer, long offset, int from, int to, int limit, long holeBytes) {
+record ReadBuffer(ByteBuf buffer, long offset, int from, int to, int limit, long holeBytes) {
     /** The most text on each side: enough for the longest near miss in UTF-16, starting at the body's last byte. */
     static final int MARGIN_BYTES = 4 * NearMiss.REACH_UNITS;
 
-    static Window terminated(ByteBuf buffer, long offset, int from, int to, int limit, long holeBytes) {
+    static ReadBuffer terminated(ByteBuf buffer, long offset, int from, int to, int limit, long holeBytes) {
         buffer.setByte(limit, 0);
-        return new Window(buffer, offset, from, to, limit, holeBytes);
+        return new ReadBuffer(buffer, offset, from, to, limit, holeBytes);
     }
 
     int length() {

@@ -10,8 +10,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Holds the marks and warnings of the {@link Stage}s, which run on other threads than the {@link Ledger}. */
-public final class Journal {
+/** Holds the marks and warnings of the {@link Stage}s, which run on other threads than the {@link MarkSet}. */
+public final class PendingMarks {
     private final Set<String> warned = new HashSet<>();
     private Map<String, String> warnings = new LinkedHashMap<>();
     private List<String> rules = new ArrayList<>();
@@ -31,18 +31,18 @@ public final class Journal {
         if (warned.add(kind)) warnings.put(kind, warning.get());
     }
 
-    /** Empties it, and returns what writes its entries in a ledger. */
-    public Consumer<Ledger> take() {
+    /** Empties it, and returns what writes its entries in a mark set. */
+    public Consumer<MarkSet> take() {
         Map<String, String> takenWarnings = warnings;
         List<String> takenRules = rules;
         long[] takenBounds = bounds;
         warnings = new LinkedHashMap<>();
         rules = new ArrayList<>(takenRules.size());
         bounds = new long[2 * takenRules.size() + 2];
-        return ledger -> {
-            takenWarnings.forEach((kind, warning) -> ledger.warn(kind, () -> warning));
+        return marks -> {
+            takenWarnings.forEach((kind, warning) -> marks.warn(kind, () -> warning));
             for (int i = 0; i < takenRules.size(); i++)
-                ledger.mark(takenRules.get(i), takenBounds[2 * i], takenBounds[2 * i + 1]);
+                marks.mark(takenRules.get(i), takenBounds[2 * i], takenBounds[2 * i + 1]);
         };
     }
 }

@@ -4,19 +4,19 @@ import dev.sieve.internal.os.Buffers;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 
-/** Turns a document's windows, taken in order, into marked chunks. From a fault on, everything is secret. */
-final class TagSieve implements TagFinder.Listener {
+/** Turns a document's read buffers, taken in order, into marked chunks. From a fault on, everything is secret. */
+final class TagChunker implements TagFinder.Listener {
     private final TagFinder finder;
     private final boolean strip;
     private final Markup markup = Markup.ofDocument();
 
-    // The window in hand. Stripping waits until the scan is over, since it moves the text.
+    // The read buffer in hand. Stripping waits until the scan is over, since it moves the text.
     private long offset;
     private int length;
     private Runs runs = new Runs();
     private Runs tags = new Runs();
 
-    TagSieve(TagMarker marker, Encoding encoding, boolean checked) {
+    TagChunker(TagMarker marker, Encoding encoding, boolean checked) {
         finder = new TagFinder(marker.tags(), encoding, checked);
         strip = marker.strip();
     }
@@ -25,16 +25,16 @@ final class TagSieve implements TagFinder.Listener {
         return markup;
     }
 
-    /** Marks a window, which is left as it was. */
-    void scan(Window window) {
-        offset = window.offset();
-        length = window.length();
+    /** Marks a read buffer, which is left as it was. */
+    void scan(ReadBuffer read) {
+        offset = read.offset();
+        length = read.length();
         runs = new Runs();
         tags = new Runs();
         int tagRemainder = indexOf(markup.lastTagEnd());
         runs.extendTo(tagRemainder, true);
         tags.extendTo(tagRemainder, true);
-        finder.scan(window, markup, this);
+        finder.scan(read, markup, this);
         if (markup.fault() != null) runs = Runs.single(true, length);
         else runs.extendTo(length, markup.isInside());
     }
@@ -48,9 +48,9 @@ final class TagSieve implements TagFinder.Listener {
         tags.extendTo(indexOf(end), true);
     }
 
-    /** Returns the window that was just scanned as a chunk, which takes over its buffer. */
-    Chunk chunk(Window window) {
-        ByteBuf body = window.buffer().slice(window.from(), length);
+    /** Returns the read buffer that was just scanned as a chunk, which takes over its buffer. */
+    Chunk chunk(ReadBuffer read) {
+        ByteBuf body = read.buffer().slice(read.from(), length);
         return strip && tags.count() > 0 ? withoutTags(body) : new Chunk(body, 0, runs);
     }
 
@@ -70,7 +70,7 @@ final class TagSieve implements TagFinder.Listener {
             kept.extendTo(keptBytes, runs.isSecret(run));
         }
         if (keptBytes >= length / 2) return new Chunk(body.slice(0, keptBytes), 0, kept);
-        // Many short chunks share a block, and each would hold on to its whole window.
+        // Many short chunks share a block, and each would hold on to its whole read buffer.
         ByteBuf copy = Buffers.direct(keptBytes).writeBytes(body, 0, keptBytes);
         body.release();
         return new Chunk(copy, 0, kept);

@@ -3,7 +3,7 @@ package dev.sieve.internal.mark;
 import io.netty.buffer.ByteBuf;
 
 /** A buffer seen as code units. Positions are byte indexes, and may lie outside it. */
-record Text(ByteBuf buffer, int limit, Encoding encoding) {
+record CodeUnits(ByteBuf buffer, int limit, Encoding encoding) {
     static final int NONE = -1;
 
     int unitBytes() {

@@ -2,23 +2,23 @@ package dev.sieve.policy.internal.find;
 
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Bits;
-import dev.sieve.policy.internal.text.Journal;
+import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
 import java.util.BitSet;
 
 /** Makes the whole scope around each keyword secret. */
-final class Widening implements Stage {
+final class ScopeStage implements Stage {
     private final Scope scope;
-    private final Journal journal;
+    private final PendingMarks marks;
     private long start;
     private boolean hit;
     private boolean inCode;
 
-    Widening(Scope scope, Journal journal) {
+    ScopeStage(Scope scope, PendingMarks marks) {
         this.scope = scope;
-        this.journal = journal;
+        this.marks = marks;
     }
 
     @Override
@@ -34,7 +34,7 @@ final class Widening implements Stage {
                 keyword = keywords.nextSetBit(end - piece.from);
             }
             if (hit) {
-                journal.mark(scope.rule(), start, piece.offsetOf(end));
+                marks.mark(scope.rule(), start, piece.offsetOf(end));
                 start = piece.offsetOf(end);
             }
             if (end == piece.to) return;

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Collects text and cuts it into {@link Piece}s. They share large arrays, used again once they are released. */
-public final class Cutter {
+public final class PieceSplitter {
     private static final int SLAB_BYTES = 2 * Limits.MIB;
     private static final int BEHIND_BYTES = Limits.REACH_BYTES + Limits.VALUE_BYTES;
     private static final int AHEAD_BYTES = 2 * Limits.LINE_BYTES;

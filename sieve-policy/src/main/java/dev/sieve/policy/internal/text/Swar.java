@@ -5,13 +5,13 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Looks at eight bytes at once. No match is missed, but a byte after one may be flagged wrongly. */
-public final class Lanes {
+public final class Swar {
     public static final long HIGH_BITS = 0x8080808080808080L;
 
     private static final long ONES = 0x0101010101010101L;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private Lanes() {}
+    private Swar() {}
 
     public static long load(byte[] bytes, int at) {
         return (long) LONGS.get(bytes, at);

@@ -1,18 +1,18 @@
 package dev.sieve.policy.internal.find;
 
-import dev.sieve.policy.internal.text.Lanes;
+import dev.sieve.policy.internal.text.Swar;
 import dev.sieve.policy.internal.text.Text;
 import java.util.Arrays;
 
 /** A copy of some text as its reader would see it, which knows where each byte came from. It is never longer. */
-final class View {
+final class DecodedText {
     private static final int MAX_TAG_BYTES = 1024;
 
     private final byte[] bytes;
     private final int[] origins;
     private int length;
 
-    private View(Text source) {
+    private DecodedText(Text source) {
         bytes = new byte[source.to - source.from];
         origins = new int[bytes.length + 1];
     }
@@ -28,15 +28,15 @@ final class View {
     private static int nextOpening(Text text, int at) {
         byte[] bytes = text.bytes;
         for (int last = text.to - Long.BYTES; at < last; at += Long.BYTES) {
-            long word = Lanes.load(bytes, at);
-            long found = Lanes.highOrAnyOf(word, '\\', '&', '%', Escapes.ESC);
-            if (found != 0) return at + Lanes.first(found);
+            long word = Swar.load(bytes, at);
+            long found = Swar.highOrAnyOf(word, '\\', '&', '%', Escapes.ESC);
+            if (found != 0) return at + Swar.first(found);
         }
         return at;
     }
 
-    static View unescaped(Text text) {
-        View view = new View(text);
+    static DecodedText unescaped(Text text) {
+        DecodedText view = new DecodedText(text);
         for (int at = text.from; at < text.to; ) {
             int next = nextEscape(text, at);
             view.copy(text, at, next);
@@ -50,8 +50,8 @@ final class View {
     }
 
     /** Joins text that tags, comments and CDATA part. Where one element ends and another starts, a line ends. */
-    static View withoutTags(Text text) {
-        View view = new View(text);
+    static DecodedText withoutTags(Text text) {
+        DecodedText view = new DecodedText(text);
         int closedAt = -1;
         for (int at = text.from; at < text.to; ) {
             int b = text.at(at);

@@ -7,7 +7,7 @@ import java.util.Set;
  * Collects what the detectors find, to pass it on afterwards. A sink that was called from each matcher would be
  * compiled into each, which keeps the JVM from its full speed for seconds.
  */
-final class Report {
+final class MatchBuffer {
     private final Set<Detector> wanted;
     private Detector[] detectors = new Detector[16];
     /** A start and an end for each of {@link #detectors}. */
@@ -15,7 +15,7 @@ final class Report {
 
     private int count;
 
-    Report(Set<Detector> wanted) {
+    MatchBuffer(Set<Detector> wanted) {
         this.wanted = wanted;
     }
 

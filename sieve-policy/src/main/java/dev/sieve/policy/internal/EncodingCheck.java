@@ -1,18 +1,22 @@
-package dev.sieve.policy.internal.text;
+package dev.sieve.policy.internal;
+
+import dev.sieve.policy.internal.text.Piece;
+import dev.sieve.policy.internal.text.Swar;
+import dev.sieve.policy.internal.text.Text;
 
 /**
- * What one quick look at a piece shows.
+ * Says whether a piece is text in an encoding that the rules can read, and counts its lines.
  *
  * @param binaryAt the index of the first control byte that text does not hold, or -1
  * @param foreignAt the index of the first stretch that is neither UTF-8 nor likely to be Windows-1252, or -1
  */
-public record Survey(int lines, int binaryAt, int foreignAt) {
+record EncodingCheck(int lines, int binaryAt, int foreignAt) {
     /** Bell to carriage return, and end-of-file to unit separator. */
     private static final int TEXT_CONTROLS = 0xfc003f80;
     /** Western languages hardly ever have so many accented letters in a row, and other scripts always do. */
     private static final int FOREIGN_RUN_BYTES = 4;
 
-    public static Survey of(Piece piece) {
+    static EncodingCheck of(Piece piece) {
         Text text = piece.text;
         int lines = 0;
         int foreignAt = -1;
@@ -33,17 +37,17 @@ public record Survey(int lines, int binaryAt, int foreignAt) {
                 if (foreignAt < 0 && (undefined || (!utf8 && at - start >= FOREIGN_RUN_BYTES))) foreignAt = start;
                 continue;
             }
-            if (((TEXT_CONTROLS >> b) & 1) == 0) return new Survey(lines, at, foreignAt);
+            if (((TEXT_CONTROLS >> b) & 1) == 0) return new EncodingCheck(lines, at, foreignAt);
             at++;
             if (b == '\n' || (b == '\r' && text.at(at) != '\n')) lines++;
         }
-        return new Survey(lines, -1, foreignAt);
+        return new EncodingCheck(lines, -1, foreignAt);
     }
 
     private static int nextUnusual(byte[] bytes, int at, int to) {
         for (int stop = to - Long.BYTES + 1; at < stop; at += Long.BYTES) {
-            long found = Lanes.highOrBelow(Lanes.load(bytes, at), ' ');
-            if (found != 0) return at + Lanes.first(found);
+            long found = Swar.highOrBelow(Swar.load(bytes, at), ' ');
+            if (found != 0) return at + Swar.first(found);
         }
         while (at < to && bytes[at] >= ' ') at++;
         return at;

@@ -10,8 +10,8 @@ import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** A list of ints that is written once and then read once. All but one page of it lives in a temporary file. */
-public final class Fingerprints implements Closeable {
-    /** With windows of 1 MiB, only a file over 64 GiB needs the disk. */
+public final class IntSpool implements Closeable {
+    /** With read buffers of 1 MiB, only a file over 64 GiB needs the disk. */
     private static final int PAGE_BYTES = 256 * 1024;
 
     private static final int FIRST_BYTES = 256;
