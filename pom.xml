@@ -22,6 +22,7 @@
     <module>sieve-policy</module>
     <module>sieve-vault</module>
     <module>sieve-stores</module>
+    <module>sieve-http</module>
     <module>sieve-client</module>
     <module>sieve-server</module>
     <module>sim</module>

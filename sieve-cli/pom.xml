@@ -39,6 +39,11 @@
     </dependency>
     <dependency>
       <groupId>dev.sieve</groupId>
+      <artifactId>sieve-http</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.sieve</groupId>
       <artifactId>sim</artifactId>
       <version>${project.version}</version>
     </dependency>

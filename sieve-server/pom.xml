@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>sieve-server</artifactId>
-  <description>SieveServer: admission, hooks, the audit log and metrics; and HTTP with byte ranges.</description>
+  <description>SieveServer: admission, hooks, the audit log and metrics.</description>
 
   <dependencies>
     <dependency>
@@ -18,8 +18,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-http</artifactId>
+      <groupId>dev.sieve</groupId>
+      <artifactId>sieve-http</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -22,7 +22,8 @@ import org.junit.jupiter.api.Test;
 
 /** The directions in which modules and packages may depend on each other. */
 class ArchitectureTest {
-    private static final Set<String> ABOVE_CORE = Set.of("policy", "vault", "stores", "client", "server", "sim", "cli");
+    private static final Set<String> ABOVE_CORE =
+            Set.of("policy", "vault", "stores", "http", "client", "server", "sim", "cli");
     private static final String[] SOCKETS = {
         "java.net..", "javax.net..", "io.netty.channel..", "io.netty.handler..", "io.netty.bootstrap.."
     };
@@ -43,7 +44,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void modulesUseOnlyTheCoreAndTheCommandUsesThemAll() {
+    void modulesUseLittleButTheCoreAndTheCommandUsesThemAll() {
         Set<String> uses = new TreeSet<>();
         for (JavaClass origin : product) {
             for (Dependency dependency : origin.getDirectDependenciesFromSelf()) {
@@ -56,7 +57,33 @@ class ArchitectureTest {
         }
         assertThat(uses)
                 .contains("client > core", "server > core", "sim > core", "cli > client", "cli > server")
-                .allMatch(use -> use.startsWith("cli > ") || use.endsWith(" > core"));
+                .allMatch(use -> use.startsWith("cli > ")
+                        || use.endsWith(" > core")
+                        || use.equals("server > http")
+                        || use.equals("http > vault"));
+    }
+
+    @Test
+    void onlyOneModuleSpeaksHttp() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.sieve.http..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.netty.handler.codec.http..", "com.sun.net.httpserver..", "java.net.http..")
+                .check(product);
+    }
+
+    /** The vault is an optional dependency of sieve-http, so a program that uses sieve-server may not have it. */
+    @Test
+    void metricsNeedNoVault() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.sieve.server..", "..http.internal.server")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.sieve.vault..", "..http.internal.player", "..http.internal.edge")
+                .check(product);
     }
 
     @Test
@@ -117,7 +144,8 @@ class ArchitectureTest {
     void onlyTheTransportAndTheTwoEndsKnowOfNettysChannels() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..internal.transport", "dev.sieve.client", "dev.sieve.server..")
+                .resideOutsideOfPackages(
+                        "..internal.transport", "dev.sieve.client", "dev.sieve.server..", "..http.internal.server")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.netty.channel..", "io.netty.bootstrap..")

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.exceptionfactory.jagged.bech32.Bech32;
 import dev.sieve.SieveException;
 import dev.sieve.cli.Cli;
+import dev.sieve.http.internal.edge.EdgeProtocol;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.vault.internal.age.Curve;
@@ -15,8 +16,8 @@ import dev.sieve.vault.internal.age.Secret;
 import dev.sieve.vault.internal.age.Stanza;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.age.X25519Stanza;
-import dev.sieve.vault.internal.edge.Grant;
-import dev.sieve.vault.internal.edge.ViewerShare;
+import dev.sieve.vault.internal.share.Grant;
+import dev.sieve.vault.internal.share.ViewerShare;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,7 +86,7 @@ class GrantTest {
     void theEdgeHoldsOnlyAHashOfACredentialThatIsNotTheScalar() throws Exception {
         Grant grant = Grant.of(X25519Identity.generate());
         byte[] sent = Base64.getUrlDecoder()
-                .decode(grant.viewer().exposeAuthorization().replace("Bearer ", ""));
+                .decode(EdgeProtocol.authorization(grant.viewer()).replace("Bearer ", ""));
         assertThat(sent).isEqualTo(field(grant.viewer().exposeText(), 1));
         assertThat(sent).isNotEqualTo(field(grant.viewer().exposeText(), 0));
         assertThat(field(grant.edge().exposeText(), 1))

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.cli.Cli;
 import dev.sieve.cli.Served;
-import dev.sieve.cli.edge.EdgeSite;
+import dev.sieve.http.internal.edge.Edge;
+import dev.sieve.http.internal.edge.EdgeSite;
+import dev.sieve.http.internal.server.HttpServer;
+import dev.sieve.http.internal.server.Limits;
+import dev.sieve.http.internal.server.Reply;
+import dev.sieve.http.internal.server.Site;
 import dev.sieve.internal.folder.Shelf;
 import dev.sieve.rig.Rig;
-import dev.sieve.server.internal.http.HttpServer;
-import dev.sieve.server.internal.http.Limits;
-import dev.sieve.server.internal.http.Reply;
-import dev.sieve.server.internal.http.Site;
-import dev.sieve.vault.internal.edge.Edge;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -141,6 +141,15 @@ class LyingEdgeTest {
         assertThat(owner.refusal(3, "http://localhost:" + listener.getLocalPort() + "/a", alice, "--timeout", "300ms"))
                 .contains("did not answer in time");
         Rig.await("the viewer hangs up", drip::isDone);
+    }
+
+    @Test
+    void aBodyThatStallsIsGivenUp() throws IOException {
+        lie = request ->
+                honest.answer(request).with("Content-Length", "999999").with("Content-Range", "bytes 0-1/999999");
+        owner.store("short", new byte[1]);
+        assertThat(owner.refusal(3, origin + "/short", alice, "--timeout", "1s"))
+                .containsAnyOf("silent", "in time");
     }
 
     @Test

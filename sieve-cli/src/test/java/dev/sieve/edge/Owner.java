@@ -5,14 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.cli.Cli;
 import dev.sieve.cli.Served;
+import dev.sieve.http.internal.edge.EdgeProtocol;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.vault.internal.age.Recipient;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.edge.ViewerShare;
 import dev.sieve.vault.internal.file.Parallelism;
 import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
+import dev.sieve.vault.internal.share.ViewerShare;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -76,7 +77,7 @@ public final class Owner {
     }
 
     static String authorization(Path viewerShare) throws IOException {
-        return "Authorization: " + ViewerShare.read(viewerShare).exposeAuthorization();
+        return "Authorization: " + EdgeProtocol.authorization(ViewerShare.read(viewerShare));
     }
 
     /** Returns what a fetch that must succeed writes. */

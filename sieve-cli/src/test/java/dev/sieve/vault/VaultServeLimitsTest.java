@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.SieveException;
 import dev.sieve.edge.Wire;
+import dev.sieve.http.internal.server.HttpServer;
+import dev.sieve.http.internal.server.Limits;
+import dev.sieve.http.internal.server.Reply;
+import dev.sieve.http.internal.server.Site;
 import dev.sieve.internal.store.RangeReader;
 import dev.sieve.rig.Rig;
-import dev.sieve.server.internal.http.HttpServer;
-import dev.sieve.server.internal.http.Limits;
-import dev.sieve.server.internal.http.Reply;
-import dev.sieve.server.internal.http.Site;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;

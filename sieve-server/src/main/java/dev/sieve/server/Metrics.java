@@ -1,11 +1,12 @@
 package dev.sieve.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
+import dev.sieve.http.internal.server.HttpServer;
+import dev.sieve.http.internal.server.Limits;
+import dev.sieve.http.internal.server.Reply;
+import dev.sieve.http.internal.server.Request;
+import dev.sieve.http.internal.server.Site;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
 import io.micrometer.core.instrument.Counter;
@@ -14,8 +15,6 @@ import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.io.IOException;
-import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,13 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Counts what a server does, for Prometheus to fetch from {@code /metrics}. The page is plain HTTP and open to all who
- * can reach it, so it names no client and no file. It serves 32 requests at once, each for at most 5 seconds.
+ * can reach it, so it names no client and no file. It keeps 32 connections, and waits 5 seconds for each.
  */
 public final class Metrics implements ServerListener, AutoCloseable {
-    private static final int MAX_REQUESTS = 32;
+    private static final int MAX_CONNECTIONS = 32;
     private static final Duration REQUEST_LIMIT = Duration.ofSeconds(5);
-    private static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
-    private static final int NO_BODY = -1;
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final AtomicInteger activeSessions = new AtomicInteger();
@@ -47,16 +44,15 @@ public final class Metrics implements ServerListener, AutoCloseable {
     private final Traffic served = new Traffic("served");
 
     private final HttpServer http;
-    private final DeadlineExecutor requests;
 
-    private Metrics(HttpServer http, Duration requestLimit) {
-        this.http = http;
-        this.requests = new DeadlineExecutor("sieve-metrics", MAX_REQUESTS, requestLimit);
+    private Metrics(InetSocketAddress address, Duration requestLimit) throws SieveException {
         Gauge.builder("sieve.sessions.active", activeSessions::get)
                 .description("Sessions under way")
                 .register(registry);
         new JvmMemoryMetrics().bindTo(registry);
         new FileDescriptorMetrics().bindTo(registry);
+        Limits limits = new Limits(MAX_CONNECTIONS, requestLimit, requestLimit);
+        http = new HttpServer(address, null, new Page(), limits, failure -> {});
     }
 
     /** Starts to serve; port 0 picks a free one. */
@@ -65,24 +61,19 @@ public final class Metrics implements ServerListener, AutoCloseable {
     }
 
     static Metrics serve(InetSocketAddress address, Duration requestLimit) throws SieveException {
-        HttpServer http;
         try {
-            http = HttpServer.create(address, 0);
-        } catch (IOException e) {
+            return new Metrics(address, requestLimit);
+        } catch (SieveException e) {
             String message = "cannot serve metrics on " + address.getHostString() + " port " + address.getPort() + ": "
-                    + Causes.of(e) + "; give --metrics a free port on one of this machine's addresses";
+                    + Causes.of(Objects.requireNonNullElse(e.getCause(), e))
+                    + "; give --metrics a free port on one of this machine's addresses";
             throw new SieveException(SieveException.Kind.USAGE, Printable.of(message), e);
         }
-        Metrics metrics = new Metrics(http, requestLimit);
-        http.setExecutor(metrics.requests);
-        http.createContext("/", metrics::answer);
-        http.start();
-        return metrics;
     }
 
     /** Returns where it serves, with the port that it was given if it asked for any. */
     public InetSocketAddress address() {
-        return http.getAddress();
+        return http.address();
     }
 
     @Override
@@ -113,29 +104,25 @@ public final class Metrics implements ServerListener, AutoCloseable {
 
     @Override
     public void close() {
-        http.stop(0);
-        requests.close();
+        http.close();
         registry.close();
-    }
-
-    private void answer(HttpExchange exchange) throws IOException {
-        try (exchange) {
-            if (!"/metrics".equals(exchange.getRequestURI().getPath())) {
-                exchange.sendResponseHeaders(HttpURLConnection.HTTP_NOT_FOUND, NO_BODY);
-            } else if (!exchange.getRequestMethod().equals("GET")) {
-                exchange.getResponseHeaders().set("Allow", "GET");
-                exchange.sendResponseHeaders(HttpURLConnection.HTTP_BAD_METHOD, NO_BODY);
-            } else {
-                byte[] page = registry.scrape().getBytes(UTF_8);
-                exchange.getResponseHeaders().set("Content-Type", CONTENT_TYPE);
-                exchange.sendResponseHeaders(HttpURLConnection.HTTP_OK, page.length);
-                exchange.getResponseBody().write(page);
-            }
-        }
     }
 
     private Counter counter(String name, String description, String... labels) {
         return Counter.builder(name).description(description).tags(labels).register(registry);
+    }
+
+    private final class Page implements Site {
+        @Override
+        public Reply answer(Request request) {
+            if (!request.path().equals("/metrics")) return Reply.message(404, "the metrics are at /metrics");
+            return Reply.text(200, "text/plain; version=0.0.4", registry.scrape());
+        }
+
+        @Override
+        public boolean isPublic() {
+            return true;
+        }
     }
 
     /** The counters of one direction. */

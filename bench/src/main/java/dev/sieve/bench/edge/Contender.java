@@ -1,7 +1,7 @@
 package dev.sieve.bench.edge;
 
 import dev.sieve.bench.Scratch;
-import dev.sieve.vault.internal.edge.Edge;
+import dev.sieve.http.internal.edge.Edge;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.Locale;

@@ -1,8 +1,8 @@
 package dev.sieve.bench.edge;
 
+import dev.sieve.http.internal.server.Request;
+import dev.sieve.http.internal.server.Site;
 import dev.sieve.internal.folder.Shelf;
-import dev.sieve.server.internal.http.Request;
-import dev.sieve.server.internal.http.Site;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

@@ -1,8 +1,8 @@
 package dev.sieve.bench.edge;
 
+import dev.sieve.http.internal.server.Reply;
+import dev.sieve.http.internal.server.Site;
 import dev.sieve.internal.folder.Shelf;
-import dev.sieve.server.internal.http.Reply;
-import dev.sieve.server.internal.http.Site;
 import java.io.IOException;
 
 /** The baseline: files go out without a copy, and nobody is asked who they are. */

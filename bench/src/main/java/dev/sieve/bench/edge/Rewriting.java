@@ -1,9 +1,9 @@
 package dev.sieve.bench.edge;
 
+import dev.sieve.http.internal.server.Reply;
+import dev.sieve.http.internal.server.Site;
 import dev.sieve.internal.folder.Shelf;
 import dev.sieve.internal.store.RangeReader;
-import dev.sieve.server.internal.http.Reply;
-import dev.sieve.server.internal.http.Site;
 import dev.sieve.vault.internal.age.Input;
 import java.io.Closeable;
 import java.io.IOException;

@@ -2,18 +2,19 @@ package dev.sieve.bench.edge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.cli.edge.EdgeSite;
+import dev.sieve.http.internal.edge.Edge;
+import dev.sieve.http.internal.edge.EdgeClient;
+import dev.sieve.http.internal.edge.EdgeProtocol;
+import dev.sieve.http.internal.edge.EdgeShelf;
+import dev.sieve.http.internal.edge.EdgeSite;
+import dev.sieve.http.internal.edge.EdgeUrl;
+import dev.sieve.http.internal.server.Site;
 import dev.sieve.internal.folder.Shelf;
-import dev.sieve.server.internal.http.Site;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.edge.Edge;
-import dev.sieve.vault.internal.edge.EdgeClient;
-import dev.sieve.vault.internal.edge.EdgeShelf;
-import dev.sieve.vault.internal.edge.EdgeUrl;
-import dev.sieve.vault.internal.edge.Grant;
 import dev.sieve.vault.internal.file.Parallelism;
 import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
+import dev.sieve.vault.internal.share.Grant;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -64,7 +65,7 @@ final class SplitKey implements Form {
 
     @Override
     public String authorization() {
-        return grant.viewer().exposeAuthorization();
+        return EdgeProtocol.authorization(grant.viewer());
     }
 
     @Override

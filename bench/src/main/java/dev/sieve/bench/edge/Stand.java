@@ -2,8 +2,8 @@ package dev.sieve.bench.edge;
 
 import dev.sieve.bench.Scratch;
 import dev.sieve.bench.process.Usage;
-import dev.sieve.server.internal.http.HttpServer;
-import dev.sieve.server.internal.http.Limits;
+import dev.sieve.http.internal.server.HttpServer;
+import dev.sieve.http.internal.server.Limits;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,18 +1,11 @@
 package dev.sieve.cli.edge;
 
-import dev.sieve.SieveException;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.vault.Output;
-import dev.sieve.vault.internal.edge.EdgeClient;
-import dev.sieve.vault.internal.edge.EdgeUrl;
-import dev.sieve.vault.internal.edge.RemoteFile;
-import dev.sieve.vault.internal.edge.ViewerShare;
-import dev.sieve.vault.internal.file.Opener;
-import dev.sieve.vault.internal.file.Parallelism;
+import dev.sieve.http.internal.edge.EdgeUrl;
+import dev.sieve.vault.internal.share.ViewerShare;
 import java.io.IOException;
-import java.nio.channels.ReadableByteChannel;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,23 +46,9 @@ final class FetchCommand implements Callable<Integer> {
         if (url.name().isEmpty()) throw Usage.error("the URL names no file; write URL/NAME");
         try (ViewerShare share = viewer.share();
                 Output out = Output.open(terminal, output, true, viewer.files())) {
-            fetch(viewer.client(url, share, terminal.environment()), url.name(), out);
+            viewer.client(url, share, terminal.environment()).fetch(url.name(), out);
             out.commit();
             return 0;
-        }
-    }
-
-    private static void fetch(EdgeClient edge, String name, Output out) throws IOException {
-        try (RemoteFile file = edge.open(name)) {
-            if (file == null) {
-                throw new SieveException(
-                        SieveException.Kind.OTHER, "the edge has no such file; sieve edge play lists what it has");
-            }
-            try (ReadableByteChannel sealed = file.read(0, file.size())) {
-                new Opener(sealed).open(List.of(file.identity()), out, Parallelism.allCores());
-            }
-        } catch (SieveException e) {
-            throw new SieveException(e.kind(), name + ": " + e.getMessage(), e);
         }
     }
 }

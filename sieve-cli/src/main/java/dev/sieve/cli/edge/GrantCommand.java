@@ -9,7 +9,7 @@ import dev.sieve.cli.vault.IdentityOptions;
 import dev.sieve.cli.vault.Output;
 import dev.sieve.internal.store.AtomicFile;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.edge.Grant;
+import dev.sieve.vault.internal.share.Grant;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;

@@ -56,8 +56,7 @@ public final class NameList extends AbstractList<String> implements RandomAccess
     public static List<String> read(InputStream in, boolean nulSeparated) throws SieveException {
         CharSequence text = units(readAll(in));
         if (!nulSeparated && text.chars().anyMatch(c -> c == '\0'))
-            throw unusable(
-                    "holds NUL bytes; " + Remedy.SEPARATE_BY_NUL + " if they separate the names" + OR_UTF_16);
+            throw unusable("holds NUL bytes; " + Remedy.SEPARATE_BY_NUL + " if they separate the names" + OR_UTF_16);
         return new NameList(text, nulSeparated);
     }
 
