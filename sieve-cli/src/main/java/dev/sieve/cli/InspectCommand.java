@@ -1,5 +1,11 @@
 package dev.sieve.cli;
 
+import dev.sieve.internal.mark.Inspection;
+
+import dev.sieve.internal.store.Cancellation;
+import dev.sieve.internal.transfer.SourceItem;
+import dev.sieve.internal.transfer.FileDocument;
+
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.MarkingOptions;
@@ -8,9 +14,7 @@ import dev.sieve.cli.output.HtmlPreview;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.TransferOutput;
 import dev.sieve.internal.filter.Excludes;
-import dev.sieve.internal.folder.FolderSource;
-import dev.sieve.internal.folder.Root;
-import dev.sieve.internal.folder.StreamSource;
+import dev.sieve.internal.transfer.Root;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.transfer.Source;
@@ -83,7 +87,7 @@ final class InspectCommand extends ConfiguredCommand {
         for (String file : files) {
             try (Source source = sourceOf(file)) {
                 String folder = Names.meansContents(file) ? file : file.substring(0, file.lastIndexOf('/') + 1);
-                for (Source.Item item = source.next(this::report); item != null; item = source.next(this::report)) {
+                for (SourceItem item = source.next(this::report); item != null; item = source.next(this::report)) {
                     String path = folder
                             + (folder.isEmpty() || folder.endsWith("/") ? "" : "/")
                             + item.entry().name();
@@ -99,12 +103,12 @@ final class InspectCommand extends ConfiguredCommand {
 
     private int suggest() throws IOException {
         try (Source source = sourceOf(files.get(0))) {
-            Source.Item item = source.next(this::report);
+            SourceItem item = source.next(this::report);
             if (anyFailed) return TransferOutput.EXIT_SOME_FAILED;
             if (files.size() > 1 || item == null || !item.entry().hasContent()) {
                 throw Usage.error("--suggest drafts from one table; name one file");
             }
-            try (Source.OpenFile table = item.open()) {
+            try (FileDocument table = item.open(Cancellation.NEVER)) {
                 terminal.result(Suggestion.draft(table, files.get(0)).stripTrailing());
             }
         }
@@ -113,12 +117,12 @@ final class InspectCommand extends ConfiguredCommand {
 
     private Source sourceOf(String file) throws SieveException {
         if (file.isEmpty()) throw Usage.error("a name is empty, as an unset variable would be; name a file");
-        if (file.equals("-")) return new StreamSource(Channels.newChannel(terminal.in()));
-        return new FolderSource(List.of(Root.parse(file)), Excludes.of(List.of()), true);
+        if (file.equals("-")) return Source.ofStream(Channels.newChannel(terminal.in()), Cancellation.NEVER);
+        return Source.onDisk(List.of(Root.parse(file)), Excludes.of(List.of()), true);
     }
 
-    private void inspect(MarkPrinter inspection, String path, Source.Item item, OutputStream out) throws IOException {
-        try (Source.OpenFile content = item.open()) {
+    private void inspect(MarkPrinter inspection, String path, SourceItem item, OutputStream out) throws IOException {
+        try (FileDocument content = item.open(Cancellation.NEVER)) {
             if (json) inspection.printRanges(path, content);
             else if (clear) inspection.printClear(path, content);
             else if (page != null) inspection.printPreview(path, content, page);

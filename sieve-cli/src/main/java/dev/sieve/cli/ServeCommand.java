@@ -1,5 +1,7 @@
 package dev.sieve.cli;
 
+import dev.sieve.internal.store.Backend;
+
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.DurationConverter;
 import dev.sieve.cli.options.HostPort;
@@ -23,7 +25,7 @@ import dev.sieve.server.ServerBuilder;
 import dev.sieve.server.SieveServer;
 import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
-import dev.sieve.vault.internal.store.Sealing;
+import dev.sieve.vault.internal.backend.EncryptedBackend;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -214,10 +216,9 @@ final class ServeCommand extends ConfiguredCommand {
     private ServerBuilder builder(Credentials credentials) throws IOException {
         if (recipients.isEmpty()) return SieveServer.builder(location.folder(), credentials);
         Sealer sealer = new Sealer(suite == null ? Suite.AGE : suite, Recipients.of("--encrypt-to", recipients));
-        Sealing sealing = new Sealing(sealer);
-        VaultStore vault = location.openForWriting(terminal.environment());
-        closers.push(vault::close);
-        return SieveServer.builder(vault, sealing, credentials);
+        Backend store = location.openForWriting(terminal.environment());
+        closers.push(store::close);
+        return SieveServer.builder(store, EncryptedBackend.encrypting(store, sealer), credentials);
     }
 
     private void addListeners(ServerBuilder builder) throws SieveException {

@@ -1,5 +1,7 @@
 package dev.sieve.edge;
 
+import dev.sieve.internal.store.DiskBackend;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -47,7 +49,7 @@ class LyingEdgeTest {
         owner = new Owner(rig);
         owner.store("a", PLAIN);
         alice = owner.grant("alice");
-        Shelf store = rig.own(VaultStore.folder(rig.inbox(), VaultStore.Access.READ));
+        Shelf store = rig.own(new VaultStore(DiskBackend.serve(rig.inbox(), false)));
         honest = new EdgeSite(store, new Edge(owner.shares, 0, rig.notes::add));
         Site counted = request -> {
             requests.incrementAndGet();

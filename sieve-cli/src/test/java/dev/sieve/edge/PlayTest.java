@@ -8,6 +8,7 @@ import dev.sieve.cli.Served;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.vault.internal.file.Suite;
+import dev.sieve.stores.internal.MongoBackend;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -80,7 +81,7 @@ class PlayTest {
     void aDatabaseIsServedAsAFolderIs() throws Exception {
         String database = Mongod.shared().newDatabase();
         byte[] plain = Rig.randomBytes(4, 900_000);
-        try (VaultStore store = VaultStore.mongo(database, VaultStore.Access.WRITE);
+        try (VaultStore store = new VaultStore(MongoBackend.open(database, true));
                 FileChannel sealed = FileChannel.open(owner.store("a.bin", plain))) {
             store.put("in/a.bin.age", sealed);
         }

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sieve.FileResult;
 import dev.sieve.OnExists;
-import dev.sieve.internal.folder.FolderStore;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Request;
@@ -28,7 +27,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Neither side writes outside its folder, and a server gives out nothing from there. */
 class ConfinementTest {
-    private static final Attributes ANY = new Attributes(0777, Instant.EPOCH);
 
     @RegisterExtension
     final Rig rig = new Rig();
@@ -85,31 +83,6 @@ class ConfinementTest {
         Finished sent = exits(6, Site.open(rig, server -> server.onExists(rule)).sendAll());
 
         assertThat(named(sent, "failed")).containsExactly("door", "door/private");
-    }
-
-    /** Our own client sends no such names, so they go straight to the store behind both put and get. */
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "..",
-                "../outside/x",
-                "a/../../outside/x",
-                "OUTSIDE/x",
-                "door/x",
-                "a\0b",
-                "a//b",
-                ".",
-                ".sieve-00000000000000000000000000000000.part"
-            })
-    void theStoreRefusesAnEntryThatLeadsOut(String name) throws Exception {
-        FolderStore store = new FolderStore(
-                rig.inbox(), new Request.Put("", false, false), new FolderStore.Rules(OnExists.REPLACE, true));
-
-        for (Entry.Kind kind : List.of(Entry.Kind.FILE, Entry.Kind.FOLDER, Entry.Kind.LINK)) {
-            Entry entry = new Entry(kind, name.replace("OUTSIDE", outside.toString()), 0, ANY, "a");
-            IOException refusal = catchThrowableOfType(IOException.class, () -> store.admit(entry));
-            assertThat(store.explain(refusal).outcome()).isEqualTo(FileResult.Outcome.FORBIDDEN);
-        }
     }
 
     @Test

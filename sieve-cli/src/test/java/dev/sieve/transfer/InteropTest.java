@@ -1,5 +1,8 @@
 package dev.sieve.transfer;
 
+import java.util.Set;
+import dev.sieve.internal.protocol.Feature;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -63,7 +66,7 @@ class InteropTest {
                 .address()
                 .getPort();
         Greeting.Hello hello =
-                new Greeting.Hello(Protocol.VERSION, Protocol.VERSION, clientAes ? Greeting.FAST_AES : 0);
+                new Greeting.Hello(Protocol.VERSION, Protocol.VERSION, clientAes ? Set.of(Feature.FAST_AES) : Set.of());
 
         Greeting.Welcome welcome = (Greeting.Welcome) Peers.greet(Peers.dial(rig, "client", port), hello);
 

@@ -1,5 +1,8 @@
 package dev.sieve.transfer;
 
+import java.util.Set;
+import dev.sieve.internal.protocol.Feature;
+
 import static dev.sieve.transfer.Sends.assertDone;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,7 +11,7 @@ import dev.sieve.internal.protocol.Greeting;
 import dev.sieve.internal.protocol.PlainJoin;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.SessionSecret;
-import dev.sieve.internal.protocol.SessionSecret.Role;
+import dev.sieve.internal.protocol.Role;
 import dev.sieve.internal.protocol.Signal;
 import dev.sieve.keys.Authority;
 import dev.sieve.mark.Marking;
@@ -27,7 +30,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A session's id is no secret, since every plain channel shows it. Knowing it must not be enough to join. */
 class JoinTest {
-    private static final Greeting.Hello HELLO = new Greeting.Hello(Protocol.VERSION, Protocol.VERSION, Greeting.CLEAR);
+    private static final Greeting.Hello HELLO = new Greeting.Hello(Protocol.VERSION, Protocol.VERSION, Set.of(Feature.CLEAR));
 
     @RegisterExtension
     final Rig rig = new Rig();

@@ -1,5 +1,7 @@
 package dev.sieve.transfer;
 
+import java.util.Set;
+
 import dev.sieve.internal.protocol.FrameType;
 import dev.sieve.internal.protocol.Framing;
 import dev.sieve.internal.protocol.Message;
@@ -54,7 +56,7 @@ final class Peers {
     }
 
     static byte[] frame(Message message) {
-        ByteBuf frame = Framing.encode(message);
+        ByteBuf frame = Framing.encode(message, Set.of());
         byte[] bytes = ByteBufUtil.getBytes(frame);
         frame.release();
         return bytes;
@@ -64,7 +66,7 @@ final class Peers {
         DataInputStream in = new DataInputStream(socket.getInputStream());
         FrameType type = FrameType.of(in.readUnsignedByte());
         int length = in.readInt();
-        return type.read(Arrays.copyOf(in.readNBytes(Framing.padded(length)), length));
+        return type.read(Arrays.copyOf(in.readNBytes(Framing.padded(length)), length), Set.of());
     }
 
     /** Returns all that arrives until the other end hangs up, however it does that. */

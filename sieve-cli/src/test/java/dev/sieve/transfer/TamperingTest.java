@@ -94,7 +94,7 @@ class TamperingTest {
         Files.delete(rig.inbox().resolve("report.txt"));
         byte[] earlier = Tap.framesOf(tap.recordings(false, true).get(0)).get(0);
 
-        assertFails(sendThrough(editing(0, (frame, from, to) -> to.write(earlier))), 5, "a wrong tag");
+        assertFails(sendThrough(editing(0, (frame, from, to) -> to.write(earlier))), 5, "a wrong MAC");
 
         assertNothingStored(SieveException.Kind.INTEGRITY);
     }
@@ -114,7 +114,7 @@ class TamperingTest {
         assertFails(
                 Sends.send(rig, relay.port(), "--marked", "--split", "es", "--plain-channels", 2, file),
                 5,
-                "a wrong tag");
+                "a wrong MAC");
 
         assertNothingStored(SieveException.Kind.INTEGRITY);
     }

@@ -1,5 +1,7 @@
 package dev.sieve.transfer;
 
+import dev.sieve.internal.protocol.Protocol;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sieve.internal.protocol.FrameMac;
@@ -101,10 +103,10 @@ final class Tap implements Relay.Pump {
     /** Reads a whole plain frame: length, payload and tag. */
     static byte[] readFrame(DataInputStream in) throws IOException {
         int length = in.readInt();
-        byte[] frame = ByteBuffer.allocate(Integer.BYTES + length + FrameMac.TAG_BYTES)
+        byte[] frame = ByteBuffer.allocate(Integer.BYTES + length + Protocol.MAC_BYTES)
                 .putInt(length)
                 .array();
-        in.readFully(frame, Integer.BYTES, length + FrameMac.TAG_BYTES);
+        in.readFully(frame, Integer.BYTES, length + Protocol.MAC_BYTES);
         return frame;
     }
 }

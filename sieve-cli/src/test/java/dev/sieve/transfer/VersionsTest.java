@@ -1,5 +1,8 @@
 package dev.sieve.transfer;
 
+import java.util.Set;
+import dev.sieve.internal.protocol.Feature;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.SieveException;
@@ -61,12 +64,12 @@ class VersionsTest {
         Greeting.Welcome welcome = (Greeting.Welcome) Peers.next(socket);
 
         assertThat(welcome.version()).isOne();
-        assertThat(welcome.features()).isEqualTo(Greeting.CLEAR);
+        assertThat(welcome.features()).containsExactly(Feature.CLEAR);
     }
 
     @Test
     void aClientOfAnotherVersionAndTheServersLogBothHearWhy() throws Exception {
-        Message reply = Peers.greet(Peers.dial(rig, "client", refusals.serve(rig)), new Greeting.Hello(98, 99, 0));
+        Message reply = Peers.greet(Peers.dial(rig, "client", refusals.serve(rig)), new Greeting.Hello(98, 99, Set.of()));
 
         String reason = "this server speaks protocol version 1, and the client 98 to 99; upgrade the older of the two";
         assertThat(reply).isEqualTo(new Signal.Abort(SieveException.Kind.REFUSED, reason));
@@ -82,7 +85,7 @@ class VersionsTest {
 
     @Test
     void aWelcomeInAnotherVersionIsNamed() throws Exception {
-        Message welcome = new Greeting.Welcome(2, 0, new byte[16], SessionSecret.generate(), "", 0);
+        Message welcome = new Greeting.Welcome(2, Set.of(), new byte[16], SessionSecret.generate(), "", 0);
         Sends.assertFails(
                 sendToOneThatSays(welcome), 4, "server speaks protocol version 2, and this client 1", "upgrade");
     }

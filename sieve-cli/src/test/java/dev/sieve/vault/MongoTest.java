@@ -128,7 +128,7 @@ class MongoTest {
         }
         String place = "@" + mongod.address() + "/db";
 
-        try (VaultStore writing = location("mongodb://writer" + place).openForWriting(environment)) {
+        try (VaultStore writing = new VaultStore(location("mongodb://writer" + place).openForWriting(environment))) {
             writing.put("f", Channels.newChannel(Files.newInputStream(passwordFile)));
         }
         StoreLocation reader = location("mongodb://reader" + place, "--store-password-file", passwordFile.toString());
@@ -159,7 +159,7 @@ class MongoTest {
                 "--tlsCAFile=" + ca,
                 "--tlsAllowConnectionsWithoutCertificates"));
         String uri = mongod.newDatabase();
-        try (VaultStore store = location(uri + "?tlsCAFile=" + ca).openForWriting(Map.of())) {
+        try (VaultStore store = new VaultStore(location(uri + "?tlsCAFile=" + ca).openForWriting(Map.of()))) {
             assertThat(store.list("", 1)).isEmpty();
         }
         assertThatThrownBy(() ->

@@ -1,5 +1,7 @@
 package dev.sieve.vault;
 
+import dev.sieve.internal.store.DiskBackend;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.Mongod;
@@ -16,7 +18,8 @@ import dev.sieve.vault.internal.file.Opener;
 import dev.sieve.vault.internal.file.Parallelism;
 import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
-import dev.sieve.vault.internal.store.Sealing;
+import dev.sieve.vault.internal.backend.EncryptedBackend;
+import dev.sieve.stores.internal.MongoBackend;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -58,8 +61,8 @@ final class SealingSite {
         this.location = location;
         store = rig.own(
                 location.startsWith("mongodb:")
-                        ? VaultStore.mongo(location, VaultStore.Access.WRITE)
-                        : VaultStore.folder(rig.inbox(), VaultStore.Access.WRITE));
+                        ? new VaultStore(MongoBackend.open(location, true))
+                        : new VaultStore(DiskBackend.serve(rig.inbox(), true)));
     }
 
     SealingSite serve(UnaryOperator<ServerBuilder> choices) throws IOException {
@@ -69,7 +72,7 @@ final class SealingSite {
     /** Starts a server in this process that allows gets, to which later commands go. */
     SealingSite serve(Sealer sealer, UnaryOperator<ServerBuilder> choices) throws IOException {
         ServerBuilder builder = SieveServer.builder(
-                        store, new Sealing(sealer), Credentials.load(rig.keystore("server")))
+                        store.backend(), EncryptedBackend.encrypting(store.backend(), sealer), Credentials.load(rig.keystore("server")))
                 .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .allowGet(true)
                 .grace(Duration.ZERO);

@@ -1,11 +1,12 @@
 package dev.sieve.client;
 
+import dev.sieve.internal.transfer.Destination;
+
 import dev.sieve.OnExists;
 import dev.sieve.Split;
 import dev.sieve.TransferListener;
 import dev.sieve.internal.Internal;
 import dev.sieve.internal.filter.Excludes;
-import dev.sieve.internal.folder.FolderStore;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.mark.UniformMarker;
 import dev.sieve.internal.protocol.Protocol;
@@ -181,7 +182,7 @@ public final class ClientBuilder {
                 allowClear,
                 dryRun,
                 excludes,
-                new FolderStore.Rules(onExists, unsafeLinks),
+                new Destination.Rules(onExists, unsafeLinks),
                 retries,
                 timeout,
                 listener));

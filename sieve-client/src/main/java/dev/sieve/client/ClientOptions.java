@@ -1,8 +1,9 @@
 package dev.sieve.client;
 
+import dev.sieve.internal.transfer.Destination;
+
 import dev.sieve.TransferListener;
 import dev.sieve.internal.filter.Excludes;
-import dev.sieve.internal.folder.FolderStore;
 import dev.sieve.internal.transfer.SendOptions;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Transport;
@@ -21,7 +22,7 @@ record ClientOptions(
         boolean allowClear,
         boolean dryRun,
         Excludes excludes,
-        FolderStore.Rules storing,
+        Destination.Rules storing,
         int retries,
         Duration timeout,
         TransferListener listener) {

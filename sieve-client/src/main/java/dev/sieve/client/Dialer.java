@@ -1,5 +1,9 @@
 package dev.sieve.client;
 
+import java.util.concurrent.CompletionException;
+import dev.sieve.internal.protocol.Handshake;
+import dev.sieve.internal.protocol.Outlet;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
@@ -53,16 +57,9 @@ final class Dialer implements AutoCloseable {
         }
     }
 
-    /**
-     * Connects to the first address that answers, and runs a greeting on the connection's thread. A connection whose
-     * greeting fails is closed.
-     */
-    <T> CompletableFuture<T> dial(
-            List<InetSocketAddress> addresses,
-            boolean secure,
-            Duration limit,
-            Function<Connection, CompletableFuture<T>> greeting) {
-        CompletableFuture<T> result = new CompletableFuture<>();
+    /** Connects to the first address that answers, and joins a session. A connection whose handshake fails is closed. */
+    CompletableFuture<Connection> dial(List<InetSocketAddress> addresses, boolean secure, Duration limit, Function<Outlet, Handshake> greeting) {
+        CompletableFuture<Connection> result = new CompletableFuture<>();
         AtomicReference<Connection> made = new AtomicReference<>();
         options.transport()
                 .client(group)
@@ -88,18 +85,22 @@ final class Dialer implements AutoCloseable {
         return result;
     }
 
-    private <T> CompletableFuture<T> greet(
-            Connection connection,
-            boolean secure,
-            Duration limit,
-            Function<Connection, CompletableFuture<T>> greeting) {
+    private CompletableFuture<Connection> greet(Connection connection, boolean secure, Duration limit, Function<Outlet, Handshake> greeting) {
         open.add(connection);
         connection.onClose(() -> open.remove(connection));
         connection.limitGreeting(limit);
         return CompletableFuture.completedFuture(connection)
                 .thenCompose(same -> {
                     if (secure) same.channel().pipeline().addFirst(tls.clientHandler(options.host(), options.port()));
-                    return greeting.apply(same);
+                    return same.greet(greeting.apply(same));
+                })
+                .thenApply(finished -> {
+                    try {
+                        connection.join();
+                        return connection;
+                    } catch (SieveException e) {
+                        throw new CompletionException(e);
+                    }
                 })
                 .whenComplete((value, failure) -> {
                     if (failure != null) connection.close(false);

@@ -1,13 +1,14 @@
 package dev.sieve.client;
 
+import dev.sieve.internal.transfer.Destination;
+
 import dev.sieve.SieveException;
 import dev.sieve.internal.filter.NameList;
-import dev.sieve.internal.folder.Root;
+import dev.sieve.internal.transfer.Root;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Request;
 import dev.sieve.internal.transfer.Receiver;
 import dev.sieve.internal.transfer.SendOptions;
-import dev.sieve.internal.transfer.Store;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -23,70 +24,53 @@ final class Download {
     private final List<String> listed;
     private final boolean recursive;
 
+    private final boolean withContent;
+    private final Receiver.Screen screen;
+
+    /** Makes a get that stores all that it is offered. */
     Download(ClientOptions options, List<String> paths, List<String> listed, boolean recursive) {
+        this(options, paths, listed, recursive, true, entry -> null);
+    }
+
+    Download(ClientOptions options, List<String> paths, List<String> listed, boolean recursive, boolean withContent, Receiver.Screen screen) {
         this.options = options;
         this.paths = List.copyOf(paths);
         this.listed = NameList.copyOf(listed);
         this.recursive = recursive;
+        this.withContent = withContent;
+this.screen = screen;
     }
 
-    void run(ClientSession session, Store store, Tally tally, boolean withContent) throws SieveException {
+    void run(ClientSession session, Destination destination, Tally tally) throws SieveException {
         List<String> names = listed.isEmpty() ? paths : listed;
         for (int from = 0, to; from < names.size(); from = to) {
             int chars = 0;
-            for (to = from;
-                    to < names.size() && to - from < Request.Get.MAX_NAMES && chars < NAME_CHARS_PER_REQUEST;
-                    to++) {
+            for (to = from; to < names.size() && to - from < Request.Get.MAX_NAMES && chars < NAME_CHARS_PER_REQUEST; to++) {
                 chars += SieveClient.checked(names.get(to)).length();
             }
             List<String> some = names.subList(from, to);
-            request(
-                    session,
-                    listed.isEmpty() ? some : paths,
-                    listed.isEmpty() ? List.of() : some,
-                    store,
-                    tally,
-                    withContent);
+            if (listed.isEmpty()) request(session, some, List.of(), destination, tally);
+            else request(session, paths, some, destination, tally);
         }
     }
 
-    private void request(
-            ClientSession session,
-            List<String> somePaths,
-            List<String> someListed,
-            Store store,
-            Tally tally,
-            boolean withContent)
-            throws SieveException {
+    private void request(ClientSession session, List<String> somePaths, List<String> someListed, Destination destination, Tally tally) throws SieveException {
         SendOptions sending = options.sending();
-        Link link = session.link();
-        Store guarded = new AskedFor(store, rootNames(somePaths, someListed), options.excludes());
-        int plainChannels = withContent && session.offersClear() ? session.plainChannels() : 0;
+        Set<String> names = new HashSet<>();
+        for (Root root : Root.served(somePaths, someListed)) names.add(root.name());
+        AskedFor asked = new AskedFor(names, options.excludes());
+        int plainChannels = withContent && session.offersClear() ? session.awaitPlainChannels() : 0;
         if (withContent && options.allowClear() && !session.offersClear()) {
             tally.onNote("the server marks nothing as public, so everything comes over TLS");
         }
+        Link link = session.link();
         link.openWindow();
-        link.send(new Request.Get(
-                somePaths,
-                someListed,
-                options.excludes().patterns(),
-                recursive,
-                sending.checksum(),
-                sending.compress(),
-                sending.split(),
-                session.secureChannels(),
-                plainChannels,
-                sending.bytesPerSecond()));
-        new Receiver(link, guarded, tally, tally.meter()).run();
-    }
-
-    private static Set<String> rootNames(List<String> paths, List<String> listed) throws SieveException {
-        Set<String> names = new HashSet<>();
-        for (String path : paths) {
-            Root root = Root.served(Path.of(""), path);
-            if (listed.isEmpty()) names.add(root.name());
-            for (String line : listed) names.add(root.listed(line).name());
-        }
-        return names;
+        link.send(new Request.Get(somePaths, someListed, options.excludes().patterns(), recursive, sending.checksum(),
+                sending.compress(), sending.split(), session.secureChannels(), plainChannels, sending.bytesPerSecond()));
+        Receiver.Screen guarded = entry -> {
+            asked.check(entry);
+            return screen.apply(entry);
+        };
+        session.driver().run(new Receiver(link, session.driver(), guarded, destination, tally, tally.meter()));
     }
 }

@@ -2,7 +2,7 @@ package dev.sieve.client;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.filter.NameList;
-import dev.sieve.internal.folder.Root;
+import dev.sieve.internal.transfer.Root;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.RandomAccess;

@@ -2,7 +2,7 @@ package dev.sieve.client;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.Internal;
-import dev.sieve.internal.folder.Root;
+import dev.sieve.internal.transfer.Root;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,8 @@
 package dev.sieve.client;
 
+import java.time.Duration;
+import dev.sieve.internal.os.BackOff;
+
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
 import dev.sieve.internal.protocol.Faults;
@@ -15,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a client's session open between requests, and makes a new one, with back-off, when it is lost. */
 final class Sessions implements AutoCloseable {
-    private static final long FIRST_DELAY_MILLIS = 500;
-    private static final long MAX_DELAY_MILLIS = 30_000;
+    private static final BackOff DELAYS = new BackOff(Duration.ofMillis(500), Duration.ofSeconds(30));
     private static final int CANCEL_WAIT_SECONDS = 3;
 
     /** One try at a transfer. */
@@ -70,7 +72,8 @@ final class Sessions implements AutoCloseable {
 
     private ClientSession connect(Dialer ready) throws SieveException {
         ClientSession current = session;
-        if (current != null && current.isWhole()) return current;
+        // Only the first channel carries pings, so a proxy may close the others while the session is idle.
+        if (current != null && current.link().isWhole()) return current;
         end(null);
         current = ClientSession.open(ready, options);
         session = current;
@@ -94,15 +97,12 @@ final class Sessions implements AutoCloseable {
     }
 
     private void backOff(SieveException cause, int failures) throws SieveException {
-        long ceiling = Math.min(MAX_DELAY_MILLIS, FIRST_DELAY_MILLIS << Math.min(failures, Integer.SIZE));
-        // Clients that lost one server should not all return in the same instant.
-        long millis = ThreadLocalRandom.current().nextLong(ceiling * 3 / 4, ceiling + 1);
-        String reason = Causes.of(cause);
+        long millis = TimeUnit.NANOSECONDS.toMillis(DELAYS.nanosAfter(failures + 1, ThreadLocalRandom.current()));
         options.listener()
                 .onNote(String.format(
                         Locale.ROOT,
                         "%s; retry %d of %d in %.1f s",
-                        reason.contains("; ") ? reason.substring(0, reason.lastIndexOf("; ")) : reason,
+                        cause.reason(),
                         failures + 1,
                         options.retries(),
                         millis / 1000.0));
@@ -126,7 +126,7 @@ final class Sessions implements AutoCloseable {
     private void end(@Nullable SieveException failure) {
         ClientSession current = session;
         session = null;
-        if (current != null) current.close(failure);
+        if (current != null) current.link().close(failure);
     }
 
     private void checkOpen() throws SieveException {

@@ -1,12 +1,16 @@
 package dev.sieve.client;
 
+import java.io.OutputStream;
+import dev.sieve.internal.store.StreamBackend;
+import dev.sieve.internal.transfer.Destination;
+import dev.sieve.internal.transfer.Receiver;
+import java.nio.channels.Channels;
+import dev.sieve.internal.transfer.SourceItem;
+
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
 import dev.sieve.internal.Internal;
-import dev.sieve.internal.folder.FolderSource;
-import dev.sieve.internal.folder.StreamSource;
-import dev.sieve.internal.folder.StreamStore;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Link;
@@ -17,7 +21,6 @@ import dev.sieve.internal.text.RawText;
 import dev.sieve.internal.transfer.SendOptions;
 import dev.sieve.internal.transfer.Sender;
 import dev.sieve.internal.transfer.Source;
-import dev.sieve.internal.transfer.Store;
 import dev.sieve.keys.Credentials;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
@@ -70,17 +73,17 @@ public final class SieveClient implements AutoCloseable {
 
     /** Sends a batch into a folder. A lone file takes {@code remotePath} as its name, unless that is a folder. */
     public TransferReport send(Selection sources, String remotePath) throws SieveException {
-        Supplier<Source> walks = () -> new FolderSource(sources.roots(), options.excludes(), sources.isRecursive());
+        Supplier<Source> walks = () -> Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive());
         List<FileResult> unsent = new ArrayList<>();
         try (Source walk = walks.get()) {
             SendOptions sending = sources.isByContent() ? options.sending().byContent() : options.sending();
-            Source.Item first = walk.next(result -> {
+            SourceItem first = walk.next(result -> {
                 if (unsent.size() < MAX_HELD_RESULTS) unsent.add(result);
             });
             if (first != null || unsent.size() == MAX_HELD_RESULTS)
                 return put(remotePath, sources.isSingle(), true, sending, link -> walks.get());
         }
-        // With nothing to offer, a mistyped name is the news, whatever the state of the server.
+        // If no source exists, say so without connecting.
         Tally tally = new Tally(options.listener(), false);
         unsent.forEach(tally::onFile);
         return tally.report();
@@ -88,7 +91,7 @@ public final class SieveClient implements AutoCloseable {
 
     /** Sends a stream, which is read once and not closed, as the file {@code remoteName}. */
     public TransferReport send(ReadableByteChannel stream, String remoteName) throws SieveException {
-        return put(remoteName, true, false, options.sending(), link -> StreamSource.during(link, stream));
+        return put(remoteName, true, false, options.sending(), link -> Source.ofStream(stream, link::checkAlive));
     }
 
     private TransferReport put(
@@ -98,7 +101,7 @@ public final class SieveClient implements AutoCloseable {
         return sessions.run(repeatable, (session, tally) -> {
             try (Source source = sources.apply(session.link())) {
                 session.link().send(request);
-                new Sender(session.link(), session, source, sending, tally, tally.meter()).run();
+                session.driver().run(new Sender(session.link(), session.driver(), session, source, sending, tally, tally.meter()));
             }
         });
     }
@@ -123,27 +126,34 @@ public final class SieveClient implements AutoCloseable {
     private TransferReport get(Download download, Path local, boolean single) throws SieveException {
         LocalTarget target = new LocalTarget(local, single, options.dryRun());
         TransferReport report = sessions.run(
-                true, (session, tally) -> download.run(session, target.store(options.storing()), tally, true));
+                true, (session, tally) -> target.receive(download, session, options.storing(), tally));
         target.sweep();
         return report;
     }
 
     /** Writes one file to a stream, which is not closed. Unless this returns with no failure, the output is short. */
     public TransferReport get(String remoteFile, WritableByteChannel out) throws SieveException {
-        Download download = new Download(options, List.of(remoteFile), List.of(), false);
-        Store store = options.dryRun() ? entry -> new Store.Settled(Verdict.STORED) : new StreamStore(out);
-        return sessions.run(false, (session, tally) -> download.run(session, store, tally, true));
+        Receiver.Screen onlyFiles = entry -> {
+            if (options.dryRun()) return Verdict.STORED;
+            if (entry.hasContent()) return null;
+            throw new SieveException(SieveException.Kind.USAGE, "only one regular file can go to standard output; name a local folder");
+        };
+        return getStream(new Download(options, List.of(remoteFile), List.of(), false, true, onlyFiles), out);
+    }
+
+    private TransferReport getStream(Download download, WritableByteChannel out) throws SieveException {
+        Destination stream = new Destination(StreamBackend.writing(out), new Request.Put("", false, false), options.storing(), folder -> {});
+        return sessions.run(false, (session, tally) -> download.run(session, stream, tally));
     }
 
     /** Lists a file or folder or, with a trailing slash, what is in a folder. The report counts each as skipped. */
     public TransferReport list(String remotePath, boolean recursive, Consumer<RemoteEntry> entries)
             throws SieveException {
-        Download download = new Download(options, List.of(remotePath), List.of(), recursive);
-        Store lister = entry -> {
+        Download download = new Download(options, List.of(remotePath), List.of(), recursive, false, entry -> {
             if (!entry.name().isEmpty()) entries.accept(describe(entry));
-            return new Store.Settled(Verdict.UNCHANGED);
-        };
-        return sessions.run(false, (session, tally) -> download.run(session, lister, tally, false));
+            return Verdict.UNCHANGED;
+        });
+        return getStream(download, Channels.newChannel(OutputStream.nullOutputStream()));
     }
 
     /** Opens a session now, unless one is open, so that a refusal shows before there is anything to send. */

@@ -1,5 +1,7 @@
 package dev.sieve.client;
 
+import dev.sieve.internal.transfer.ReceiveListener;
+
 import dev.sieve.FileResult;
 import dev.sieve.TransferListener;
 import dev.sieve.TransferReport;
@@ -12,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Adds up one transfer over all its attempts, and tells the listener of each file once. */
-final class Tally implements TransferListener {
+final class Tally implements ReceiveListener {
     private static final int MAX_FAILURES = 100;
 
     /** Beyond this many, files that an earlier attempt settled are reported again, as skipped. */

@@ -1,6 +1,7 @@
 package dev.sieve.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sieve.SieveException;
@@ -8,7 +9,6 @@ import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Verdict;
-import dev.sieve.internal.transfer.Store;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,19 +19,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a server may offer to a client that asked for {@code docs/report} and left out {@code *.sh}. */
 class AskedForTest {
-    private final List<String> admitted = new ArrayList<>();
-    private final Store store = entry -> {
-        admitted.add(entry.name());
-        return new Store.Settled(Verdict.STORED);
-    };
-    private final AskedFor guard = new AskedFor(store, Set.of("docs/report"), Excludes.of(List.of("*.sh")));
+    private final AskedFor guard = new AskedFor(Set.of("docs/report"), Excludes.of(List.of("*.sh")));
 
     @ParameterizedTest
     @CsvSource({"FOLDER,docs", "FILE,docs/report", "FOLDER,docs/report", "LINK,docs/report/deep/link"})
-    void whatWasAskedForReachesTheStore(Entry.Kind kind, String name) throws IOException {
-        guard.admit(entry(kind, name));
-
-        assertThat(admitted).containsExactly(name);
+    void whatWasAskedForIsLetThrough(Entry.Kind kind, String name) {
+assertThatCode(() -> guard.check(entry(kind, name))).doesNotThrowAnyException();
     }
 
     @ParameterizedTest
@@ -47,10 +40,9 @@ class AskedForTest {
         "FILE,docs/report/x.sh/inner"
     })
     void anythingElseEndsTheGet(Entry.Kind kind, String name) {
-        SieveException refusal = catchThrowableOfType(SieveException.class, () -> guard.admit(entry(kind, name)));
+        SieveException refusal = catchThrowableOfType(SieveException.class, () -> guard.check(entry(kind, name)));
 
         assertThat(refusal.kind()).isEqualTo(SieveException.Kind.REFUSED);
-        assertThat(admitted).isEmpty();
     }
 
     private static Entry entry(Entry.Kind kind, String name) {

@@ -1,5 +1,10 @@
 package dev.sieve.server;
 
+import dev.sieve.internal.protocol.WindowBudget;
+import dev.sieve.internal.protocol.Handshake;
+import java.util.EnumSet;
+import dev.sieve.internal.protocol.Feature;
+
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.protocol.Faults;
@@ -10,7 +15,7 @@ import dev.sieve.internal.protocol.Message;
 import dev.sieve.internal.protocol.PlainJoin;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.SessionSecret;
-import dev.sieve.internal.protocol.SessionSecret.Role;
+import dev.sieve.internal.protocol.Role;
 import dev.sieve.internal.protocol.Signal;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Connection;
@@ -49,6 +54,7 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
     private final ServerOptions options;
     private final Tls tls;
     private final SessionTable sessions;
+    private final Link.Settings settings;
     private final Set<Connection> unauthenticated = new LinkedHashSet<>();
     private final ExecutorService checks = Workers.pool("sieve-admission", 1);
 
@@ -66,6 +72,11 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
         this.options = options;
         this.tls = tls;
         this.sessions = sessions;
+        Set<Feature> features = EnumSet.noneOf(Feature.class);
+        if (options.transport().fastAes()) features.add(Feature.FAST_AES);
+        if (!options.requireSecure()) features.add(Feature.CLEAR);
+        if (!options.requireSecure() && options.marker().allowsClear()) features.add(Feature.CLEAR_GET);
+        settings = new Link.Settings(Role.SERVER, features, WindowBudget.forThisProcess(), options.timeout(), options.transport().nativeAllowed(), options.advertise());
     }
 
     @Override
@@ -78,7 +89,7 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
             @Override
             public void channelRead(ChannelHandlerContext context, Object message) {
                 ByteBuf first = (ByteBuf) message;
-                boolean secure = !PlainJoin.startsWith(first.getByte(first.readerIndex()));
+                boolean secure = !Handshake.isPlain(first.getByte(first.readerIndex()));
                 if (secure) context.pipeline().addAfter(context.name(), null, tls.serverHandler());
                 greet(connection, secure);
                 context.pipeline().remove(this);
@@ -90,13 +101,8 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
     @SuppressWarnings("FutureReturnValueIgnored") // The last stage takes every outcome.
     private void greet(Connection connection, boolean secure) {
         String address = Addresses.format(connection.channel().remoteAddress());
-        CompletableFuture<?> greeted = secure
-                ? connection
-                        .readMessage()
-                        .thenCompose(message -> attempt(() -> greetSecure(connection, message, address)))
-                : connection
-                        .read(PlainJoin.OPENING_BYTES)
-                        .thenCompose(opening -> attempt(() -> greetPlain(connection, opening)));
+        Handshake handshake = Handshake.accept(connection, secure, settings, sessions::findLink);
+        CompletableFuture<?> greeted = connection.greet(handshake).thenCompose(same -> attempt(() -> admit(connection, secure, handshake, address)));
         greeted.whenComplete((ignored, failure) -> {
             if (failure == null) {
                 forget(connection);
@@ -105,97 +111,25 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
             Throwable cause = TlsFailures.unwrap(failure);
             // Reasons go only to a peer that TLS has authenticated.
             boolean explain = secure && cause instanceof SieveException;
-            if (explain) connection.send(Signal.Abort.of(Faults.of(cause)));
+            if (explain) handshake.refuse(Faults.of(cause));
             connection.close(explain);
             reports.execute(() -> options.listener().onRefused(address, TlsFailures.atServer(cause)));
         });
     }
 
-    private CompletableFuture<Boolean> greetSecure(Connection connection, Message greeting, String address)
-            throws IOException {
-        List<X509Certificate> chain = connection.peerChain();
-        return ifAdmitted(connection, chain, () -> admit(connection, greeting, chain, address));
-    }
-
-    private boolean admit(Connection connection, Message greeting, List<X509Certificate> chain, String address)
-            throws SieveException {
-        if (greeting instanceof Greeting.Hello hello) {
-            sessions.open(connection, welcome(hello), chain, address);
-        } else if (greeting instanceof Greeting.Join join) {
-            ServerSession session = sessions.find(join.sessionId());
-            if (session == null || !session.chain().get(0).equals(chain.get(0))) throw unknownSession();
-            if (!connection.join(session.link(), Lane.of(true, join.index()), null)) throw joinedTwice();
-            connection.send(Signal.Empty.JOINED);
-        } else {
-            throw Faults.violation(greeting.type() + " in place of a greeting");
-        }
-        return true;
-    }
-
-    private Greeting.Welcome welcome(Greeting.Hello hello) throws SieveException {
-        if (hello.lowestVersion() > Protocol.VERSION || hello.highestVersion() < Protocol.VERSION) {
-            throw refusal("this server speaks protocol version " + Protocol.VERSION + ", and the client "
-                    + hello.lowestVersion() + " to " + hello.highestVersion() + "; upgrade the older of the two");
-        }
-        if (options.requireSecure() && (hello.features() & Greeting.CLEAR) != 0) {
-            throw refusal(
-                    "this server requires everything to be encrypted (--require-secure); send with --secure-only");
-        }
-        int features = options.transport().fastAes() ? hello.features() & Greeting.FAST_AES : 0;
-        if (!options.requireSecure()) {
-            features |= Greeting.CLEAR | (options.marker().allowsClear() ? Greeting.CLEAR_GET : 0);
-        }
-        InetSocketAddress advertise = options.advertise();
-        return new Greeting.Welcome(
-                Protocol.VERSION,
-                features,
-                SessionSecret.randomBytes(Protocol.SESSION_ID_BYTES),
-                SessionSecret.generate(),
-                advertise == null ? "" : advertise.getHostString(),
-                advertise == null ? 0 : advertise.getPort());
-    }
-
-    private CompletableFuture<Boolean> greetPlain(Connection connection, byte[] opening) throws SieveException {
-        PlainJoin join = PlainJoin.read(opening);
-        ServerSession session = sessions.find(join.sessionId());
-        if (session == null || options.requireSecure()) throw unknownSession();
-        byte[] nonce = SessionSecret.randomBytes(PlainJoin.NONCE_BYTES);
-        byte[] transcript = join.transcript(nonce);
-        connection.send(nonce);
-        return connection
-                .read(SessionSecret.PROOF_BYTES)
-                .thenCompose(proof -> attempt(() -> {
-                    SessionSecret secret = session.welcome().secret();
-                    if (!MessageDigest.isEqual(proof, secret.proof(Role.CLIENT, transcript))) {
-                        throw refusal("a plain channel gave a wrong proof");
-                    }
-                    return ifAdmitted(
-                            connection, session.chain(), () -> joinPlain(connection, session, join.lane(), transcript));
-                }));
-    }
-
-    private boolean joinPlain(Connection connection, ServerSession session, int lane, byte[] transcript)
-            throws SieveException {
-        SessionSecret secret = session.welcome().secret();
-        Link.Macs macs = Link.Macs.of(
-                Role.SERVER,
-                secret,
-                transcript,
-                session.welcome().suite(),
-                options.transport().nativeAllowed());
-        if (!connection.join(session.link(), lane, macs)) throw joinedTwice();
-        connection.send(secret.proof(Role.SERVER, transcript));
-        return true;
-    }
-
-    /** Checks a certificate off the event loop, since that reads the revocation list, and goes on with it there. */
-    private CompletableFuture<Boolean> ifAdmitted(
-            Connection connection, List<X509Certificate> chain, Callable<Boolean> next) {
+    /** Checks the client's certificate off the event loop, since that reads the revocation list, and goes on there. */
+    private CompletableFuture<Boolean> admit(Connection connection, boolean secure, Handshake handshake, String address) throws IOException {
+        // A plain channel has proved that it knows the secret of its session, and so has that one's certificate.
+        List<X509Certificate> owner = handshake.isFirst() ? connection.peerChain() : sessions.chainOf(handshake.link());
+        List<X509Certificate> chain = secure ? connection.peerChain() : owner;
+        if (!chain.get(0).equals(owner.get(0))) throw Handshake.unknownSession();
         return CompletableFuture.supplyAsync(() -> Optional.ofNullable(options.objection(chain)), checks)
                 .thenComposeAsync(
                         objection -> attempt(() -> {
-                            if (objection.isPresent()) throw refusal(objection.get());
-                            return CompletableFuture.completedFuture(next.call());
+                            if (objection.isPresent()) throw new SieveException(SieveException.Kind.REFUSED, objection.get());
+                            if (handshake.isFirst()) sessions.open(connection, chain, address);
+                            else connection.join();
+                            return CompletableFuture.completedFuture(true);
                         }),
                         connection.channel().eventLoop());
     }
@@ -219,18 +153,6 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
 
     private synchronized void forget(Connection connection) {
         unauthenticated.remove(connection);
-    }
-
-    private static SieveException unknownSession() {
-        return refusal("a channel names no session of this server; behind a load balancer, serve with --advertise");
-    }
-
-    private static SieveException joinedTwice() {
-        return refusal("a channel joined twice, or after its session had ended");
-    }
-
-    private static SieveException refusal(String reason) {
-        return new SieveException(SieveException.Kind.REFUSED, reason);
     }
 
     @Override

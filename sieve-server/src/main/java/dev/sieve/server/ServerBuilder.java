@@ -1,11 +1,12 @@
 package dev.sieve.server;
 
+import dev.sieve.internal.transfer.Destination;
+import java.util.function.UnaryOperator;
+import dev.sieve.internal.store.Backend;
+
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.Internal;
-import dev.sieve.internal.folder.Depot;
-import dev.sieve.internal.folder.FolderStore;
-import dev.sieve.internal.folder.Seal;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Credentials;
@@ -31,11 +32,11 @@ public final class ServerBuilder {
 
     /** A folder is made only once the choices have been checked. */
     interface Site {
-        Depot open() throws SieveException;
+        Backend open() throws SieveException;
     }
 
     private final Site site;
-    private final Seal.@Nullable Factory sealing;
+    private final UnaryOperator<Backend> wrapIncoming;
     private final Credentials credentials;
     private final Set<String> allowed = new HashSet<>();
     private final List<ServerListener> listeners = new ArrayList<>();
@@ -55,9 +56,9 @@ public final class ServerBuilder {
     private Duration grace = Duration.ofSeconds(5);
     private Duration keepPartial = Duration.ofDays(7);
 
-    ServerBuilder(Site site, Seal.@Nullable Factory sealing, Credentials credentials) {
+    ServerBuilder(Site site, UnaryOperator<Backend> wrapIncoming, Credentials credentials) {
         this.site = site;
-        this.sealing = sealing;
+        this.wrapIncoming = wrapIncoming;
         this.credentials = credentials;
     }
 
@@ -167,15 +168,14 @@ public final class ServerBuilder {
     public SieveServer start() throws SieveException {
         credentials.checkUsableAs(true);
         credentials.checkValid(Instant.now());
-        return new SieveServer(new ServerOptions(
-                site.open(),
-                sealing,
+        Backend stored = site.open();
+        return new SieveServer(new ServerOptions(stored, wrapIncoming.apply(stored),
                 credentials,
                 transport == null ? Transport.best() : transport,
                 listen,
                 advertise,
                 marking.marker(),
-                new FolderStore.Rules(onExists, unsafeLinks),
+                new Destination.Rules(onExists, unsafeLinks),
                 requireSecure,
                 allowGet,
                 perClient,

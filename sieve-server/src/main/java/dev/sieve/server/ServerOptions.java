@@ -1,8 +1,8 @@
 package dev.sieve.server;
 
-import dev.sieve.internal.folder.Depot;
-import dev.sieve.internal.folder.FolderStore;
-import dev.sieve.internal.folder.Seal;
+import dev.sieve.internal.transfer.Destination;
+import dev.sieve.internal.store.Backend;
+
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.transport.Transport;
@@ -16,16 +16,22 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A builder's choices, fixed. {@code allowed} is empty if every client of the CA is admitted. */
+/**
+ * A builder's choices, fixed.
+ *
+ * @param stored the files as they are kept, which is how a get returns them
+ * @param incoming the same place, perhaps behind encryption
+ * @param allowed empty if every client of the CA is admitted
+ */
 record ServerOptions(
-        Depot depot,
-        Seal.@Nullable Factory sealing,
+        Backend stored,
+        Backend incoming,
         Credentials credentials,
         Transport transport,
         InetSocketAddress listen,
         @Nullable InetSocketAddress advertise,
         Marker marker,
-        FolderStore.Rules storing,
+        Destination.Rules storing,
         boolean requireSecure,
         boolean allowGet,
         boolean perClient,

@@ -1,5 +1,7 @@
 package dev.sieve.server;
 
+import dev.sieve.internal.transfer.SessionDriver;
+
 import dev.sieve.SieveException;
 import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Greeting;
@@ -22,7 +24,6 @@ final class ServerSession {
 
     private final ServerOptions options;
     private final Link link;
-    private final Greeting.Welcome welcome;
     private final List<X509Certificate> chain;
     private final ServerListener.Client client;
 
@@ -32,20 +33,15 @@ final class ServerSession {
     private @Nullable SieveException stop;
 
     ServerSession(
-            ServerOptions options, Link link, Greeting.Welcome welcome, List<X509Certificate> chain, String address) {
+            ServerOptions options, Link link, List<X509Certificate> chain, String address) {
         this.options = options;
         this.link = link;
-        this.welcome = welcome;
         this.chain = chain;
         client = new ServerListener.Client(Credentials.nameOf(chain.get(0)), address);
     }
 
     Link link() {
         return link;
-    }
-
-    Greeting.Welcome welcome() {
-        return welcome;
     }
 
     List<X509Certificate> chain() {
@@ -72,19 +68,20 @@ final class ServerSession {
             // Hanging up between requests is how a session ends.
             boolean orderly = link.isIdle() && failure.kind() == SieveException.Kind.CONNECTION;
             link.close(orderly && !isStopping() ? null : failure);
-            welcome.secret().close();
             options.listener().onSessionEnd(client, orderly ? null : failure);
         }
     }
 
     private void serve() throws IOException {
+        SessionDriver driver = new SessionDriver(link);
+        Requests requests = new Requests(options, client, link, driver);
         link.openWindow();
         setWorking(false);
         while (true) {
-            Message request = link.receive();
+            Message request = driver.receive();
             setWorking(true);
-            if (request instanceof Request.Put put) new PutHandler(options, client).run(link, put);
-            if (request instanceof Request.Get get) new GetHandler(options, client, link, get).run();
+            if (request instanceof Request.Put put) requests.put(put);
+            if (request instanceof Request.Get get) requests.get(get);
             setWorking(false);
         }
     }

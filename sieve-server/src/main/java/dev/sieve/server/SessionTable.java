@@ -1,5 +1,9 @@
 package dev.sieve.server;
 
+import dev.sieve.internal.os.Workers;
+
+import dev.sieve.internal.protocol.Handshake;
+
 import dev.sieve.SieveException;
 import dev.sieve.internal.protocol.Greeting;
 import dev.sieve.internal.protocol.Lane;
@@ -32,11 +36,10 @@ final class SessionTable {
     private static final Duration IDLE_TIME = Duration.ofSeconds(3);
 
     private final ServerOptions options;
-    private final WindowBudget budget = WindowBudget.forThisProcess();
     private final Semaphore turns;
     private final Map<ByteBuffer, ServerSession> sessions = new ConcurrentHashMap<>();
     private final ExecutorService threads =
-            Executors.newCachedThreadPool(new DefaultThreadFactory("sieve-session", true));
+            Workers.unbounded("sieve-session");
     private boolean closing;
 
     SessionTable(ServerOptions options) {
@@ -45,18 +48,17 @@ final class SessionTable {
     }
 
     /** Makes a connection the first channel of a new session. To be called on that connection's thread. */
-    synchronized void open(Connection first, Greeting.Welcome welcome, List<X509Certificate> chain, String address)
+    synchronized void open(Connection first, List<X509Certificate> chain, String address)
             throws SieveException {
         if (closing) throw stopping();
         if (sessions.size() >= options.maxSessions() + MAX_WAITING) {
             throw new SieveException(SieveException.Kind.CONNECTION, "it has too many sessions; try again later");
         }
-        Link link = new Link(SessionSecret.Role.SERVER, budget, options.timeout());
-        ServerSession session = new ServerSession(options, link, welcome, chain, address);
-        ByteBuffer id = ByteBuffer.wrap(welcome.sessionId());
+        Link link = first.link();
+        ServerSession session = new ServerSession(options, link, chain, address);
+        ByteBuffer id = ByteBuffer.wrap(link.sessionId());
         sessions.put(id, session);
-        first.send(welcome);
-        first.join(link, Lane.CONTROL, null);
+        first.join();
         threads.execute(() -> {
             try {
                 session.run(turns, this::makeRoom);
@@ -67,8 +69,15 @@ final class SessionTable {
     }
 
     @Nullable
-    ServerSession find(byte[] id) {
-        return sessions.get(ByteBuffer.wrap(id));
+    Link findLink(byte[] id) {
+        ServerSession session = sessions.get(ByteBuffer.wrap(id));
+        return session == null ? null : session.link();
+    }
+
+    List<X509Certificate> chainOf(Link link) throws SieveException {
+        ServerSession session = sessions.get(ByteBuffer.wrap(link.sessionId()));
+        if (session == null) throw Handshake.unknownSession();
+        return session.chain();
     }
 
     /** Watchers keep their sessions for months, and must not keep other clients waiting. */

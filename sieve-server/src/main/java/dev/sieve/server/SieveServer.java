@@ -1,10 +1,11 @@
 package dev.sieve.server;
 
+import java.util.function.UnaryOperator;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.DiskBackend;
+
 import dev.sieve.SieveException;
 import dev.sieve.internal.Internal;
-import dev.sieve.internal.folder.Depot;
-import dev.sieve.internal.folder.FolderDepot;
-import dev.sieve.internal.folder.Seal;
 import dev.sieve.internal.protocol.FrameMac;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Tls;
@@ -80,13 +81,13 @@ public final class SieveServer implements AutoCloseable {
 
     /** Starts on a server of a folder. */
     public static ServerBuilder builder(Path folder, Credentials credentials) {
-        return new ServerBuilder(() -> new FolderDepot(folder, true), null, credentials);
+        return new ServerBuilder(() -> DiskBackend.serve(folder, true), UnaryOperator.identity(), credentials);
     }
 
-    /** For the {@code sieve} command, which seals what arrives. It is no part of the API. */
+    /** For the {@code sieve} command, which encrypts what arrives. It is no part of the API. */
     @Internal
-    public static ServerBuilder builder(Depot depot, Seal.Factory sealing, Credentials credentials) {
-        return new ServerBuilder(() -> depot, sealing, credentials);
+    public static ServerBuilder builder(Backend stored, Backend incoming, Credentials credentials) {
+        return new ServerBuilder(() -> stored, same -> incoming, credentials);
     }
 
     /** Returns where it listens, with the port that it was given if it asked for any. */
@@ -117,7 +118,7 @@ public final class SieveServer implements AutoCloseable {
         Duration interval = Collections.min(
                 List.of(SWEEP_INTERVAL, Collections.max(List.of(SHORTEST_SWEEP_INTERVAL, options.keepPartial()))));
         chores.scheduleWithFixedDelay(
-                () -> options.depot().sweep(options.keepPartial()), 0, interval.toMillis(), TimeUnit.MILLISECONDS);
+                () -> options.stored().sweep("", Integer.MAX_VALUE, options.keepPartial()), 0, interval.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void followRevocations() {

@@ -1,5 +1,7 @@
 package dev.sieve.bench.edge;
 
+import dev.sieve.internal.store.DiskBackend;
+
 import dev.sieve.bench.Scratch;
 import dev.sieve.bench.process.Usage;
 import dev.sieve.http.internal.server.HttpServer;
@@ -37,7 +39,7 @@ final class Stand implements Closeable {
         for (Map.Entry<String, byte[]> segment : segments.entrySet()) {
             storedBytes += Files.size(Files.write(folder.resolve(segment.getKey()), form.protect(segment.getValue())));
         }
-        store = VaultStore.folder(folder, VaultStore.Access.READ);
+        store = new VaultStore(DiskBackend.serve(folder, false));
         // Clients that hang up are no news, and wrk counts every other failure.
         InetSocketAddress loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         server = new HttpServer(loopback, null, form.site(store), Limits.DEFAULT, line -> {});

@@ -56,7 +56,7 @@ public final class Probe {
                 ? new Served(URI.create(args[1]))
                 : new Stored(
                         method,
-                        Stores.open(method, args[1], VaultStore.Access.READ),
+                        Stores.open(method, args[1], false),
                         List.of(X25519Identity.parse(Files.readString(Path.of(args[2])))));
         Probe probe = new Probe(method, source);
         ObjectMapper json = new ObjectMapper();

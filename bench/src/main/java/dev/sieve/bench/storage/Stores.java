@@ -1,5 +1,7 @@
 package dev.sieve.bench.storage;
 
+import dev.sieve.internal.store.DiskBackend;
+
 import static dev.sieve.bench.process.Programs.words;
 
 import dev.sieve.bench.Plaintext;
@@ -11,6 +13,7 @@ import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.file.Parallelism;
 import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
+import dev.sieve.stores.internal.MongoBackend;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.io.Closeable;
 import java.io.IOException;
@@ -35,10 +38,10 @@ final class Stores implements Closeable {
         Files.writeString(key(), identity.exposeText());
     }
 
-    static VaultStore open(Method method, String location, VaultStore.Access access) throws IOException {
+    static VaultStore open(Method method, String location, boolean writable) throws IOException {
         return method.inDatabase
-                ? VaultStore.mongo(location, access, method.chunkBytes)
-                : VaultStore.folder(Path.of(location), access);
+                ? new VaultStore(MongoBackend.open(location, writable, method.chunkBytes))
+                : new VaultStore(DiskBackend.serve(Path.of(location), writable));
     }
 
     Path key() {
@@ -66,7 +69,7 @@ final class Stores implements Closeable {
         Set<String> filled = new HashSet<>();
         for (Method method : methods) {
             if (!method.inDatabase || !filled.add(method.store())) continue;
-            try (VaultStore store = open(method, location(method), VaultStore.Access.WRITE);
+            try (VaultStore store = open(method, location(method), true);
                     FileChannel sealed = FileChannel.open(file)) {
                 store.put(name, sealed);
             }

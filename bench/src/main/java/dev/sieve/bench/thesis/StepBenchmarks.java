@@ -1,5 +1,7 @@
 package dev.sieve.bench.thesis;
 
+import dev.sieve.internal.protocol.Role;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.Split;
@@ -101,9 +103,9 @@ public class StepBenchmarks {
         public void open() {
             boolean nativeWanted = library.equals("native");
             check(!nativeWanted || FrameMac.loadNative(), "there is no native library");
-            sealer = secret.frameMac(SessionSecret.Role.CLIENT, new byte[0], mac, nativeWanted);
-            try (FrameMac jdk = secret.frameMac(SessionSecret.Role.CLIENT, new byte[0], mac, false)) {
-                check(jdk.verify(0, frame, sealer.seal(0, frame)), "the two ends disagree on a tag");
+            sealer = secret.frameMac(Role.CLIENT, new byte[0], mac, nativeWanted);
+            try (FrameMac jdk = secret.frameMac(Role.CLIENT, new byte[0], mac, false)) {
+                check(Arrays.equals(jdk.next().mac(0, frame), sealer.next().mac(0, frame)), "the two ends disagree on a MAC");
             }
         }
 
@@ -165,7 +167,7 @@ public class StepBenchmarks {
         FrameMac sealer = requireNonNull(channel.sealer);
         int mixed = 0;
         for (int left = MEGABYTES * Texts.MEGABYTE; left > 0; left -= BLOCK_BYTES) {
-            mixed ^= sealer.seal(0, channel.frame.slice(0, Math.min(left, BLOCK_BYTES)))[0];
+            mixed ^= sealer.next().mac(0, channel.frame.slice(0, Math.min(left, BLOCK_BYTES)))[0];
         }
         return mixed;
     }

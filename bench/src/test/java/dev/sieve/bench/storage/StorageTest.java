@@ -48,7 +48,7 @@ class StorageTest {
         try (Stores stores = new Stores(folder)) {
             stores.put("a.age", new Plaintext(300_000), List.of());
             List<X25519Identity> keys = List.of(X25519Identity.parse(Files.readString(stores.key())));
-            Shelf store = Stores.open(Method.WHOLE, stores.location(Method.WHOLE), VaultStore.Access.READ);
+            Shelf store = Stores.open(Method.WHOLE, stores.location(Method.WHOLE), false);
             PlayerSite site = new PlayerSite(new PlainShelf(store, keys), name -> name, false);
             InetSocketAddress loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
             try (HttpServer server = new HttpServer(loopback, null, site, Limits.DEFAULT, line -> {})) {

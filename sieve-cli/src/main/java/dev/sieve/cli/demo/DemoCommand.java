@@ -1,5 +1,7 @@
 package dev.sieve.cli.demo;
 
+import dev.sieve.internal.protocol.Protocol;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -110,7 +112,7 @@ public final class DemoCommand implements Callable<Integer> {
         while (frames.hasRemaining()) {
             int length = frames.getInt();
             text.write(recording, frames.position(), length);
-            frames.position(frames.position() + length + FrameMac.TAG_BYTES);
+            frames.position(frames.position() + length + Protocol.MAC_BYTES);
         }
         return text.toString(UTF_8);
     }

@@ -1,9 +1,13 @@
 package dev.sieve.cli.options;
 
+import dev.sieve.internal.store.DiskBackend;
+import dev.sieve.internal.store.Backend;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.store.RawPaths;
+import dev.sieve.stores.internal.MongoBackend;
 import dev.sieve.vault.internal.store.VaultStore;
 import java.net.URLEncoder;
 import java.nio.file.Path;
@@ -49,16 +53,16 @@ public final class StoreLocation {
 
     /** Opens a store that exists, and changes nothing in it. The caller closes it. */
     public VaultStore openForReading(Map<String, String> environment) throws SieveException {
-        return open(VaultStore.Access.READ, environment);
+        return new VaultStore(open(false, environment));
     }
 
     /** Opens the store, making it if need be. The caller closes it. */
-    public VaultStore openForWriting(Map<String, String> environment) throws SieveException {
-        return open(VaultStore.Access.WRITE, environment);
+    public Backend openForWriting(Map<String, String> environment) throws SieveException {
+        return open(true, environment);
     }
 
-    private VaultStore open(VaultStore.Access access, Map<String, String> environment) throws SieveException {
-        return isDatabase() ? VaultStore.mongo(withPassword(environment), access) : VaultStore.folder(folder(), access);
+    private Backend open(boolean writable, Map<String, String> environment) throws SieveException {
+        return isDatabase() ? MongoBackend.open(withPassword(environment), writable) : DiskBackend.serve(folder(), writable);
     }
 
     private String withPassword(Map<String, String> environment) throws SieveException {

@@ -1,5 +1,7 @@
 package dev.sieve.client.watch;
 
+import dev.sieve.internal.os.BackOff;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.batch.BatchRule;

@@ -1,5 +1,7 @@
 package dev.sieve.client.watch;
 
+import dev.sieve.internal.os.BackOff;
+
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
@@ -75,8 +77,6 @@ final class Outage {
     }
 
     private void pause(int count) {
-        // Watchers that lost one server should not all return in the same instant.
-        long nanos = PAUSES.nanosAfter(count);
-        resumeNanos = clock.getAsLong() + nanos - random.nextLong(nanos / 4);
+        resumeNanos = clock.getAsLong() + PAUSES.nanosAfter(count, random);
     }
 }

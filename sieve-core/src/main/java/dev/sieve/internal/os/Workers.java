@@ -6,6 +6,7 @@ import java.io.InterruptedIOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -36,6 +37,11 @@ public final class Workers {
                 new DefaultThreadFactory(name, true));
         pool.allowCoreThreadTimeOut(true);
         return pool;
+    }
+
+    /** Returns a pool that gives each task a thread at once. Its users bound how many tasks they have. */
+    public static ExecutorService unbounded(String name) {
+        return Executors.newCachedThreadPool(new DefaultThreadFactory(name, true));
     }
 
     /** Starts a task on a thread of its own. */

@@ -29,7 +29,13 @@ public record Block(List<Frame> frames, List<Step> steps, boolean commit) implem
     public record Begin(long id, long keptBytes) implements Step {}
 
     /** A hole, then pieces in document order, each made by {@link #piece}. */
-    public record Content(long id, long holeBytes, int[] pieces) implements Step {}
+    public record Content(long id, long holeBytes, int[] pieces) implements Step {
+        public int bytes() {
+            int bytes = 0;
+            for (int piece : pieces) bytes += lengthOf(piece);
+            return bytes;
+        }
+    }
 
     /** The entry is complete. */
     public record End(long id, long size, Attributes attributes) implements Step {}

@@ -1,7 +1,6 @@
 package dev.sieve.internal.protocol;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.protocol.SessionSecret.Role;
 
 /** Which side may say what, and when. What we send is held to it as strictly as what we receive. */
 public final class Conversation {

@@ -14,7 +14,7 @@ public final class FrameAssembler {
     public interface Sink {
         void onHeader(int lane, FrameType type, int length) throws SieveException;
 
-        /** Takes over the frame: a body without its padding, or a plain payload followed by its tag. */
+        /** Takes over the frame: a body without its padding, or a plain payload followed by its MAC. */
         void onFrame(int lane, FrameType type, ByteBuf frame) throws SieveException;
     }
 
@@ -77,7 +77,7 @@ public final class FrameAssembler {
             throw secure ? Faults.violation("a frame is too long") : Faults.forgery(lane, "an impossible length");
         }
         sink.onHeader(lane, type, length);
-        frame = Buffers.direct(secure ? length : length + FrameMac.TAG_BYTES);
+        frame = Buffers.direct(secure ? length : length + Protocol.MAC_BYTES);
         paddingLeft = secure ? Framing.padded(length) - length : 0;
     }
 

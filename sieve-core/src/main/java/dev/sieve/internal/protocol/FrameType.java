@@ -2,6 +2,7 @@ package dev.sieve.internal.protocol;
 
 import dev.sieve.SieveException;
 import java.util.List;
+import java.util.Set;
 
 /** The first byte of a frame on a TLS channel. */
 public enum FrameType {
@@ -60,8 +61,8 @@ public enum FrameType {
     }
 
     /** Reads a frame's body, without its padding. */
-    public Message read(byte[] body) throws SieveException {
-        WireReader in = new WireReader(body);
+    public Message read(byte[] body, Set<Feature> features) throws SieveException {
+        WireReader in = new WireReader(body, features);
         Message message = switch (this) {
             case HELLO -> Greeting.Hello.read(in);
             case WELCOME -> Greeting.Welcome.read(in);

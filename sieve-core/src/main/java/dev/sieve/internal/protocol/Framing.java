@@ -2,13 +2,14 @@ package dev.sieve.internal.protocol;
 
 import dev.sieve.internal.os.Buffers;
 import io.netty.buffer.ByteBuf;
+import java.util.Set;
 
 /**
  * How frames lie on the wire.
  *
  * <pre>
  * TLS:    u8 type | u32 length | body    | zeros up to the length's bucket
- * plain:            u32 length | payload | 16-byte tag
+ * plain:            u32 length | payload | 16-byte MAC
  * </pre>
  */
 public final class Framing {
@@ -32,8 +33,8 @@ public final class Framing {
         return (Lane.isSecure(lane) ? padded(length) : length) + Protocol.FRAME_COST_BYTES;
     }
 
-    public static ByteBuf encode(Message message) {
-        WireWriter body = new WireWriter();
+    public static ByteBuf encode(Message message, Set<Feature> features) {
+        WireWriter body = new WireWriter(features);
         message.write(body);
         if (body.length() > Protocol.MAX_MESSAGE_BYTES) {
             throw new IllegalStateException(message.type() + " of " + body.length() + " bytes");
@@ -65,11 +66,11 @@ public final class Framing {
     }
 
     /** Frames a plain payload without copying it. Takes over the payload. */
-    public static ByteBuf plain(ByteBuf payload, byte[] tag) {
+    public static ByteBuf plain(ByteBuf payload, byte[] mac) {
         return Buffers.POOL
                 .compositeDirectBuffer(Integer.MAX_VALUE)
                 .addComponent(true, Buffers.direct(PLAIN_HEADER_BYTES).writeInt(payload.readableBytes()))
                 .addFlattenedComponents(true, payload)
-                .addComponent(true, Buffers.direct(tag.length).writeBytes(tag));
+                .addComponent(true, Buffers.direct(mac.length).writeBytes(mac));
     }
 }

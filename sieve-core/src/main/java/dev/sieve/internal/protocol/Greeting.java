@@ -1,29 +1,23 @@
 package dev.sieve.internal.protocol;
 
 import dev.sieve.SieveException;
+import java.util.Set;
 
 /** The first message in each direction on a TLS channel. */
 @SuppressWarnings("ArrayRecordComponent") // Messages are passed on, never compared.
 public sealed interface Greeting extends Message {
-    /** Feature: the client means to use plain channels; the server allows them. */
-    int CLEAR = 1;
-    /** Feature: the client's CPU has AES instructions; so has the server's, and plain frames carry GMAC tags. */
-    int FAST_AES = 2;
-    /** Feature: the server marks the files that it sends, so a get can use plain channels. */
-    int CLEAR_GET = 4;
-
-    /** Opens a session. Unknown features are ignored. */
-    record Hello(int lowestVersion, int highestVersion, int features) implements Greeting {
+    /** Opens a session. */
+    record Hello(int lowestVersion, int highestVersion, Set<Feature> features) implements Greeting {
         static Hello read(WireReader in) throws SieveException {
             return new Hello(
                     in.count("lowest version", Integer.MAX_VALUE),
                     in.count("highest version", Integer.MAX_VALUE),
-                    in.count("features", Integer.MAX_VALUE));
+                    Feature.read(in));
         }
 
         @Override
         public void write(WireWriter out) {
-            out.number(lowestVersion).number(highestVersion).number(features);
+            Feature.write(features, out.number(lowestVersion).number(highestVersion));
         }
 
         @Override
@@ -33,12 +27,12 @@ public sealed interface Greeting extends Message {
     }
 
     /** Accepts a session. Further channels go to {@code host} and {@code port}, unless the host is empty. */
-    record Welcome(int version, int features, byte[] sessionId, SessionSecret secret, String host, int port)
+    record Welcome(int version, Set<Feature> features, byte[] sessionId, SessionSecret secret, String host, int port)
             implements Greeting {
         static Welcome read(WireReader in) throws SieveException {
             return new Welcome(
                     in.count("version", Integer.MAX_VALUE),
-                    in.count("features", Integer.MAX_VALUE),
+                    Feature.read(in),
                     in.fixed("session id", Protocol.SESSION_ID_BYTES),
                     new SessionSecret(in.fixed("secret", SessionSecret.BYTES)),
                     in.text("host"),
@@ -47,12 +41,13 @@ public sealed interface Greeting extends Message {
 
         @Override
         public void write(WireWriter out) {
-            out.number(version).number(features).fixed(sessionId).fixed(secret.exposeSecret());
+            Feature.write(features, out.number(version));
+            out.fixed(sessionId).fixed(secret.exposeSecret());
             out.text(host).number(port);
         }
 
         public MacSuite suite() {
-            return (features & FAST_AES) != 0 ? MacSuite.GMAC : MacSuite.CHACHA20_POLY1305;
+            return features.contains(Feature.FAST_AES) ? MacSuite.GMAC : MacSuite.CHACHA20_POLY1305;
         }
 
         @Override

@@ -7,20 +7,24 @@ import org.jspecify.annotations.Nullable;
 /** The reading end of a channel that has joined a link. Confined to that channel's thread. */
 public final class Inlet {
     private final int lane;
-    private final Mailbox mailbox;
+    private final Inbox inbox;
     private final FrameAssembler assembler;
     private boolean failed;
 
-    Inlet(int lane, Mailbox mailbox) {
+    Inlet(int lane, Inbox inbox) {
         this.lane = lane;
-        this.mailbox = mailbox;
-        assembler = new FrameAssembler(lane, mailbox);
+        this.inbox = inbox;
+        assembler = new FrameAssembler(lane, inbox);
+    }
+
+    public int lane() {
+        return lane;
     }
 
     /** Takes what has arrived; the buffer stays the caller's. */
     public void feed(ByteBuf bytes) {
         if (failed) return;
-        mailbox.heard(lane);
+        inbox.heard(lane);
         try {
             assembler.feed(bytes);
         } catch (SieveException e) {
@@ -35,7 +39,7 @@ public final class Inlet {
 
     /** See {@link FrameAssembler#filled}. */
     public void filled(int bytes) {
-        mailbox.heard(lane);
+        inbox.heard(lane);
         try {
             assembler.filled(bytes);
         } catch (SieveException e) {
@@ -51,6 +55,6 @@ public final class Inlet {
     public void fail(SieveException cause) {
         failed = true;
         assembler.discard();
-        mailbox.laneFailed(lane, cause);
+        inbox.laneFailed(lane, cause);
     }
 }

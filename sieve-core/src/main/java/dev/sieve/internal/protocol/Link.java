@@ -3,22 +3,27 @@ package dev.sieve.internal.protocol;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.protocol.SessionSecret.Role;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
+import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session as its own thread sees it, the same for client and server. Sending waits for credit; credit goes back to
- * the peer when the next message is asked for, that is, when the last one has been dealt with.
+ * One end of a session: its channels, the order of its messages, and credit in both directions. No method waits. What
+ * cannot be sent yet stays in a queue, and {@link #onChange} says when it is worth looking again.
  *
- * <p>{@link #attach}, {@link #tick}, {@link #cancel} and {@link #isAlive} are for any thread, the rest for that one.
+ * <p>Sending, receiving and closing are for the session's coordinator. Any thread may call the other methods.
  */
 public final class Link {
     /** A peer may grant any credit, so what waits in our own buffers has a limit of its own. */
@@ -26,147 +31,202 @@ public final class Link {
 
     private static final int MAX_UNSENT_BYTES = 16 << 20;
 
-    /** The authenticators of a plain channel. */
-    public record Macs(FrameMac own, FrameMac peers) {
-        public static Macs of(
-                Role role, SessionSecret secret, byte[] transcript, MacSuite suite, boolean nativeAllowed) {
-            return new Macs(
-                    secret.frameMac(role, transcript, suite, nativeAllowed),
-                    secret.frameMac(role.peer(), transcript, suite, nativeAllowed));
-        }
-    }
+    /**
+     * What one end brings to its sessions.
+     *
+     * @param nativeAllowed whether OpenSSL may compute the MACs
+     * @param advertised where a server sends further channels, or null for the address of the first
+     */
+    public record Settings(
+            Role role,
+            Set<Feature> features,
+            WindowBudget budget,
+            Duration timeout,
+            boolean nativeAllowed,
+            @Nullable InetSocketAddress advertised) {}
 
-    /** A block's frame on one lane: a whole padded frame for a TLS lane, only the payload for a plain one. */
-    public record Load(int lane, int length, ByteBuf bytes) {}
+    /** A joined channel. A plain one has an authenticator for each direction. */
+    private record Channel(
+            Outlet outlet,
+            @Nullable FrameMac ownMac,
+            @Nullable FrameMac peerMac,
+            AtomicLong unsentBytes) {}
 
-    private record Attached(Outlet outlet, @Nullable Macs macs, AtomicLong unsentBytes) {}
-
-    private final Role role;
-    private final WindowBudget budget;
-    private final int timeoutSeconds;
-    private final Mailbox mailbox;
+    private final Settings settings;
+    private final Greeting.Welcome welcome;
+    private final Inbox inbox;
     private final Conversation conversation = new Conversation();
-    private final AtomicReferenceArray<Attached> lanes = new AtomicReferenceArray<>(Lane.COUNT);
-    private final AtomicInteger channels = new AtomicInteger();
+    private final AtomicReferenceArray<Channel> channels = new AtomicReferenceArray<>(Lane.COUNT);
+    private final AtomicInteger channelCount = new AtomicInteger();
     private final AtomicLong unsentBytes = new AtomicLong();
-
+    private final Deque<OutgoingMessage> outbox = new ArrayDeque<>();
+    private volatile Runnable onChange = () -> {};
+    private volatile boolean backedUp;
     private int windowBytes;
     private int consumedBytes;
-    private long blocksSent;
+    private long blocksStarted;
     private long blocksReceived;
     private boolean closed;
 
-    public Link(Role role, WindowBudget budget, Duration timeout) {
-        this.role = role;
-        this.budget = budget;
-        timeoutSeconds = (int) Math.min(Integer.MAX_VALUE - 1, timeout.toSeconds());
-        mailbox = new Mailbox(role.peer());
+    Link(Settings settings, Greeting.Welcome welcome) {
+        this.settings = settings;
+        this.welcome = welcome;
+        inbox = new Inbox(settings.role().peer(), welcome.features(), this::wake);
     }
 
-    /** Adds a channel, with its authenticators if it is plain. Returns null if the lane has joined before. */
-    public synchronized @Nullable Inlet attach(int lane, Outlet outlet, @Nullable Macs macs) {
-        if (Lane.isSecure(lane) != (macs == null)) throw new IllegalArgumentException("only plain lanes have tags");
-        if (!mailbox.join(lane)) return null;
-        lanes.set(lane, new Attached(outlet, macs, new AtomicLong()));
-        channels.incrementAndGet();
-        return new Inlet(lane, mailbox);
+    public Role role() {
+        return settings.role();
+    }
+
+    public byte[] sessionId() {
+        return welcome.sessionId();
+    }
+
+    /** Says whether the two ends have agreed on a feature. */
+    public boolean has(Feature feature) {
+        return welcome.features().contains(feature);
+    }
+
+    /** Returns where further channels go, unresolved, or null for the address of the first. */
+    public @Nullable InetSocketAddress advertised() {
+        return welcome.host().isEmpty() ? null : InetSocketAddress.createUnresolved(welcome.host(), welcome.port());
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    Greeting.Welcome welcome() {
+        return welcome;
+    }
+
+    /** Adds a channel, whose keys are salted with the transcript if it is plain. Returns null if the lane is taken. */
+    synchronized @Nullable Inlet attach(int lane, Outlet outlet, byte[] transcript) {
+        if (!inbox.join(lane)) return null;
+        channels.set(
+                lane,
+                new Channel(
+                        outlet, mac(lane, role(), transcript), mac(lane, role().peer(), transcript), new AtomicLong()));
+        channelCount.incrementAndGet();
+        return new Inlet(lane, inbox);
+    }
+
+    private @Nullable FrameMac mac(int lane, Role writer, byte[] transcript) {
+        if (Lane.isSecure(lane)) return null;
+        return welcome.secret().frameMac(writer, transcript, welcome.suite(), settings.nativeAllowed());
+    }
+
+    /** Sets what runs, on any thread, when something has arrived, there is room to send, or the session has failed. */
+    public void onChange(Runnable action) {
+        onChange = action;
+    }
+
+    /** Makes the coordinator look again, because something that it waits for outside the link has happened. */
+    public void wake() {
+        onChange.run();
     }
 
     /** Gives the peer its first credit, unless it has had it. */
     public void openWindow() {
         if (windowBytes > 0) return;
-        windowBytes = budget.open(channels.get());
+        windowBytes = settings.budget().open(channelCount.get());
         grant(windowBytes);
     }
 
-    /** To be called once a second. */
+    /** Counts one second. */
     public void tick() {
         if (isAlive() && unsentBytes(Lane.CONTROL) == 0) signal(Signal.Empty.PING);
-        mailbox.tick(timeoutSeconds);
+        inbox.tick(settings.timeout().toSeconds());
     }
 
     public void send(Message message) throws SieveException {
-        send(message, List.of());
+        OutgoingMessage encoded = new OutgoingMessage(welcome.features(), 0, Map.of());
+        encoded.encode(message);
+        send(encoded);
     }
 
-    /** Sends a block, and takes over the loads. */
-    public void send(List<Block.Step> steps, List<Load> loads, boolean commit) throws SieveException {
-        List<Block.Frame> frames = new ArrayList<>(loads.size());
-        for (Load load : loads) frames.add(new Block.Frame(load.lane(), load.length()));
-        send(new Block(frames, steps, commit), loads);
-        blocksSent++;
-    }
-
-    private void send(Message message, List<Load> loads) throws SieveException {
-        ByteBuf frame = Framing.encode(message);
-        try {
-            conversation.step(role, message.type());
-            int cost = frame.readableBytes() - Framing.SECURE_HEADER_BYTES + Protocol.FRAME_COST_BYTES;
-            for (Load load : loads) {
-                mailbox.checkWritable(load.lane());
-                cost += Framing.cost(load.lane(), load.length());
-            }
-            mailbox.reserve(message.type().flow() == FrameType.Flow.CHARGED ? cost : 0, this::hasRoom);
-        } catch (SieveException e) {
-            frame.release();
-            for (Load load : loads) load.bytes().release();
-            throw e;
+    /** Gives the next block its number, and a nonce on each plain lane. Blocks must be sent in this order. */
+    public OutgoingMessage startBlock(BitSet lanes) throws SieveException {
+        Map<Integer, FrameMac.Nonce> nonces = new HashMap<>();
+        for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
+            inbox.checkWritable(lane);
+            FrameMac mac = channel(lane).ownMac();
+            if (mac != null) nonces.put(lane, mac.next());
         }
-        write(Lane.CONTROL, frame);
-        for (Load load : loads) {
-            Macs macs = attached(load.lane()).macs();
-            ByteBuf bytes = load.bytes();
-            write(
-                    load.lane(),
-                    macs == null ? bytes : Framing.plain(bytes, macs.own().seal(blocksSent, bytes)));
+        return new OutgoingMessage(welcome.features(), blocksStarted++, nonces);
+    }
+
+    /** Takes over the message, and sends it as soon as there is credit and room. */
+    public void send(OutgoingMessage message) throws SieveException {
+        outbox.add(message);
+        conversation.step(role(), message.type());
+        flush();
+    }
+
+    /** Sends what has waited, and says whether that was all. A coordinator makes no more to send until it was. */
+    public boolean flush() {
+        // The flag is raised before the look at the room, so that a write which ends in between still wakes us.
+        backedUp = !outbox.isEmpty();
+        while (!outbox.isEmpty()
+                && isAlive()
+                && hasRoom()
+                && inbox.spendCredit(outbox.element().cost())) {
+            outbox.remove().writeTo(this::write);
         }
+        backedUp = !outbox.isEmpty();
+        return !backedUp;
     }
 
-    /** Waits for the next message. */
-    public Message receive() throws SieveException {
-        returnCredit();
-        return open(mailbox.take());
-    }
-
-    /** Returns the next message if one has arrived. */
+    /** Returns the next message, or null if none has arrived. Those that came before a failure are still returned. */
     public @Nullable Message poll() throws SieveException {
-        Mailbox.Letter letter = mailbox.poll();
-        return letter == null ? null : open(letter);
+        Inbox.Received received = inbox.poll();
+        if (received == null) return null;
+        if (received.type().flow() == FrameType.Flow.CHARGED) consumed(received.cost());
+        if (received.type() == FrameType.BLOCK) blocksReceived++;
+        Message message = inbox.decode(received);
+        conversation.step(role().peer(), received.type());
+        return message;
     }
 
-    /** Waits for a frame of the block that was received last, and returns its authenticated payload. */
-    public ByteBuf receive(Block.Frame expected) throws SieveException {
-        ByteBuf frame = mailbox.take(expected.lane(), expected.bytes());
-        consumedBytes += Framing.cost(expected.lane(), expected.bytes());
-        Macs macs = attached(expected.lane()).macs();
-        if (macs == null) return frame;
-        byte[] tag = ByteBufUtil.getBytes(frame, expected.bytes(), FrameMac.TAG_BYTES);
-        if (macs.peers().verify(blocksReceived - 1, frame.writerIndex(expected.bytes()), tag)) return frame;
-        frame.release();
-        throw Faults.forgery(expected.lane(), "a wrong tag");
+    /** Returns the frames of the block that was polled last, or null if some have not arrived. */
+    public @Nullable List<IncomingFrame> pollFrames(Block block) throws SieveException {
+        if (!inbox.hasAll(block.frames())) return null;
+        List<IncomingFrame> frames = new ArrayList<>();
+        try {
+            for (Block.Frame frame : block.frames()) {
+                FrameMac mac = channel(frame.lane()).peerMac();
+                frames.add(new IncomingFrame(
+                        frame, inbox.take(frame.lane()), blocksReceived - 1, mac == null ? null : mac.next()));
+            }
+        } catch (SieveException cancelled) {
+            frames.forEach(IncomingFrame::release);
+            throw cancelled;
+        }
+        return frames;
+    }
+
+    /** Says that a block's frames have been written out, so that their credit can go back. */
+    public void consumed(Block block) {
+        for (Block.Frame frame : block.frames()) consumed(Framing.cost(frame.lane(), frame.bytes()));
     }
 
     public long unsentBytes(int lane) {
-        Attached attached = lanes.get(lane);
-        return attached == null ? 0 : attached.unsentBytes().get();
-    }
-
-    /** Waits until {@link System#nanoTime()} reaches a value, or throws if the session fails first. */
-    public void pauseUntil(long nanoTime) throws SieveException {
-        mailbox.pauseUntil(nanoTime);
-    }
-
-    public Role role() {
-        return role;
+        Channel channel = channels.get(lane);
+        return channel == null ? 0 : channel.unsentBytes().get();
     }
 
     public boolean isAlive() {
-        return mailbox.failure() == null;
+        return inbox.failure() == null;
     }
 
-    /** Throws if the session has failed; for long work that does not use the link. */
+    /** Says whether the session is alive and has lost no channel. */
+    public boolean isWhole() {
+        return isAlive() && !inbox.hasLostChannel();
+    }
+
+    /** Throws if the session has failed. */
     public void checkAlive() throws SieveException {
-        SieveException failure = mailbox.failure();
+        SieveException failure = inbox.failure();
         if (failure != null) throw failure;
     }
 
@@ -175,44 +235,33 @@ public final class Link {
         return conversation.isIdle();
     }
 
-    /** Makes the session's thread fail at its next use of the link. */
+    /** Fails the session, and drops what has arrived. */
     public void cancel(SieveException cause) {
-        mailbox.close(cause);
+        inbox.close(cause);
     }
 
     /** Ends the session, and tells the peer of the failure if there is one. */
     public synchronized void close(@Nullable SieveException failure) {
         if (closed) return;
         closed = true;
-        if (failure != null && lanes.get(Lane.CONTROL) != null) signal(Signal.Abort.of(failure));
-        mailbox.close(failure != null ? failure : Faults.lost("the session is closed"));
-        if (windowBytes > 0) budget.close(windowBytes);
+        if (failure != null && channels.get(Lane.CONTROL) != null) signal(Signal.Abort.of(failure));
+        inbox.close(failure != null ? failure : Faults.lost("the session is closed"));
+        while (!outbox.isEmpty()) outbox.remove().release();
+        if (windowBytes > 0) settings.budget().close(windowBytes);
         for (int lane = 0; lane < Lane.COUNT; lane++) {
-            Attached attached = lanes.get(lane);
-            if (attached == null) continue;
-            attached.outlet().close(failure != null);
-            Macs macs = attached.macs();
-            if (macs != null) {
-                macs.own().close();
-                macs.peers().close();
-            }
+            Channel channel = channels.get(lane);
+            if (channel == null) continue;
+            channel.outlet().close(failure != null);
+            if (channel.ownMac() != null) channel.ownMac().close();
+            if (channel.peerMac() != null) channel.peerMac().close();
         }
+        welcome.secret().close();
     }
 
-    private Message open(Mailbox.Letter letter) throws SieveException {
-        FrameType type = letter.type();
-        if (type.flow() == FrameType.Flow.CHARGED) {
-            consumedBytes += Framing.cost(Lane.CONTROL, letter.body().readableBytes());
-        }
-        if (type == FrameType.BLOCK) blocksReceived++;
-        Message message = Mailbox.read(letter);
-        conversation.step(role.peer(), type);
-        return message;
-    }
-
-    private void returnCredit() {
-        if (consumedBytes == 0 || consumedBytes < windowBytes / 4) return;
-        int resized = budget.resize(windowBytes, consumedBytes, channels.get());
+    private void consumed(int bytes) {
+        consumedBytes += bytes;
+        if (consumedBytes < windowBytes / 4) return;
+        int resized = settings.budget().resize(windowBytes, consumedBytes, channelCount.get());
         int credit = consumedBytes + resized - windowBytes;
         windowBytes = resized;
         consumedBytes = 0;
@@ -220,37 +269,39 @@ public final class Link {
     }
 
     private void grant(int bytes) {
-        mailbox.grant(bytes);
+        inbox.grant(bytes);
         signal(new Signal.Credit(bytes));
     }
 
     private void signal(Signal signal) {
-        write(Lane.CONTROL, Framing.encode(signal));
+        write(Lane.CONTROL, Framing.encode(signal, welcome.features()));
     }
 
     private boolean hasRoom() {
         long unsent = unsentBytes.get();
         // One channel's share is always there, so no session waits for another.
         if (unsent < UNSENT_BYTES_PER_CHANNEL) return true;
-        return unsent < Math.min(MAX_UNSENT_BYTES, channels.get() * UNSENT_BYTES_PER_CHANNEL)
-                && budget.hasRoomForUnsent();
+        return unsent < Math.min(MAX_UNSENT_BYTES, channelCount.get() * UNSENT_BYTES_PER_CHANNEL)
+                && settings.budget().hasRoomForUnsent();
     }
 
     private void write(int lane, ByteBuf frame) {
-        Attached attached = attached(lane);
+        Channel channel = channel(lane);
         int bytes = frame.readableBytes();
-        attached.unsentBytes().addAndGet(bytes);
-        unsentBytes.addAndGet(bytes);
-        budget.addUnsent(bytes);
-        attached.outlet().write(frame, () -> {
-            attached.unsentBytes().addAndGet(-bytes);
-            unsentBytes.addAndGet(-bytes);
-            budget.addUnsent(-bytes);
-            mailbox.roomMade();
+        countUnsent(channel, bytes);
+        channel.outlet().write(frame, () -> {
+            countUnsent(channel, -bytes);
+            if (backedUp) wake();
         });
     }
 
-    private Attached attached(int lane) {
-        return requireNonNull(lanes.get(lane));
+    private void countUnsent(Channel channel, int bytes) {
+        channel.unsentBytes().addAndGet(bytes);
+        unsentBytes.addAndGet(bytes);
+        settings.budget().addUnsent(bytes);
+    }
+
+    private Channel channel(int lane) {
+        return requireNonNull(channels.get(lane));
     }
 }

@@ -27,6 +27,7 @@ public final class Protocol {
     /** Files that have begun and not ended. */
     public static final int MAX_OPEN_FILES = 32;
 
+    public static final int MAC_BYTES = 16;
     public static final int DIGEST_BYTES = 32;
     public static final int MAX_RESUME_SEGMENTS = 1024;
 

@@ -17,22 +17,6 @@ public final class SessionSecret implements AutoCloseable {
 
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    /** Who makes a proof, or whose frames a key seals. */
-    public enum Role {
-        CLIENT("client"),
-        SERVER("server");
-
-        private final String label;
-
-        Role(String label) {
-            this.label = label;
-        }
-
-        public Role peer() {
-            return this == CLIENT ? SERVER : CLIENT;
-        }
-    }
-
     private final byte[] secret;
     private boolean wiped;
 
@@ -61,7 +45,7 @@ public final class SessionSecret implements AutoCloseable {
     /** Returns a side's proof that it knows the secret, for the join that {@code transcript} records. */
     public byte[] proof(Role role, byte[] transcript) {
         HMac hmac = new HMac(new SHA256Digest());
-        hmac.init(new KeyParameter(derive("sieve/1 join " + role.label, new byte[0])));
+        hmac.init(new KeyParameter(derive("sieve/1 join " + role.label(), new byte[0])));
         hmac.update(transcript, 0, transcript.length);
         byte[] proof = new byte[PROOF_BYTES];
         hmac.doFinal(proof, 0);
@@ -70,14 +54,14 @@ public final class SessionSecret implements AutoCloseable {
 
     /** Returns the authenticator of the frames that one side writes on the channel of this join. */
     public FrameMac frameMac(Role writer, byte[] transcript, MacSuite suite, boolean nativeAllowed) {
-        String label = "sieve/1 " + (suite == MacSuite.GMAC ? "gmac " : "poly1305 ") + writer.label;
+        String label = "sieve/1 " + (suite == MacSuite.GMAC ? "gmac " : "poly1305 ") + writer.label();
         return new FrameMac(suite, derive(label, transcript), nativeAllowed);
     }
 
     private synchronized byte[] derive(String label, byte[] salt) {
         HKDFBytesGenerator hkdf = new HKDFBytesGenerator(new SHA256Digest());
         hkdf.init(new HKDFParameters(exposeSecret(), salt, label.getBytes(US_ASCII)));
-        byte[] key = new byte[TagFunction.KEY_BYTES];
+        byte[] key = new byte[MacFunction.KEY_BYTES];
         hkdf.generateBytes(key, 0, key.length);
         return key;
     }

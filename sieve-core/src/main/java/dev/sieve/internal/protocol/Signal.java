@@ -67,8 +67,8 @@ public sealed interface Signal extends Message {
             out.choice(kind, KINDS).text(reason);
         }
 
-        public SieveException toException(String peer) {
-            return new SieveException(kind, "the " + peer + " says: " + reason);
+        public SieveException toException(Role peer) {
+            return new SieveException(kind, "the " + peer.label() + " says: " + reason);
         }
 
         @Override

@@ -5,6 +5,7 @@ import dev.sieve.internal.text.RawText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /** Reads the fields of one message. Every length is checked against a limit before anything is made of it. */
 final class WireReader {
@@ -16,10 +17,17 @@ final class WireReader {
     private static final int MAX_NUMBER_BYTES = 9;
 
     private final byte[] body;
+    private final Set<Feature> features;
     private int position;
 
-    WireReader(byte[] body) {
+    WireReader(byte[] body, Set<Feature> features) {
         this.body = body;
+        this.features = features;
+    }
+
+    /** Says whether the ends have agreed on a feature, and so whether the fields that it adds are there. */
+    boolean has(Feature feature) {
+        return features.contains(feature);
     }
 
     /** Reads an unsigned LEB128 number. */

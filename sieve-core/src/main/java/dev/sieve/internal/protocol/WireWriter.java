@@ -4,15 +4,24 @@ import dev.sieve.internal.text.RawText;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /** Writes the fields of one message, as {@link WireReader} reads them. */
 public final class WireWriter {
     private static final int MAX_NUMBER_BYTES = 9;
 
+    private final Set<Feature> features;
     private byte[] body = new byte[256];
     private int length;
 
-    WireWriter() {}
+    WireWriter(Set<Feature> features) {
+        this.features = features;
+    }
+
+    /** Says whether the ends have agreed on a feature, and so whether the fields that it adds are there. */
+    boolean has(Feature feature) {
+        return features.contains(feature);
+    }
 
     WireWriter number(long value) {
         if (value < 0) throw new IllegalArgumentException("negative number");

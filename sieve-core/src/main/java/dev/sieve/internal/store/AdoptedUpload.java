@@ -8,6 +8,7 @@ import java.nio.file.NoSuchFileException;
 final class AdoptedUpload extends DiskUpload {
     private final FileInfo found;
     private final FileInfo.Metadata metadata;
+    private boolean touch;
 
     AdoptedUpload(Folders folders, String name, FileInfo found, FileInfo.Metadata metadata) {
         super(folders, name);
@@ -16,7 +17,9 @@ final class AdoptedUpload extends DiskUpload {
     }
 
     @Override
-    public void finish(long size, FileInfo.Metadata ignored) {}
+    public void finish(long size, FileInfo.Metadata same) {
+        touch = true;
+    }
 
     @Override
     boolean place(Commit commit) throws IOException {
@@ -29,7 +32,7 @@ final class AdoptedUpload extends DiskUpload {
                 if (refused instanceof NoSuchFileException) throw refused;
             }
         }
-        if (!found.hasTime(metadata.modified())) {
+        if (touch || !found.hasTime(metadata.modified())) {
             try (Directory folder = parent()) {
                 folder.setModified(Names.last(name), metadata.modified());
             }

@@ -88,7 +88,8 @@ public interface Backend extends Closeable {
 
     /**
      * Returns a finished upload for a file or link that is there already. Its commit gives the file this metadata and
-     * makes it as durable as a new one, since whoever put it there may have crashed before doing so.
+     * makes it as durable as a new one, since whoever put it there may have crashed before doing so. If the upload
+     * is finished again, the commit sets the time even where that is right already.
      *
      * @param found what {@link #stat} returned
      */
@@ -109,6 +110,11 @@ public interface Backend extends Closeable {
     /** Says whether a stored file was written with this many bytes. */
     default boolean hasSize(String name, FileInfo found, long size) throws IOException {
         return found.size() == size;
+    }
+
+    /** Says whether a link points to a folder. This is the one look through a link, and it only picks an error. */
+    default boolean leadsToFolder(String link) {
+        return false;
     }
 
     /** Returns the name under which a regular file is really kept. Does not block. */

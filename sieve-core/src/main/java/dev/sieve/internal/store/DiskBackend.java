@@ -181,6 +181,11 @@ public final class DiskBackend implements Backend {
     }
 
     @Override
+    public boolean leadsToFolder(String link) {
+        return Files.isDirectory(localPath(link));
+    }
+
+    @Override
     public Path localPath(String name) {
         return folders.path(name);
     }

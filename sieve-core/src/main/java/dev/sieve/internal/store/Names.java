@@ -106,6 +106,17 @@ public final class Names {
         return folder + "/" + name;
     }
 
+    /** Says whether a name is inside a folder, at any depth. */
+    public static boolean isBelow(String folder, String name) {
+        if (folder.isEmpty()) return !name.isEmpty();
+        return name.startsWith(folder) && name.startsWith("/", folder.length());
+    }
+
+    /** Undoes {@link #join}: returns what a name adds to a folder that it is in, or that it is. */
+    public static String below(String folder, String name) {
+        return folder.isEmpty() ? name : name.substring(Math.min(name.length(), folder.length() + 1));
+    }
+
     public static String parent(String name) {
         return name.substring(0, Math.max(0, name.lastIndexOf('/')));
     }

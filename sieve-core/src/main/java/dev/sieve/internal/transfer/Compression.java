@@ -27,22 +27,18 @@ final class Compression {
         }
     }
 
-    /** Returns exactly {@code length} bytes, so a small frame cannot claim much memory. Takes over the payload. */
-    static ByteBuf expand(ByteBuf payload, int length) throws SieveException {
-        ByteBuf text = Buffers.direct(length);
+    /** Fills {@code text} exactly and returns it, so a small frame cannot claim much memory. */
+    static ByteBuf expand(ByteBuf payload, ByteBuf text) throws SieveException {
+        int length = text.capacity();
         try {
-            if (Zstd.decompress(text.nioBuffer(0, length), payload.nioBuffer()) == length) {
-                return text.writerIndex(length).retain();
-            }
+            if (Zstd.decompress(text.nioBuffer(0, length), payload.nioBuffer()) == length)
+                return text.writerIndex(length);
             throw Faults.violation("a compressed frame does not match its pieces");
         } catch (ZstdException e) {
             throw Faults.violation("a compressed frame is malformed");
         } catch (LinkageError e) {
             throw new SieveException(
                     SieveException.Kind.REFUSED, "the receiver has no zstd library; leave out --compress", e);
-        } finally {
-            text.release();
-            payload.release();
         }
     }
 }

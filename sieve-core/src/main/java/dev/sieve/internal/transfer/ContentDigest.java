@@ -16,7 +16,7 @@ import java.util.List;
  * SHA-256 over those 4 KiB pages of a stretch of a file that are not all zeros, each after its offset, and then over
  * the stretch's end. So it does not depend on where either side has holes, and a huge hole costs nothing.
  */
-public final class ContentDigest {
+final class ContentDigest {
     private static final int PAGE_BYTES = 4096;
     private static final int CHUNK_BYTES = 256 * 1024;
     private static final long MIN_SEGMENT_BYTES = 1 << 20;
@@ -29,14 +29,14 @@ public final class ContentDigest {
     ContentDigest() {}
 
     /** Returns the digest of a whole file. */
-    public static byte[] of(Document file) throws IOException {
+    static byte[] of(Document file) throws IOException {
         try (ChunkCursor cursor = unmarked(file)) {
             return cursor.digestUpTo(Long.MAX_VALUE);
         }
     }
 
     /** Describes a partial file, so that the sender can tell how much of it is right. */
-    public static Answers.Wanted describe(Document partial) throws IOException {
+    static Answers.Wanted describe(Document partial) throws IOException {
         long segmentBytes = MIN_SEGMENT_BYTES;
         while (segmentBytes * Protocol.MAX_RESUME_SEGMENTS < partial.size()) segmentBytes *= 2;
         List<byte[]> digests = new ArrayList<>();

@@ -5,19 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.SieveException;
 import dev.sieve.Split;
 import dev.sieve.internal.mark.Chunk;
-import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Runs;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Block;
-import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.split.Splitter;
-import io.netty.buffer.ByteBuf;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
+import java.util.BitSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Splits chunks into pieces and lays them out in blocks, which several small files may share. */
@@ -31,35 +28,19 @@ final class Packer {
     private static final int MAX_MARKED_AT_ONCE =
             (int) Math.min(Protocol.MAX_OPEN_FILES, 1 + Runtime.getRuntime().maxMemory() / (32 << 20));
 
-    /** One file's way into the blocks. */
-    static final class Feed {
-        private final Outgoing file;
-        private Splitter.@Nullable FileList secureList;
-        private Splitter.@Nullable FileList plainList;
-        private boolean lastWasSecret;
-
-        private Feed(Outgoing file) {
-            this.file = file;
-        }
-
-        Outgoing file() {
-            return file;
-        }
-    }
-
     private final Link link;
     private final ChannelSupply channels;
     private final SendOptions options;
-    private final BlockWriter writer;
+    private final Consumer<PackedBlock> blocks;
     private final Splitter secureSplitter;
     private final Splitter.Pieces securePieces = (channel, length) -> addPiece(Lane.of(true, channel), length);
     private final Splitter.Pieces plainPieces = (channel, length) -> addPiece(Lane.of(false, channel), length);
+    private final BitSet plainSinceCommit = new BitSet();
     private @Nullable Splitter plainSplitter;
-    private int plainChannels = -1;
+    private int plainChannels = ChannelSupply.OPENING;
 
     // The block in hand. The pieces are those that are in no step yet.
-    private final List<Block.Step> steps = new ArrayList<>();
-    private final List<ByteBuf> contents = new ArrayList<>();
+    private PackedBlock block = new PackedBlock(new BitSet(), false);
     private int[] pieces = new int[Protocol.MAX_CHANNELS];
     private int pieceCount;
     private int blockPieces;
@@ -68,11 +49,11 @@ final class Packer {
     private int uncommittedEntries;
     private long uncommittedBytes;
 
-    Packer(Link link, ChannelSupply channels, SendOptions options, Meter meter) {
+    Packer(Link link, ChannelSupply channels, SendOptions options, Consumer<PackedBlock> blocks) {
         this.link = link;
         this.channels = channels;
         this.options = options;
-        writer = new BlockWriter(link, options, meter);
+        this.blocks = blocks;
         secureSplitter = splitter(true, channels.secureChannels());
     }
 
@@ -83,27 +64,40 @@ final class Packer {
         return Math.min(most, Math.max(channels.secureChannels(), plainChannels));
     }
 
-    /** Commits first if what comes next would keep ended files waiting. */
-    void expect(Entry next) throws SieveException {
-        if (uncommittedEntries > 0 && next.size() >= BYTES_PER_COMMIT) commit();
+    /** Says whether an event can be packed now. Public text must wait until the plain channels have opened or failed. */
+    boolean isReadyFor(ReadEvent event) throws SieveException {
+        if (plainChannels != ChannelSupply.OPENING) return true;
+        boolean needsPlain = event instanceof ReadEvent.Marked marked
+                ? marked.chunk().runs().bytes(false) > 0
+                : event instanceof ReadEvent.Began began && options.split() == Split.BFS && began.publicBytes() > 0;
+        if (!needsPlain) return true;
+        plainChannels = channels.plainChannels();
+        if (plainChannels > 0) plainSplitter = splitter(false, plainChannels);
+        return plainChannels != ChannelSupply.OPENING;
     }
 
-    Feed feedFor(Outgoing file) {
-        return new Feed(file);
-    }
-
-    void begin(Feed feed) throws SieveException {
+    void begin(ReadEvent.Began start) {
+        OutgoingEntry file = start.entry();
+        // A long file must not keep the files before it waiting for their commit.
+        if (uncommittedEntries > 0 && file.entry.size() >= BYTES_PER_COMMIT) commit();
+        file.begun = true;
+        file.position = start.keptBytes();
+        file.expectedSecretBytes = start.secretBytes();
+        file.expectedPublicBytes = start.publicBytes();
+        file.secureList = null;
+        file.plainList = null;
+        file.lastWasSecret = false;
         // BFS gives out channels in the order of the files, not of their first bytes.
         if (options.split() == Split.BFS) {
-            if (feed.file.cursor().stream().expectedBytes(false) > 0 && hasPlain()) list(feed, false);
-            list(feed, true);
+            if (start.publicBytes() > 0 && plainChannels > 0) list(file, false);
+            list(file, true);
         }
-        add(new Block.Begin(feed.file.id, feed.file.position));
+        add(new Block.Begin(file.id, file.position));
     }
 
-    void add(Feed feed, Chunk chunk) throws SieveException {
+    /** The chunk stays the caller's. */
+    void add(OutgoingEntry file, Chunk chunk) {
         if (chunk.length() > options.blockBytes() - blockBytes) flush();
-        Outgoing file = feed.file;
         Runs runs = chunk.runs();
         long hole = chunk.holeBytes();
         file.position += hole;
@@ -116,101 +110,93 @@ final class Packer {
                 stepStart = runs.start(run);
             }
             boolean secret = runs.isSecret(run);
-            boolean secure = secret || !hasPlain();
+            boolean secure = secret || plainChannels <= 0;
             int length = runs.end(run) - runs.start(run);
-            list(feed, secure).split(length, secret != feed.lastWasSecret, secure ? securePieces : plainPieces);
-            feed.lastWasSecret = secret;
+            list(file, secure).split(length, secret != file.lastWasSecret, secure ? securePieces : plainPieces);
+            file.lastWasSecret = secret;
             file.count(secure, length);
         }
         addContent(file, hole, chunk, stepStart, chunk.length());
         if (blockBytes >= options.blockBytes()) flush();
     }
 
-    void end(Outgoing entry, Attributes attributes) throws SieveException {
+    void end(OutgoingEntry entry, Attributes attributes) {
         add(new Block.End(entry.id, entry.position, attributes));
         uncommittedEntries++;
         uncommittedBytes += entry.position;
         if (uncommittedEntries >= ENTRIES_PER_COMMIT || uncommittedBytes >= BYTES_PER_COMMIT) commit();
     }
 
-    void cancel(Outgoing entry) throws SieveException {
+    void cancel(OutgoingEntry entry) {
         add(new Block.Cancel(entry.id));
         if (entry.entry.nameChars() > Protocol.MAX_TEXT_BYTES) flush(); // The receiver counts the name until it hears.
     }
 
-    /** Sends the block in hand, and asks for all that has ended to be made durable. */
-    void commit() throws SieveException {
+    boolean hasUncommitted() {
+        return uncommittedEntries > 0;
+    }
+
+    /** Hands on the block in hand, and asks for all that has ended to be made durable. */
+    void commit() {
         flush();
-        if (uncommittedEntries > 0) writer.commit();
+        if (uncommittedEntries == 0) return;
+        // An empty frame on each plain channel shows that no frame was dropped from its end, or added to it.
+        blocks.accept(new PackedBlock((BitSet) plainSinceCommit.clone(), true));
+        plainSinceCommit.clear();
         uncommittedEntries = 0;
         uncommittedBytes = 0;
     }
 
-    void discard() {
-        for (ByteBuf content : contents) content.release();
-        contents.clear();
-        steps.clear();
-    }
-
-    private boolean hasPlain() throws SieveException {
-        if (plainChannels < 0) openPlain();
-        return plainChannels > 0;
-    }
-
-    private void openPlain() throws SieveException {
-        plainChannels = channels.plainChannels();
-        if (plainChannels > 0) plainSplitter = splitter(false, plainChannels);
+    /** Hands on the block in hand, unless it is empty. */
+    void flush() {
+        if (block.steps.isEmpty()) return;
+        plainSinceCommit.or(block.lanes);
+        plainSinceCommit.clear(0, Protocol.MAX_CHANNELS);
+        blocks.accept(block);
+        block = new PackedBlock(new BitSet(), false);
+        blockPieces = 0;
+        blockBytes = 0;
+        secureSplitter.endBlock();
+        if (plainSplitter != null) plainSplitter.endBlock();
     }
 
     private Splitter splitter(boolean secure, int count) {
         return new Splitter(options.split(), count, channel -> link.unsentBytes(Lane.of(secure, channel)));
     }
 
-    private Splitter.FileList list(Feed feed, boolean secure) {
-        Splitter.FileList list = secure ? feed.secureList : feed.plainList;
-        return list != null ? list : startList(feed, secure);
-    }
-
-    private Splitter.FileList startList(Feed feed, boolean secure) {
-        MarkedStream stream = feed.file.cursor().stream();
-        long listBytes =
-                stream.expectedBytes(secure) + (secure && plainChannels == 0 ? stream.expectedBytes(false) : 0);
-        Splitter.FileList list = (secure ? secureSplitter : requireNonNull(plainSplitter)).startFile(listBytes);
-        if (secure) feed.secureList = list;
-        else feed.plainList = list;
-        return list;
+    private Splitter.FileList list(OutgoingEntry file, boolean secure) {
+        if (secure) {
+            long bytes = file.expectedSecretBytes + (plainChannels == 0 ? file.expectedPublicBytes : 0);
+            if (file.secureList == null) file.secureList = secureSplitter.startFile(bytes);
+            return file.secureList;
+        }
+        if (file.plainList == null)
+            file.plainList = requireNonNull(plainSplitter).startFile(file.expectedPublicBytes);
+        return file.plainList;
     }
 
     private void addPiece(int lane, int length) {
         blockBytes += length;
+        block.bytesByLane[lane] += length;
         if (pieceCount > 0 && Block.laneOf(pieces[pieceCount - 1]) == lane) {
             pieces[pieceCount - 1] = Block.piece(lane, Block.lengthOf(pieces[pieceCount - 1]) + length);
             return;
         }
         if (pieceCount == pieces.length) pieces = Arrays.copyOf(pieces, 2 * pieces.length);
         pieces[pieceCount++] = Block.piece(lane, length);
+        if (block.bytesByLane[lane] == length) block.lanes.set(lane);
         blockPieces++;
     }
 
-    private void addContent(Outgoing file, long hole, Chunk chunk, int from, int to) throws SieveException {
+    private void addContent(OutgoingEntry file, long hole, Chunk chunk, int from, int to) {
         Block.Content step = new Block.Content(file.id, hole, Arrays.copyOf(pieces, pieceCount));
         pieceCount = 0;
-        contents.add(chunk.content().slice(from, to - from).retain());
+        block.contents.add(chunk.content().slice(from, to - from).retain());
         add(step);
     }
 
-    private void add(Block.Step step) throws SieveException {
-        steps.add(step);
-        if (steps.size() == Protocol.MAX_BLOCK_STEPS) flush();
-    }
-
-    private void flush() throws SieveException {
-        if (steps.isEmpty()) return;
-        writer.write(steps, contents);
-        discard();
-        blockPieces = 0;
-        blockBytes = 0;
-        secureSplitter.endBlock();
-        if (plainSplitter != null) plainSplitter.endBlock();
+    private void add(Block.Step step) {
+        block.steps.add(step);
+        if (block.steps.size() == Protocol.MAX_BLOCK_STEPS) flush();
     }
 }

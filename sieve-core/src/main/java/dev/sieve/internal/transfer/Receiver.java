@@ -1,12 +1,15 @@
 package dev.sieve.internal.transfer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
-import dev.sieve.TransferListener;
+import dev.sieve.internal.os.OrderedWork;
 import dev.sieve.internal.protocol.Answers;
 import dev.sieve.internal.protocol.Block;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.IncomingFrame;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Message;
 import dev.sieve.internal.protocol.Offer;
@@ -16,213 +19,269 @@ import dev.sieve.internal.protocol.Results;
 import dev.sieve.internal.protocol.Signal;
 import dev.sieve.internal.protocol.Verdict;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Receives a batch into a store, and acknowledges each entry once it is durable. */
-public final class Receiver {
+/**
+ * Coordinates the receiving of one request, and acknowledges each entry once it is durable.
+ *
+ * <pre>
+ * offers: Link -> Destination.compare                                              -> answers
+ * blocks: Link -> check the layout -> ReceivedBlock.decode, write -> Destination.commit -> results
+ *                 here                workers; credit returns       committer
+ * </pre>
+ */
+public final class Receiver extends Coordinator {
+    private static final int OFFERS_AT_ONCE = 16;
+    private static final int BLOCKS_AT_ONCE = 3;
+
     /** An answer with digests takes up to 32 KiB, and one with a detail 1 KiB. */
     private static final int ANSWER_BYTES_PER_MESSAGE = Protocol.MAX_MESSAGE_BYTES / 2;
 
-    static final String SESSION_ENDED = "the session ended";
+    /** Sees each entry before the destination does, on the coordinator's thread. If it throws, the request ends. */
+    public interface Screen {
+        /** Returns a verdict to settle the entry at once, or null to let it through. */
+        @Nullable
+        Verdict apply(Entry entry) throws SieveException;
+    }
 
-    private final Link link;
-    private final Store store;
-    private final TransferListener listener;
+    private final Screen screen;
+    private final Destination destination;
+    private final ReceiveListener listener;
     private final Meter meter;
     private final Progress progress;
-    private final Shuffler shuffler = new Shuffler();
+    private final OrderedWork<List<IncomingEntry>> comparisons = newStage(OFFERS_AT_ONCE, entries -> {});
+    private final OrderedWork<ReceivedBlock> blocks = newStage(BLOCKS_AT_ONCE, written -> {});
+    private final OrderedWork<List<IncomingEntry>> commits = newStage(1, entries -> {});
+    private final OrderedWork<List<IncomingEntry>> cleanUp = newStage(1, entries -> {});
 
-    private final Map<Long, Arriving> arriving = new HashMap<>();
-    private final Deque<Arriving> ended = new ArrayDeque<>();
-    private final List<Results.Result> results = new ArrayList<>();
+    /** The entries from their offer to their last word. Those that were wanted count towards the protocol's limits. */
+    private final Map<Long, IncomingEntry> entries = new LinkedHashMap<>();
+
+    /** The entries that are written and wait for a commit. Those that one has been asked for come first. */
+    private final List<IncomingEntry> written = new ArrayList<>();
+
+    private int dueForCommit;
+
+    /** The message that its stage has not yet taken. */
+    private @Nullable Message next;
+
     private long nextId;
-    private int nameChars;
+    private int wantedEntries;
+    private int wantedNameChars;
     private int openFiles;
 
-    public Receiver(Link link, Store store, TransferListener listener, Meter meter) {
-        this.link = link;
-        this.store = store;
+    /** The request must have been sent or received. */
+    public Receiver(
+            Link link,
+            Scheduler scheduler,
+            Screen screen,
+            Destination destination,
+            ReceiveListener listener,
+            Meter meter) {
+        super(link, scheduler);
+        this.screen = screen;
+        this.destination = destination;
         this.listener = listener;
         this.meter = meter;
         progress = new Progress(listener);
     }
 
-    /** Returns when the sender is done. */
-    public void run() throws SieveException {
-        boolean resumable = true;
-        try {
-            for (Message message = link.receive(); message != Signal.Empty.DONE; message = link.receive()) {
-                if (message instanceof Offer offer) answer(offer);
-                else if (message instanceof Block block) receive(block);
-                else if (message instanceof Report report) relay(report);
-            }
-            if (!arriving.isEmpty() || !ended.isEmpty()) throw Faults.violation("done with entries under way");
-            link.send(Signal.Empty.DONE);
-        } catch (SieveException e) {
-            // A session that was tampered with leaves nothing behind, though each byte that was written was genuine.
-            resumable = e.kind() != SieveException.Kind.INTEGRITY;
-            throw e;
-        } finally {
-            for (Arriving entry : ended) interrupt(entry, resumable, SESSION_ENDED);
-            for (Arriving entry : arriving.values()) interrupt(entry, resumable, SESSION_ENDED);
-        }
+    @Override
+    @SuppressWarnings("ShortCircuitBoolean") // Every stage gets its turn.
+    boolean advance() throws IOException {
+        if (link.isIdle()) return (link.flush() || !link.isAlive()) && finish();
+        boolean moved = answer() | takeWritten() | commit();
+        // A peer that does not read our replies gets no more work done, so they cannot pile up.
+        if (!link.flush() && link.isAlive()) return moved;
+        if (next == null) next = link.poll();
+        if (next == null || !accept(next)) return moved;
+        next = null;
+        return true;
     }
 
-    private void answer(Offer offer) throws SieveException {
+    /** Returns false if the message has to wait. */
+    private boolean accept(Message message) throws SieveException {
+        if (message instanceof Offer offer) return compare(offer);
+        if (message instanceof Block block) return write(block);
+        if (message instanceof Report report) {
+            Verdict verdict = report.verdict();
+            if (report.name().isEmpty()) listener.onNote(verdict.detail());
+            else listener.onFile(FileResult.unsent(report.name(), verdict.outcome(), verdict.detail()));
+            return true;
+        }
+        if (!comparisons.isEmpty() || !blocks.isEmpty() || !commits.isEmpty() || dueForCommit > 0) return false;
+        if (!entries.isEmpty()) throw Faults.violation("done with entries under way");
+        link.send(Signal.Empty.DONE);
+        return true;
+    }
+
+    private boolean compare(Offer offer) throws SieveException {
+        if (comparisons.isFull()) return false;
+        List<IncomingEntry> offered = new ArrayList<>();
+        for (Entry entry : offer.entries()) {
+            IncomingEntry incoming = new IncomingEntry(nextId++, entry);
+            incoming.answer = screen.apply(entry);
+            entries.put(incoming.id, incoming);
+            offered.add(incoming);
+        }
+        comparisons.submitInOrder(() -> destination.compare(offered));
+        return true;
+    }
+
+    private boolean answer() throws IOException {
+        List<IncomingEntry> compared = poll(comparisons);
+        if (compared == null) return false;
         List<Answers.Answer> answers = new ArrayList<>();
         int answerBytes = 0;
-        for (Entry entry : offer.entries()) {
-            Answers.Answer answer = admit(nextId++, entry);
+        for (IncomingEntry entry : compared) {
+            Answers.Answer answer = requireNonNull(entry.answer);
             answers.add(answer);
-            if (answer instanceof Verdict verdict)
+            if (answer instanceof Answers.Wanted wanted) {
+                want(entry, wanted);
+                answerBytes += wanted.digests().size() * Protocol.DIGEST_BYTES;
+            } else if (answer instanceof Verdict verdict) {
+                entries.remove(entry.id);
+                report(entry, verdict);
                 answerBytes +=
                         Math.min(Protocol.MAX_TEXT_BYTES, 3 * verdict.detail().length());
-            if (answer instanceof Answers.Wanted wanted)
-                answerBytes += wanted.digests().size() * Protocol.DIGEST_BYTES;
+            }
             if (answerBytes > ANSWER_BYTES_PER_MESSAGE) {
-                send(answers);
+                link.send(new Answers(answers));
                 answers.clear();
                 answerBytes = 0;
             }
         }
-        if (!answers.isEmpty()) send(answers);
+        if (!answers.isEmpty()) link.send(new Answers(answers));
+        return true;
     }
 
-    /** The sender may delete a source on hearing that we have it, so that must be durable first. */
-    private void send(List<Answers.Answer> answers) throws SieveException {
-        try {
-            store.sync();
-        } catch (IOException e) {
-            throw new SieveException(SieveException.Kind.STORAGE, explain(e).detail(), e);
-        }
-        link.send(new Answers(answers));
-    }
-
-    private Answers.Answer admit(long id, Entry entry) throws SieveException {
-        if (arriving.size() + ended.size() >= Protocol.MAX_PENDING_ENTRIES
-                || nameChars > Protocol.MAX_PENDING_NAME_CHARS) {
+    private void want(IncomingEntry entry, Answers.Wanted wanted) throws SieveException {
+        if (wantedEntries >= Protocol.MAX_PENDING_ENTRIES || wantedNameChars > Protocol.MAX_PENDING_NAME_CHARS) {
             throw Faults.violation("too many entries under way");
         }
-        Verdict verdict;
-        try {
-            Store.Admission admission = store.admit(entry);
-            if (admission instanceof Store.Incoming incoming) return want(id, entry, incoming);
-            verdict = ((Store.Settled) admission).verdict();
-        } catch (IOException e) {
-            verdict = explain(e);
-        }
-        report(new Tracked(id, entry), verdict);
-        return verdict;
+        wantedEntries++;
+        wantedNameChars += entry.entry.nameChars();
+        entry.want(wanted);
+        progress.expect(entry.entry);
     }
 
-    private Answers.Wanted want(long id, Entry entry, Store.Incoming incoming) throws IOException {
+    private boolean write(Block block) throws SieveException {
+        if (blocks.isFull()) return false;
+        for (Block.Step step : comparisons.isEmpty() ? List.<Block.Step>of() : block.steps()) {
+            IncomingEntry entry = entries.get(step.id());
+            if (entry != null && entry.awaitsAnswer()) return false;
+        }
+        List<IncomingFrame> frames = link.pollFrames(block);
+        if (frames == null) return false;
+        List<ReceivedBlock.Action> actions = new ArrayList<>();
+        ReceivedBlock received = new ReceivedBlock(block, actions, frames);
         try {
-            Answers.Wanted wanted = incoming.held();
-            arriving.put(id, new Arriving(id, entry, incoming, wanted.heldBytes()));
-            nameChars += entry.nameChars();
-            progress.expect(entry);
-            return wanted;
-        } catch (IOException e) {
-            incoming.abandon(false);
+            for (Block.Step step : block.steps()) actions.add(check(step));
+        } catch (SieveException | RuntimeException e) {
+            received.release();
             throw e;
         }
+        blocks.submit(received::decode, received::release, ReceivedBlock::write, ReceivedBlock::release);
+        return true;
     }
 
-    private void receive(Block block) throws SieveException {
-        try (BlockReader content = BlockReader.receive(link, block, meter, shuffler)) {
-            for (Block.Step step : block.steps()) apply(step, content);
-        }
-        if (block.commit()) commit();
-        for (int from = 0; from < results.size(); from += Results.MAX_RESULTS) {
-            link.send(new Results(results.subList(from, Math.min(results.size(), from + Results.MAX_RESULTS))));
-        }
-        results.clear();
-    }
-
-    private void apply(Block.Step step, BlockReader content) throws SieveException {
-        Arriving entry = arriving.get(step.id());
-        if (entry == null) throw Faults.violation("a step of an entry that was not asked for");
+    private ReceivedBlock.Action check(Block.Step step) throws SieveException {
+        IncomingEntry entry = entries.get(step.id());
+        if (entry == null || entry.hasEnded()) throw Faults.violation("a step of an entry that was not asked for");
         if (entry.isOpen()) openFiles--;
-        if (openFiles >= Protocol.MAX_OPEN_FILES && step instanceof Block.Begin) {
-            throw Faults.violation("too many files at once");
-        }
         long before = entry.position;
-        try {
-            if (step instanceof Block.Begin begin) entry.begin(begin);
-            else if (step instanceof Block.Content pieces) entry.write(pieces, content);
-            else if (step instanceof Block.End end) entry.end(end);
-            else interrupt(entry, false, "the sender gave it up");
-        } catch (IOException e) {
-            fail(entry, e);
-        }
-        if (step instanceof Block.Begin || step instanceof Block.Content) {
-            openFiles++;
-            progress.advance(entry.position - before);
-            return;
-        }
-        arriving.remove(entry.id);
-        if (step instanceof Block.End && !entry.failed) ended.add(entry);
-        else nameChars -= entry.entry.nameChars();
+        entry.follow(step);
+        if (entry.isOpen() && ++openFiles > Protocol.MAX_OPEN_FILES) throw Faults.violation("too many files at once");
+        if (entry.isOpen()) progress.advance(entry.position - before);
+        return new ReceivedBlock.Action(
+                step, entry, step instanceof Block.Content content ? before + content.holeBytes() : before);
     }
 
-    private void commit() throws SieveException {
-        Map<Arriving, Verdict> published = new LinkedHashMap<>();
-        while (!ended.isEmpty()) {
-            Arriving entry = ended.element();
-            try {
-                published.put(entry, entry.incoming.publish());
-            } catch (IOException e) {
-                fail(entry, e);
+    private boolean takeWritten() throws IOException {
+        ReceivedBlock block = poll(blocks);
+        if (block == null) return false;
+        link.consumed(block.layout);
+        meter.add(block.bytesByLane);
+        List<IncomingEntry> failed = new ArrayList<>();
+        for (ReceivedBlock.Action action : block.actions) {
+            IncomingEntry entry = action.entry();
+            Verdict verdict = entry.verdict;
+            if (verdict != null && report(entry, verdict) && verdict.outcome() != FileResult.Outcome.INTERRUPTED)
+                failed.add(entry);
+            if (action.step() instanceof Block.Begin || action.step() instanceof Block.Content) continue;
+            if (verdict == null) written.add(entry);
+            else forget(entry);
+        }
+        sendResults(failed);
+        if (block.layout.commit()) dueForCommit = written.size();
+        return true;
+    }
+
+    /** While one commit waits for the disk, the entries for the next one gather. */
+    private boolean commit() throws IOException {
+        List<IncomingEntry> committed = poll(commits);
+        if (committed != null) {
+            committed.forEach(this::forget);
+            for (IncomingEntry entry : committed) report(entry, requireNonNull(entry.verdict));
+            sendResults(committed);
+        }
+        if (dueForCommit == 0 || commits.isFull()) return committed != null;
+        List<IncomingEntry> due = List.copyOf(written.subList(0, dueForCommit));
+        written.subList(0, dueForCommit).clear();
+        dueForCommit = 0;
+        commits.submitInOrder(() -> destination.commit(due));
+        return true;
+    }
+
+    private void sendResults(List<IncomingEntry> settled) throws SieveException {
+        for (int from = 0; from < settled.size(); from += Results.MAX_RESULTS) {
+            List<Results.Result> results = new ArrayList<>();
+            for (IncomingEntry entry : settled.subList(from, Math.min(settled.size(), from + Results.MAX_RESULTS))) {
+                results.add(new Results.Result(entry.id, requireNonNull(entry.verdict)));
             }
-            nameChars -= ended.remove().entry.nameChars();
+            link.send(new Results(results));
         }
-        try {
-            store.sync();
-        } catch (IOException e) {
-            Verdict notDurable = explain(e);
-            published.replaceAll((entry, verdict) -> notDurable);
+    }
+
+    private void forget(IncomingEntry entry) {
+        entries.remove(entry.id);
+        wantedEntries--;
+        wantedNameChars -= entry.entry.nameChars();
+    }
+
+    /** Tells the listener of an entry unless it has heard of it, and says whether it did. */
+    private boolean report(IncomingEntry entry, Verdict verdict) {
+        if (entry.reported) return false;
+        entry.reported = true;
+        entry.report(verdict, result -> listener.onEntry(entry.entry, entry.place, result));
+        return true;
+    }
+
+    @Override
+    @SuppressWarnings("ShortCircuitBoolean") // Every stage gets its turn.
+    boolean windDown(Throwable cause) throws IOException {
+        comparisons.close();
+        // What has arrived whole is still written and committed, so that a retry need not send it again.
+        if (takeWritten() | commit()) return true;
+        if (!comparisons.isIdle() || !blocks.isIdle() || !blocks.isEmpty() || !commits.isEmpty()) return false;
+        if (cleanUp.isEmpty()) {
+            // A session that was tampered with leaves nothing behind, though each byte that was written was genuine.
+            boolean resumable = !is(SieveException.Kind.INTEGRITY, cause);
+            List<IncomingEntry> unfinished = List.copyOf(entries.values());
+            cleanUp.submitInOrder(() -> {
+                for (IncomingEntry entry : unfinished) entry.abandon(resumable || !entry.hasBegun());
+                return unfinished;
+            });
         }
-        published.forEach(this::settle);
-    }
-
-    private void fail(Arriving entry, IOException cause) throws SieveException {
-        Verdict verdict = explain(cause);
-        entry.failed = true;
-        entry.incoming.abandon(false);
-        settle(entry, verdict);
-    }
-
-    private Verdict explain(IOException failure) throws SieveException {
-        if (failure instanceof SieveException fatal) throw fatal;
-        return store.explain(failure);
-    }
-
-    private void settle(Arriving entry, Verdict verdict) {
-        report(entry, verdict);
-        results.add(new Results.Result(entry.id, verdict));
-    }
-
-    private void report(Tracked entry, Verdict verdict) {
-        entry.report(store.reportedName(entry.entry), verdict, listener);
-    }
-
-    private void relay(Report report) {
-        Verdict verdict = report.verdict();
-        if (report.name().isEmpty()) listener.onNote(verdict.detail());
-        else listener.onFile(FileResult.unsent(report.name(), verdict.outcome(), verdict.detail()));
-    }
-
-    private void interrupt(Arriving entry, boolean resumable, String reason) {
-        if (entry.failed) return;
-        entry.incoming.abandon(resumable || !entry.hasBegun());
-        if (entry.hasBegun() && entry.entry.hasContent()) {
-            report(entry, new Verdict(FileResult.Outcome.INTERRUPTED, reason));
+        if (!cleanUp.isIdle()) return false;
+        finish();
+        for (IncomingEntry entry : entries.values()) {
+            if (entry.hasBegun()) report(entry, TrackedEntry.SESSION_ENDED);
         }
+        return true;
     }
 }

@@ -2,185 +2,249 @@ package dev.sieve.internal.transfer;
 
 import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
-import dev.sieve.internal.mark.Chunk;
-import dev.sieve.internal.mark.DocumentChangedException;
-import dev.sieve.internal.mark.TagPair;
-import dev.sieve.internal.protocol.Attributes;
-import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.os.OrderedWork;
+import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Message;
+import dev.sieve.internal.protocol.Offer;
+import dev.sieve.internal.protocol.OutgoingMessage;
 import dev.sieve.internal.protocol.Signal;
+import dev.sieve.internal.text.Causes;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Sends a batch: reads what the receiver wants, a chunk at a time, and never waits for the fate of a single file. */
-public final class Sender {
-    private static final int MAX_ATTEMPTS = 3;
-
-    /** How much content is searched for tags that the operator may have forgotten to ask for. */
-    private static final int HINT_BYTES = 4 << 20;
+/**
+ * Coordinates the sending of one request. It never waits for the fate of a single file.
+ *
+ * <pre>
+ * OfferScanner -> Offers -> ContentReader -> Packer -> PackedBlock.encode -> Link
+ * worker          here      worker           here      workers               event loops
+ * </pre>
+ */
+public final class Sender extends Coordinator {
+    private static final int READS_AHEAD = 2;
+    private static final int ENCODINGS_AHEAD = 2;
 
     /** On a slow line a full commit is minutes away, and a cut would lose every small file since the last. */
     private static final long COMMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    private final Link link;
+    /** How far a sender that stood idle may catch up with its rate limit. */
+    private static final long BURST_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    private record Encoded(OutgoingMessage message, PackedBlock layout) {}
+
     private final SendOptions options;
-    private final Remarks remarks;
+    private final Meter meter;
+    private final SenderReports reports;
     private final Progress progress;
+    private final OfferScanner scanner;
     private final Offers offers;
+    private final ContentReader reader;
     private final Packer packer;
 
-    /** The files being read, which take turns. */
-    private final Deque<Packer.Feed> reading = new ArrayDeque<>();
-    /** Folders end after all that is in them, or storing that would change their times. */
-    private final Deque<Outgoing> openFolders = new ArrayDeque<>();
+    // The stages, and what waits between them. Each of these queues is refilled only when it is empty.
+    private final OrderedWork<OfferScanner.Batch> scans = newStage(1, batch -> {});
+    private final OrderedWork<List<ReadEvent>> reads = newStage(READS_AHEAD, ReadEvent::release);
+    private final Deque<ReadEvent> events = new ArrayDeque<>();
+    private final Deque<PackedBlock> packed = new ArrayDeque<>();
+    private final OrderedWork<Encoded> encodings =
+            newStage(ENCODINGS_AHEAD, block -> block.message().release());
+    private final List<SourceItem> delivered = new ArrayList<>();
+    private final OrderedWork<List<String>> removals = newStage(1, notes -> {});
 
-    private int hintBytesLeft;
-    private boolean anyEnded;
-    private long firstEndNanos;
+    private int unreadEntries;
+    private long commitDueNanos;
+    private long sendDueNanos;
+    private boolean paused;
+    private boolean saidDone;
 
+    /** The request must have been sent or received. The source stays the caller's to close. */
     public Sender(
             Link link,
+            Scheduler scheduler,
             ChannelSupply channels,
             Source source,
             SendOptions options,
             TransferListener listener,
             Meter meter) {
-        this.link = link;
+        super(link, scheduler);
         this.options = options;
-        remarks = new Remarks(link, listener);
+        this.meter = meter;
+        reports = new SenderReports(link, listener);
         progress = new Progress(listener);
-        offers = new Offers(link, source, options, remarks, progress);
-        packer = new Packer(link, channels, options, meter);
-        hintBytesLeft = options.tagHint().isEmpty() ? 0 : HINT_BYTES;
+        scanner = new OfferScanner(source, options, link::checkAlive);
+        reader = new ContentReader(options, link::checkAlive);
+        offers = new Offers(link, reports, progress, this::read, this::onDelivered);
+        packer = new Packer(link, channels, options, packed::add);
+        sendDueNanos = scheduler.nanoTime();
     }
 
-    /** Returns when every entry has its verdict. */
-    public void run() throws SieveException {
-        try {
-            while (true) {
-                hearReplies();
-                remarks.check();
-                commitIfDue();
-                if (offers.offerMore() || startNext() || readNext()) continue;
-                packer.commit();
-                if (offers.allSettled()) break;
-                offers.onReply(link.receive());
+    @Override
+    @SuppressWarnings("ShortCircuitBoolean") // Every stage gets its turn.
+    boolean advance() throws IOException {
+        if (saidDone && link.isIdle()) return finish();
+        boolean moved = hearReply() | removeSources();
+        if (saidDone) {
+            link.flush();
+            return moved;
+        }
+        moved |= offer() | takeRead() | pack() | encode() | sendBlock() | startRead();
+        if (moved || unreadEntries > 0) return moved;
+        if (offers.expectsAnswers()) packer.flush();
+        else packer.commit();
+        if (!packed.isEmpty()) return !encodings.isFull();
+        saidDone = offers.allSettled() && encodings.isEmpty() && delivered.isEmpty() && removals.isEmpty();
+        if (saidDone) link.send(Signal.Empty.DONE);
+        return saidDone;
+    }
+
+    @Override
+    public long nanosUntilDue() {
+        long now = scheduler.nanoTime();
+        long commit = packer.hasUncommitted() && commitDueNanos - now > 0 ? commitDueNanos - now : NEVER;
+        return paused ? Math.max(0, sendDueNanos - now) : commit;
+    }
+
+    private boolean hearReply() throws SieveException {
+        Message reply = link.poll();
+        if (reply != null) offers.onReply(reply);
+        return reply != null;
+    }
+
+    private boolean offer() throws IOException {
+        // Offers stop while sources wait to be removed, which bounds that list.
+        if (scans.isEmpty() && offers.wantsMore() && delivered.size() < Offer.MAX_ENTRIES)
+            scans.submitInOrder(scanner::scan);
+        OfferScanner.Batch batch = link.flush() ? poll(scans) : null;
+        if (batch != null) offers.offer(batch);
+        return batch != null;
+    }
+
+    private void read(OutgoingEntry entry) {
+        reader.add(entry);
+        unreadEntries++;
+    }
+
+    private boolean startRead() {
+        if (unreadEntries == 0 || !events.isEmpty() || reads.isFull()) return false;
+        int filesAtOnce = packer.filesAtOnce();
+        reads.submitInOrder(() -> reader.read(filesAtOnce));
+        return true;
+    }
+
+    private boolean takeRead() throws IOException {
+        List<ReadEvent> read = events.isEmpty() && packed.isEmpty() ? poll(reads) : null;
+        if (read != null) events.addAll(read);
+        return read != null;
+    }
+
+    private boolean pack() throws SieveException {
+        if (!packed.isEmpty() || !link.flush()) return false;
+        boolean moved = false;
+        while (packed.isEmpty() && !events.isEmpty() && packer.isReadyFor(events.element())) {
+            pack(events.remove());
+            moved = true;
+        }
+        if (packer.hasUncommitted() && scheduler.nanoTime() - commitDueNanos >= 0) packer.commit();
+        return moved;
+    }
+
+    private void pack(ReadEvent event) throws SieveException {
+        OutgoingEntry entry = event.entry();
+        long before = entry.position;
+        if (event instanceof ReadEvent.Marked marked) {
+            packer.add(entry, marked.chunk());
+            marked.chunk().release();
+        } else if (event instanceof ReadEvent.Began began) {
+            packer.begin(began);
+        } else if (event instanceof ReadEvent.Noted noted) {
+            reports.note(entry.entry.name() + ": " + noted.note());
+        } else if (event instanceof ReadEvent.Ended ended) {
+            if (!packer.hasUncommitted()) commitDueNanos = scheduler.nanoTime() + COMMIT_NANOS;
+            packer.end(entry, ended.attributes());
+            unreadEntries--;
+        } else if (event instanceof ReadEvent.Dropped dropped) {
+            if (dropped.cause() != null) offers.giveUp(entry, dropped.cause());
+            packer.cancel(entry);
+            unreadEntries--;
+        }
+        if (entry.position != before) progress.advance(entry.position - before);
+    }
+
+    private boolean encode() throws SieveException {
+        if (packed.isEmpty() || encodings.isFull()) return false;
+        OutgoingMessage message = link.startBlock(packed.element().lanes);
+        PackedBlock block = packed.remove();
+        encodings.submit(() -> new Encoded(block.encode(message, options.compress()), block), block::release);
+        return true;
+    }
+
+    private boolean sendBlock() throws IOException {
+        long now = scheduler.nanoTime();
+        paused = sendDueNanos - now > 0;
+        Encoded block = !paused && link.flush() ? poll(encodings) : null;
+        if (block == null) return false;
+        link.send(block.message());
+        meter.add(block.layout().bytesByLane);
+        if (options.bytesPerSecond() > 0) {
+            if (now - sendDueNanos > BURST_NANOS) sendDueNanos = now - BURST_NANOS;
+            sendDueNanos += TimeUnit.SECONDS.toNanos(block.message().contentCost()) / options.bytesPerSecond();
+        }
+        return true;
+    }
+
+    private void onDelivered(OutgoingEntry entry) {
+        if (options.removeSource()) delivered.add(entry.item);
+    }
+
+    private boolean removeSources() throws IOException {
+        List<String> notes = poll(removals);
+        if (notes != null) notes.forEach(reports.listener()::onNote);
+        if (delivered.isEmpty() || removals.isFull()) return notes != null;
+        List<SourceItem> items = List.copyOf(delivered);
+        delivered.clear();
+        removals.submitInOrder(() -> remove(items));
+        return true;
+    }
+
+    /** Runs on a worker, and returns a note for each source that stays. */
+    private static List<String> remove(List<SourceItem> items) {
+        List<String> notes = new ArrayList<>();
+        for (SourceItem item : items) {
+            try {
+                item.remove();
+            } catch (IOException e) {
+                notes.add(item.entry().name() + ": it has arrived, but the source stays: " + Causes.of(e));
             }
-            link.send(Signal.Empty.DONE);
-            while (!link.isIdle()) link.receive();
-        } catch (SieveException e) {
-            hearReplies(); // Acknowledgements that came before the failure still count.
-            throw e;
-        } finally {
-            offers.interrupt();
-            packer.discard();
-            for (Packer.Feed feed : reading) feed.file().close();
         }
+        return notes;
     }
 
-    private void commitIfDue() throws SieveException {
-        if (!anyEnded || System.nanoTime() - firstEndNanos < COMMIT_NANOS) return;
-        anyEnded = false;
-        packer.commit();
-    }
-
-    private void hearReplies() throws SieveException {
-        for (Message reply = link.poll(); reply != null; reply = link.poll()) offers.onReply(reply);
-    }
-
-    private boolean startNext() throws SieveException {
-        Outgoing next = offers.ready().peek();
-        Outgoing folder = openFolders.peek();
-        if (folder != null && (next == null ? offers.allAnswered() : !contains(folder.entry, next.entry))) {
-            if (!reading.isEmpty()) return false;
-            packer.end(openFolders.pop(), folder.entry.attributes());
-            return true;
-        }
-        if (next == null || reading.size() >= packer.filesAtOnce()) return false;
-        offers.ready().remove();
-        switch (next.entry.kind()) {
-            case FOLDER -> openFolders.push(next);
-            case LINK -> packer.end(next, next.entry.attributes());
-            case FILE, STREAM -> begin(next);
-        }
-        return true;
-    }
-
-    private static boolean contains(Entry folder, Entry entry) {
-        return folder.name().isEmpty() ? !entry.name().isEmpty() : entry.name().startsWith(folder.name() + "/");
-    }
-
-    private void begin(Outgoing file) throws SieveException {
-        packer.expect(file.entry);
-        long before = file.position;
+    @Override
+    boolean windDown(Throwable cause) throws IOException {
+        paused = false;
         try {
-            file.open(options.marker(), options.blockBytes(), note -> remarks.onNote(file.entry.name() + ": " + note));
-        } catch (IOException e) {
-            fail(file, e);
-            return;
+            // Acknowledgements that came before the failure still count.
+            if (hearReply()) return true;
+        } catch (SieveException allHeard) {
+            // The first failure is the one to report.
         }
-        Packer.Feed feed = packer.feedFor(file);
-        reading.add(feed);
-        packer.begin(feed);
-        progress.advance(file.position - before);
-    }
-
-    private boolean readNext() throws SieveException {
-        Packer.Feed feed = reading.poll();
-        if (feed == null) return false;
-        Outgoing file = feed.file();
-        if (file.settled) { // The receiver could not store it.
-            file.close();
-            packer.cancel(file);
-            return true;
-        }
-        Chunk chunk;
-        Attributes attributes;
-        try {
-            chunk = file.cursor().next();
-            attributes = chunk == null ? file.verify() : file.entry.attributes();
-        } catch (IOException e) {
-            fail(file, e);
-            return true;
-        }
-        if (chunk == null) {
-            file.close();
-            if (!anyEnded) firstEndNanos = System.nanoTime();
-            anyEnded = true;
-            packer.end(file, attributes);
-            return true;
-        }
-        reading.add(feed);
-        try {
-            hintAtTags(file, chunk);
-            packer.add(feed, chunk);
-            progress.advance(chunk.holeBytes() + chunk.length());
-        } finally {
-            chunk.release();
-        }
-        return true;
-    }
-
-    private void fail(Outgoing file, IOException cause) throws SieveException {
-        file.close();
-        link.checkAlive();
-        if (cause instanceof DocumentChangedException && file.attempts < MAX_ATTEMPTS) {
-            begin(file);
-        } else {
-            offers.giveUp(file, cause);
-            packer.cancel(file);
-        }
-    }
-
-    private void hintAtTags(Outgoing file, Chunk chunk) {
-        if (hintBytesLeft <= 0) return;
-        hintBytesLeft -= chunk.length();
-        if (TagPair.DEFAULT.opensIn(chunk)) {
-            hintBytesLeft = 0;
-            remarks.onNote(file.entry.name() + ": " + options.tagHint());
-        }
+        link.cancel(Faults.of(cause));
+        scans.close();
+        reads.close();
+        encodings.close();
+        if (removeSources()) return true;
+        if (!scans.isIdle() || !reads.isIdle() || !encodings.isIdle() || !removals.isEmpty()) return false;
+        reader.close();
+        ReadEvent.release(events);
+        events.clear();
+        packer.flush();
+        while (!packed.isEmpty()) packed.remove().release();
+        offers.interrupt();
+        return finish();
     }
 }

@@ -4,69 +4,80 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.internal.protocol.Block;
 import dev.sieve.internal.protocol.Lane;
-import dev.sieve.internal.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves many short pieces between document order and their channels' frames. It goes through arrays, because each copy
- * between direct buffers has a cost of its own that dwarfs a short piece.
+ * Moves many short pieces between document order and their channels' frames. It goes through small arrays, because each
+ * copy between direct buffers has a cost of its own that dwarfs a short piece.
  */
 final class Shuffler {
     private static final int MANY_PIECES = 64;
     private static final int SHORT_PIECE_BYTES = 1024;
+    private static final int SLICE_BYTES = 32 * 1024;
 
     private byte[] inOrder = new byte[0];
     private byte[] byLane = new byte[0];
+
+    /** Where each lane's bytes start in {@link #byLane}, and then where the last ones end. */
+    private final int[] starts = new int[Lane.COUNT + 1];
 
     static boolean suits(int[] pieces, int bytes) {
         return pieces.length >= MANY_PIECES && bytes / pieces.length < SHORT_PIECE_BYTES;
     }
 
-    /** Appends each piece of a text to the frame of its lane. */
+    /** Reads a text, and appends each piece of it to the frame of its lane. */
     void split(int[] pieces, ByteBuf text, @Nullable ByteBuf[] frames) {
-        int[] starts = layOut(pieces);
-        int[] next = starts.clone();
-        text.getBytes(0, inOrder, 0, starts[Lane.COUNT]);
-        int at = 0;
-        for (int piece : pieces) {
-            int length = Block.lengthOf(piece);
-            System.arraycopy(inOrder, at, byLane, next[Block.laneOf(piece)], length);
-            next[Block.laneOf(piece)] += length;
-            at += length;
-        }
-        for (int lane = 0; lane < Lane.COUNT; lane++) {
-            int length = starts[lane + 1] - starts[lane];
-            if (length > 0) requireNonNull(frames[lane]).writeBytes(byLane, starts[lane], length);
+        for (int from = 0, to; from < pieces.length; from = to) {
+            to = layOut(pieces, from);
+            text.readBytes(inOrder, 0, starts[Lane.COUNT]);
+            int[] next = starts.clone();
+            for (int i = from, at = 0; i < to; i++) {
+                int length = Block.lengthOf(pieces[i]);
+                System.arraycopy(inOrder, at, byLane, next[Block.laneOf(pieces[i])], length);
+                next[Block.laneOf(pieces[i])] += length;
+                at += length;
+            }
+            for (int lane = 0; lane < Lane.COUNT; lane++) {
+                int length = starts[lane + 1] - starts[lane];
+                if (length > 0) requireNonNull(frames[lane]).writeBytes(byLane, starts[lane], length);
+            }
         }
     }
 
-    /** The inverse: reads each piece from the frame of its lane, and appends it to a text. */
+    /** Does the inverse: reads each piece from the frame of its lane, and appends it to a text. */
     void combine(int[] pieces, @Nullable ByteBuf[] frames, ByteBuf text) {
-        int[] next = layOut(pieces);
-        for (int lane = 0; lane < Lane.COUNT; lane++) {
-            int length = next[lane + 1] - next[lane];
-            if (length > 0) requireNonNull(frames[lane]).readBytes(byLane, next[lane], length);
+        for (int from = 0, to; from < pieces.length; from = to) {
+            to = layOut(pieces, from);
+            for (int lane = 0; lane < Lane.COUNT; lane++) {
+                int length = starts[lane + 1] - starts[lane];
+                if (length > 0) requireNonNull(frames[lane]).readBytes(byLane, starts[lane], length);
+            }
+            int[] next = starts.clone();
+            for (int i = from, at = 0; i < to; i++) {
+                int length = Block.lengthOf(pieces[i]);
+                System.arraycopy(byLane, next[Block.laneOf(pieces[i])], inOrder, at, length);
+                next[Block.laneOf(pieces[i])] += length;
+                at += length;
+            }
+            text.writeBytes(inOrder, 0, starts[Lane.COUNT]);
         }
-        int at = 0;
-        for (int piece : pieces) {
-            int length = Block.lengthOf(piece);
-            System.arraycopy(byLane, next[Block.laneOf(piece)], inOrder, at, length);
-            next[Block.laneOf(piece)] += length;
-            at += length;
-        }
-        text.writeBytes(inOrder, 0, at);
     }
 
-    /** Makes room, and returns where each lane's bytes start in {@link #byLane}, then where the last ones end. */
-    private int[] layOut(int[] pieces) {
-        int[] starts = new int[Lane.COUNT + 1];
-        for (int piece : pieces) starts[Block.laneOf(piece) + 1] += Block.lengthOf(piece);
+    /** Makes room for the next slice of pieces, and returns the index at which it ends. */
+    private int layOut(int[] pieces, int from) {
+        Arrays.fill(starts, 0);
+        int to = from;
+        for (int bytes = 0; to < pieces.length && bytes < SLICE_BYTES; to++) {
+            starts[Block.laneOf(pieces[to]) + 1] += Block.lengthOf(pieces[to]);
+            bytes += Block.lengthOf(pieces[to]);
+        }
         for (int lane = 0; lane < Lane.COUNT; lane++) starts[lane + 1] += starts[lane];
         if (inOrder.length < starts[Lane.COUNT]) {
-            inOrder = new byte[Math.min(Protocol.MAX_BLOCK_BYTES, 2 * starts[Lane.COUNT])];
+            inOrder = new byte[starts[Lane.COUNT] + SHORT_PIECE_BYTES];
             byLane = new byte[inOrder.length];
         }
-        return starts;
+        return to;
     }
 }

@@ -1,28 +1,89 @@
 package dev.sieve.internal.transfer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.FileResult;
-import dev.sieve.internal.mark.Document;
-import dev.sieve.internal.protocol.Attributes;
-import dev.sieve.internal.protocol.Entry;
+import dev.sieve.SieveException;
+import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.Cancellation;
+import dev.sieve.internal.store.DiskBackend;
+import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.StreamBackend;
+import dev.sieve.internal.store.TreeWalker;
 import dev.sieve.internal.text.Causes;
-import java.io.Closeable;
+import dev.sieve.internal.text.RawText;
 import java.io.IOException;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Where a sender's entries come from. A folder comes before what is in it. */
-public interface Source extends Closeable {
-    /** Returns the next item, or null at the end. What cannot be offered goes to {@code unsent}. */
-    @Nullable
-    Item next(Consumer<FileResult> unsent);
+/** Walks what a request sends, depth first and never through a link. A folder comes before what is in it. */
+public final class Source implements AutoCloseable {
+    /** A view keeps descriptors, and a command line may name files in any number of folders. */
+    private static final int MAX_VIEWS = 4;
 
-    @Override
-    default void close() {}
+    private final List<Root> roots;
+    private final Function<Path, Backend> backends;
+    private final Cancellation cancellation;
+    private final Map<Path, Backend> views = new HashMap<>();
+    private final Excludes excludes;
+    private final boolean recursive;
+    private final NameCollisions collisions;
+    private final Deque<SourceItem> found = new ArrayDeque<>();
+    private @Nullable TreeWalker walker;
+    private int rootIndex = -1;
+    private String lastParent = "";
+
+    /**
+     * Makes a walk that has not started.
+     *
+     * @param backends gives the backend of a root's folder
+     * @param recursive if false, only a folder whose contents were asked for is entered
+     */
+    public Source(
+            List<Root> roots,
+            Function<Path, Backend> backends,
+            Excludes excludes,
+            boolean recursive,
+            Cancellation cancellation) {
+        this.cancellation = cancellation;
+        this.roots = roots;
+        this.backends = backends;
+        this.excludes = excludes;
+        this.recursive = recursive;
+        collisions = new NameCollisions(roots, this::backendOf, recursive);
+    }
+
+    /** Returns a walk of local files. */
+    public static Source onDisk(List<Root> roots, Excludes excludes, boolean recursive) {
+        return new Source(roots, DiskBackend::at, excludes, recursive, Cancellation.NEVER);
+    }
+
+    /** Returns a walk that finds one stream, which stays the caller's to close. */
+    public static Source ofStream(ReadableByteChannel stream, Cancellation cancellation) {
+        Backend backend = StreamBackend.reading(stream);
+        return new Source(
+                List.of(Root.parse(StreamBackend.NAME)),
+                folder -> backend,
+                Excludes.of(List.of()),
+                false,
+                cancellation);
+    }
 
     /** Returns the result for a name that could not be read. */
-    static FileResult unreadable(String name, IOException cause) {
+    public static FileResult unreadable(String name, IOException cause) {
         String advice = "";
         if (cause instanceof NoSuchFileException) {
             advice = name.equals(name.strip())
@@ -33,26 +94,119 @@ public interface Source extends Closeable {
         return FileResult.unsent(name.isEmpty() ? "." : name, FileResult.Outcome.UNREADABLE, Causes.of(cause) + advice);
     }
 
-    /** One entry, and the way to its content. */
-    interface Item {
-        Entry entry();
-
-        /** Opens the content as it is now, which may no longer be what the entry says. */
-        OpenFile open() throws IOException;
-
-        /** Deletes it, unless it has changed since it was last opened or, if it never was, since it was listed. */
-        void remove() throws IOException;
+    /** Returns the next item, or null at the end. What cannot be offered goes to {@code unsent}. */
+    public @Nullable SourceItem next(Consumer<FileResult> unsent) throws SieveException {
+        SourceItem item = null;
+        while (item == null && !isOver()) item = step(unsent);
+        return item;
     }
 
-    /** Content of a fixed length, or a stream. */
-    interface OpenFile extends Document, Closeable {
-        Attributes attributes();
+    boolean isOver() {
+        return found.isEmpty() && walker == null && rootIndex + 1 == roots.size();
+    }
 
-        /**
-         * Says whether the file has certainly not been written to since it was opened.
-         *
-         * @throws DocumentChangedException if it has been replaced or shortened
-         */
-        boolean untouched() throws IOException;
+    /** Looks at one more name at most, so the caller can bound what {@code unsent} gathers. */
+    @Nullable
+    SourceItem step(Consumer<FileResult> unsent) throws SieveException {
+        if (found.isEmpty() && walker != null) advance(walker, roots.get(rootIndex), unsent);
+        else if (found.isEmpty()) start(roots.get(++rootIndex), unsent);
+        return found.poll();
+    }
+
+    private void advance(TreeWalker walk, Root root, Consumer<FileResult> unsent) throws SieveException {
+        Backend.Child child = walk.next();
+        if (child == null) {
+            walker = null;
+            return;
+        }
+        String name = Names.join(root.name(), Names.below(root.within(), child.name()));
+        try {
+            if (child.failure() != null) throw child.failure();
+            visit(root, child.name(), name, requireNonNull(child.info()), recursive, unsent);
+        } catch (SieveException fatal) {
+            throw fatal;
+        } catch (IOException e) {
+            if (!excludes.matches(name, false)) unsent.accept(unreadable(name, e));
+        }
+    }
+
+    private void start(Root root, Consumer<FileResult> unsent) throws SieveException {
+        try {
+            if (!passParents(root)) return;
+            FileInfo info = stat(root, root.within());
+            if (root.name().isEmpty() && !info.isFolder()) throw new NotDirectoryException(null);
+            visit(root, root.within(), root.name(), info, recursive || root.opened(), unsent);
+        } catch (SieveException fatal) {
+            throw fatal;
+        } catch (IOException e) {
+            // A root that was sent and removed is missing in a retry, which knows it by its name.
+            FileResult result = unreadable(root.name().isEmpty() ? root.shown() : root.name(), e);
+            boolean named = result.path().equals(root.shown()) || root.shown().isEmpty();
+            String detail = named ? result.detail() : "cannot read " + root.shown() + ": " + result.detail();
+            unsent.accept(FileResult.unsent(result.path(), result.outcome(), detail));
+        }
+    }
+
+    /** Offers the folders in a root's name, unless they were just offered. Returns false if one is excluded. */
+    private boolean passParents(Root root) throws IOException {
+        String above =
+                root.within().substring(0, root.within().length() - root.name().length());
+        for (int slash = root.name().indexOf('/');
+                slash >= 0;
+                slash = root.name().indexOf('/', slash + 1)) {
+            String name = root.name().substring(0, slash);
+            if ((lastParent + "/").startsWith(name + "/")) continue;
+            FileInfo info = stat(root, above + name);
+            if (!info.isFolder()) return true; // The look at the root itself will say what is wrong.
+            if (excludes.matches(name, true)) return false;
+            found.add(new SourceItem(backendOf(root), above + name, name, info));
+            lastParent = name;
+        }
+        lastParent = Names.parent(root.name());
+        return true;
+    }
+
+    private void visit(Root root, String path, String name, FileInfo info, boolean enter, Consumer<FileResult> unsent)
+            throws IOException {
+        if (!name.isEmpty() && excludes.matches(name, info.isFolder())) return;
+        if (RawText.encode(name).length > Names.MAX_BYTES || Names.parts(name).length > Names.MAX_DEPTH) {
+            throw new IOException(
+                    "its name is over " + Names.MAX_BYTES + " bytes long or over " + Names.MAX_DEPTH + " folders deep");
+        }
+        Backend backend = backendOf(root);
+        if (info.isFolder()) {
+            if (enter && walker == null) walker = new TreeWalker(backend);
+            if (enter) requireNonNull(walker).enter(path);
+            // A made-up mode and time must not replace those of the destination itself.
+            if (name.isEmpty() && !backend.can(Backend.Capability.FOLDERS)) return;
+        } else if (info.kind() == FileInfo.Kind.SPECIAL) {
+            unsent.accept(FileResult.unsent(name, FileResult.Outcome.PASSED_OVER, "a device, pipe or socket"));
+            return;
+        } else {
+            FileInfo other = collisions.later(rootIndex, name);
+            if (other != null && other.isSameFile(info)) return;
+            if (other != null) throw new IOException("a later source has the same name; send it to another folder");
+        }
+        found.add(new SourceItem(backend, path, name, info));
+    }
+
+    private FileInfo stat(Root root, String path) throws IOException {
+        FileInfo info = backendOf(root).stat(path);
+        if (info == null) throw new NoSuchFileException(null);
+        return info;
+    }
+
+    private Backend backendOf(Root root) {
+        Backend view = views.get(root.folder());
+        if (view != null) return view;
+        Backend backend = backends.apply(root.folder());
+        if (views.size() == MAX_VIEWS) return backend;
+        return views.computeIfAbsent(root.folder(), folder -> backend.within("", cancellation));
+    }
+
+    @Override
+    public void close() {
+        if (walker != null) walker.close();
+        views.values().forEach(Backend::close);
     }
 }

@@ -1,4 +1,4 @@
-/** The sending and the receiving pipeline. Neither knows who dialled, or anything of sockets. Internal. */
+/** The sender, the receiver, and the rules of a transfer for every backend. Internal. */
 @NullMarked
 package dev.sieve.internal.transfer;
 

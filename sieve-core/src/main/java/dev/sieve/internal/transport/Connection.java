@@ -1,14 +1,14 @@
 package dev.sieve.internal.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.protocol.Faults;
-import dev.sieve.internal.protocol.FrameType;
-import dev.sieve.internal.protocol.Framing;
+import dev.sieve.internal.protocol.Handshake;
 import dev.sieve.internal.protocol.Inlet;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Link;
-import dev.sieve.internal.protocol.Message;
 import dev.sieve.internal.protocol.Outlet;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -20,11 +20,10 @@ import io.netty.channel.ChannelOption;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.SslHandler;
 import java.io.EOFException;
-import java.nio.ByteBuffer;
+import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -35,8 +34,8 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One socket. During its greeting it hands out exact numbers of bytes; once it has joined a link, it feeds that.
- * Futures complete on its event loop, and all but the {@link Outlet} methods are to be called there.
+ * One socket. It feeds a {@link Handshake} first, and a link once it has joined one. Futures complete on its event
+ * loop, and all but the {@link Outlet} methods are to be called there.
  */
 public final class Connection extends ChannelInboundHandlerAdapter implements Outlet {
     /** No greeting is longer, and nobody who has not joined gets more of our memory. */
@@ -48,58 +47,34 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
     private final Channel channel;
     private final ByteBuf greeting =
             Unpooled.wrappedBuffer(new byte[MAX_GREETING_BYTES]).clear();
-    private CompletableFuture<byte[]> awaited = CompletableFuture.completedFuture(new byte[0]);
-    private int awaitedBytes;
+    private final CompletableFuture<Handshake> greeted = new CompletableFuture<>();
+    private @Nullable Handshake handshake;
     private @Nullable Throwable failure;
     private @Nullable Inlet inlet;
     private @Nullable ByteBuf gap;
-    private int lane;
 
     /** Takes over a channel's pipeline. A TLS handler may be put in front later. */
     public Connection(Channel channel) {
         this.channel = channel;
         channel.config().setAllocator(Buffers.POOL);
-        channel.config().setRecvByteBufAllocator(new Reads(this::nextBuffer));
+        channel.config().setRecvByteBufAllocator(new ReadAllocator(this::nextBuffer));
         channel.config().setOption(ChannelOption.TCP_NODELAY, true);
         channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
         channel.pipeline().addLast(this);
+    }
+
+    public InetSocketAddress remoteAddress() {
+        return (InetSocketAddress) channel.remoteAddress();
     }
 
     public Channel channel() {
         return channel;
     }
 
-    public CompletableFuture<byte[]> read(int bytes) {
-        CompletableFuture<byte[]> future = new CompletableFuture<>();
-        awaited = future;
-        awaitedBytes = bytes;
-        deliver();
-        return future;
-    }
-
-    public CompletableFuture<Message> readMessage() {
-        return read(Framing.SECURE_HEADER_BYTES).thenCompose(header -> {
-            int length = ByteBuffer.wrap(header).getInt(1);
-            if (length < 0 || length > MAX_GREETING_BYTES / 2) {
-                return CompletableFuture.failedFuture(Faults.violation("a greeting is too long"));
-            }
-            return read(Framing.padded(length)).thenCompose(body -> {
-                try {
-                    return CompletableFuture.completedFuture(
-                            FrameType.of(header[0]).read(Arrays.copyOf(body, length)));
-                } catch (SieveException e) {
-                    return CompletableFuture.failedFuture(e);
-                }
-            });
-        });
-    }
-
-    public void send(byte[] bytes) {
-        write(Unpooled.wrappedBuffer(bytes), () -> {});
-    }
-
-    public void send(Message message) {
-        write(Framing.encode(message), () -> {});
+    /** Feeds a handshake until it wants no more. Call this before the first byte is read. */
+    public CompletableFuture<Handshake> greet(Handshake started) {
+        handshake = started;
+        return greeted;
     }
 
     /** Returns the certificates that the peer showed in the TLS handshake, its own first. */
@@ -112,19 +87,23 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
         return chain;
     }
 
-    /** Becomes a lane of a link, unless that lane has joined before. The first lane also keeps the link's time. */
-    public boolean join(Link link, int asLane, Link.@Nullable Macs macs) {
-        Inlet joined = link.attach(asLane, this, macs);
-        if (joined == null) return false;
+    /** Joins the session of the finished handshake. A session's first channel also keeps its time. */
+    public void join() throws SieveException {
+        Handshake finished = requireNonNull(handshake);
+        Link link = link();
+        Inlet joined = finished.join();
         inlet = joined;
-        lane = asLane;
-        if (asLane == Lane.CONTROL) {
+        if (finished.isFirst()) {
             Future<?> ticks = channel.eventLoop().scheduleWithFixedDelay(link::tick, 1, 1, TimeUnit.SECONDS);
             onClose(() -> ticks.cancel(false));
         }
         joined.feed(greeting);
         if (failure != null) joined.closed();
-        return true;
+    }
+
+    /** Returns the session that the finished handshake opens or names. */
+    public Link link() {
+        return requireNonNull(handshake).link();
     }
 
     /** Fails the greeting unless it is over in time. */
@@ -161,9 +140,9 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
     /** A plain channel reads straight into the frame that is arriving. */
     private ByteBuf nextBuffer() {
         if (inlet == null) return Buffers.direct(MAX_GREETING_BYTES);
-        if (Lane.isSecure(lane)) return Buffers.direct(Reads.TLS_BYTES);
+        if (Lane.isSecure(inlet.lane())) return Buffers.direct(ReadAllocator.TLS_BYTES);
         gap = inlet.gap();
-        return gap != null ? gap : Buffers.direct(Reads.BETWEEN_FRAMES_BYTES);
+        return gap != null ? gap : Buffers.direct(ReadAllocator.BETWEEN_FRAMES_BYTES);
     }
 
     @Override
@@ -171,7 +150,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf bytes = (ByteBuf) message;
         try {
-            if (inlet == null) greet(bytes);
+            if (inlet == null) feedHandshake(bytes);
             if (inlet != null && bytes == gap) inlet.filled(bytes.readableBytes());
             else if (inlet != null) inlet.feed(bytes);
         } finally {
@@ -181,7 +160,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
     }
 
     /** Takes a little at a time, since what follows a greeting may be long and belongs to the link. */
-    private void greet(ByteBuf bytes) {
+    private void feedHandshake(ByteBuf bytes) {
         while (inlet == null && bytes.isReadable() && failure == null) {
             greeting.discardReadBytes();
             if (!greeting.isWritable()) fail(Faults.violation("a greeting is too long"));
@@ -191,11 +170,14 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
     }
 
     private void deliver() {
-        if (awaited.isDone()) return;
-        if (greeting.readableBytes() >= awaitedBytes) {
-            awaited.complete(ByteBufUtil.getBytes(greeting.readSlice(awaitedBytes)));
-        } else if (failure != null) {
-            awaited.completeExceptionally(failure);
+        Handshake reader = requireNonNull(handshake);
+        try {
+            while (!greeted.isDone() && greeting.readableBytes() >= reader.wantedBytes()) {
+                if (reader.wantedBytes() == 0) greeted.complete(reader);
+                else reader.receive(ByteBufUtil.getBytes(greeting.readSlice(reader.wantedBytes())));
+            }
+        } catch (SieveException refusal) {
+            greeted.completeExceptionally(refusal);
         }
     }
 
@@ -208,13 +190,13 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable thrown) {
         Throwable cause = thrown instanceof DecoderException && thrown.getCause() != null ? thrown.getCause() : thrown;
-        if (inlet != null) inlet.fail(TlsFailures.inSession(lane, cause));
+        if (inlet != null) inlet.fail(TlsFailures.inSession(inlet.lane(), cause));
         fail(cause);
     }
 
     private void fail(Throwable cause) {
         if (failure == null) failure = cause;
-        deliver();
+        greeted.completeExceptionally(cause);
         close(false);
     }
 }

@@ -3,7 +3,6 @@ package dev.sieve.internal.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.protocol.SessionSecret.Role;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

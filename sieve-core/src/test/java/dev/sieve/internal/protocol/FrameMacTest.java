@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sieve.internal.os.Buffers;
-import dev.sieve.internal.protocol.SessionSecret.Role;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
+import java.util.Arrays;
 import java.util.Random;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -43,7 +43,7 @@ class FrameMacTest {
         byte[] key = hkdf(TRANSCRIPT, "sieve/1 " + label + " client");
         if (useNative) {
             assumeTrue(FrameMac.loadNative(), "needs OpenSSL's libcrypto");
-            try (TagFunction function = LibcryptoTagFunction.create(suite, key)) {
+            try (MacFunction function = LibcryptoMacFunction.create(suite, key)) {
                 assertThat(function).isNotNull();
             }
         }
@@ -64,7 +64,7 @@ class FrameMacTest {
                                         .writeBytes(payload, 0, cut)
                                         .skipBytes(3))
                         .addComponent(true, Buffers.direct(length - cut).writeBytes(payload, cut, length - cut));
-                assertThat(mac.seal(block, parts)).isEqualTo(referenceTag(suite, key, frames++, block, payload));
+                assertThat(mac.next().mac(block, parts)).isEqualTo(referenceTag(suite, key, frames++, block, payload));
                 assertThat(parts.readableBytes()).isEqualTo(length);
                 parts.release();
             }
@@ -76,17 +76,17 @@ class FrameMacTest {
     void aTagHoldsOnlyForItsPayloadBlockTurnDirectionAndChannel(MacSuite suite) {
         ByteBuf payload = Buffers.direct(4).writeInt(7);
         try (FrameMac sealer = secret.frameMac(Role.CLIENT, TRANSCRIPT, suite, true)) {
-            byte[] tag = sealer.seal(3, payload);
+            byte[] tag = sealer.next().mac(3, payload);
             FrameMac verifier = secret.frameMac(Role.CLIENT, TRANSCRIPT, suite, false);
-            assertThat(verifier.verify(3, payload, tag)).isTrue();
-            assertThat(verifier.verify(3, payload, tag)).as("repeated").isFalse();
-            assertThat(secret.frameMac(Role.CLIENT, TRANSCRIPT, suite, false).verify(4, payload, tag))
+            assertThat(verifies(verifier, 3, payload, tag)).isTrue();
+            assertThat(verifies(verifier, 3, payload, tag)).as("repeated").isFalse();
+            assertThat(verifies(secret.frameMac(Role.CLIENT, TRANSCRIPT, suite, false), 4, payload, tag))
                     .isFalse();
-            assertThat(secret.frameMac(Role.SERVER, TRANSCRIPT, suite, false).verify(3, payload, tag))
+            assertThat(verifies(secret.frameMac(Role.SERVER, TRANSCRIPT, suite, false), 3, payload, tag))
                     .isFalse();
-            assertThat(secret.frameMac(Role.CLIENT, new byte[1], suite, false).verify(3, payload, tag))
+            assertThat(verifies(secret.frameMac(Role.CLIENT, new byte[1], suite, false), 3, payload, tag))
                     .isFalse();
-            assertThat(secret.frameMac(Role.CLIENT, TRANSCRIPT, suite, false).verify(3, payload.setInt(0, 6), tag))
+            assertThat(verifies(secret.frameMac(Role.CLIENT, TRANSCRIPT, suite, false), 3, payload.setInt(0, 6), tag))
                     .isFalse();
         } finally {
             payload.release();
@@ -107,6 +107,10 @@ class FrameMacTest {
         secret.close();
         assertThat(exposed).containsOnly(0);
         assertThatThrownBy(() -> secret.proof(Role.CLIENT, TRANSCRIPT)).isInstanceOf(IllegalStateException.class);
+    }
+
+    private static boolean verifies(FrameMac mac, long block, ByteBuf payload, byte[] expected) {
+        return Arrays.equals(mac.next().mac(block, payload), expected);
     }
 
     private static byte[] referenceTag(MacSuite suite, byte[] key, long frames, long block, byte[] payload)

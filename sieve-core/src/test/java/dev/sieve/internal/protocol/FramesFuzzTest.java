@@ -8,7 +8,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.io.ByteArrayOutputStream;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -29,7 +28,7 @@ class FramesFuzzTest extends FuzzTest {
 
     @Override
     protected List<byte[]> seeds() {
-        List<byte[]> seeds = new ArrayList<>(latin1(("\0\0\0\2ab" + "t".repeat(FrameMac.TAG_BYTES)).repeat(2)));
+        List<byte[]> seeds = new ArrayList<>(latin1(("\0\0\0\2ab" + "t".repeat(Protocol.MAC_BYTES)).repeat(2)));
         for (Message message : Samples.messages()) {
             ByteArrayOutputStream frames = new ByteArrayOutputStream();
             frames.writeBytes(Samples.frame(new Request.Put("", false, false)));
@@ -50,8 +49,10 @@ class FramesFuzzTest extends FuzzTest {
 
     /** Returns the messages that a server hears, and then why it stopped. */
     private static List<String> hear(byte[] input, int pieceBytes) {
-        Link link = new Link(SessionSecret.Role.SERVER, new WindowBudget(0), Duration.ofSeconds(2));
-        Inlet inlet = link.attach(Lane.CONTROL, NOWHERE, null);
+        Link link = new Link(
+                LinkPair.settings(Role.SERVER, 0),
+                new Greeting.Welcome(1, Samples.FEATURES, new byte[0], SessionSecret.generate(), "", 0));
+        Inlet inlet = link.attach(Lane.CONTROL, NOWHERE, new byte[0]);
         link.openWindow();
         for (ByteBuf rest = Unpooled.wrappedBuffer(input); rest.isReadable(); ) {
             inlet.feed(rest.readSlice(Math.min(pieceBytes, rest.readableBytes())));
@@ -59,7 +60,7 @@ class FramesFuzzTest extends FuzzTest {
         inlet.closed();
         List<String> heard = new ArrayList<>();
         try {
-            while (true) heard.add(HexFormat.of().formatHex(Samples.bare(link.receive())));
+            while (true) heard.add(HexFormat.of().formatHex(Samples.bare(link.poll())));
         } catch (SieveException end) {
             heard.add(end.getMessage());
             link.close(end);
@@ -106,7 +107,7 @@ class FramesFuzzTest extends FuzzTest {
         List<String> frames = new ArrayList<>();
         for (ByteBuf in = Unpooled.wrappedBuffer(input); in.readableBytes() >= Framing.SECURE_HEADER_BYTES; ) {
             int type = secure ? in.readByte() : 1;
-            long length = in.readUnsignedInt() + (secure ? 0 : FrameMac.TAG_BYTES);
+            long length = in.readUnsignedInt() + (secure ? 0 : Protocol.MAC_BYTES);
             if (type < 1 || type > FrameType.values().length || length > in.readableBytes()) break;
             int span = secure ? Framing.padded((int) length) : (int) length;
             if (span > in.readableBytes()) break;

@@ -12,6 +12,7 @@ import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -47,7 +48,7 @@ class FramingTest {
     @Test
     void paddingIsZerosAndNotWhatThePoolLastHeld() {
         Buffers.direct(261).writeBytes("s".repeat(261).getBytes(US_ASCII)).release();
-        ByteBuf frame = Framing.encode(new Signal.Credit(300));
+        ByteBuf frame = Framing.encode(new Signal.Credit(300), Set.of());
         assertThat(ByteBufUtil.hexDump(frame)).isEqualTo("07" + "00000002" + "ac02" + "00".repeat(254));
         frame.release();
     }

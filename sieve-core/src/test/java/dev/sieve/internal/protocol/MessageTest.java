@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,8 +28,8 @@ class MessageTest {
         byte[] digest = "a digest of just thirty-two byte".getBytes(US_ASCII);
         Verdict full = new Verdict(FileResult.Outcome.NO_SPACE, "the disk is full");
         return List.of(
-                new Greeting.Hello(1, 300, 3),
-                new Greeting.Welcome(1, 2, id, new SessionSecret(digest), "host", 65_535),
+                new Greeting.Hello(1, 300, Set.of(Feature.CLEAR, Feature.FAST_AES)),
+                new Greeting.Welcome(1, Set.of(Feature.FAST_AES), id, new SessionSecret(digest), "host", 65_535),
                 new Greeting.Join(id, 63),
                 Signal.Empty.JOINED,
                 Signal.Empty.PING,
@@ -64,7 +65,7 @@ class MessageTest {
     @ParameterizedTest
     @MethodSource("messages")
     void comesBackAsItWasWritten(Message message) throws SieveException {
-        assertThat(message.type().read(body(message)))
+        assertThat(message.type().read(body(message), Samples.FEATURES))
                 .usingRecursiveComparison()
                 .isEqualTo(message);
     }
@@ -76,9 +77,10 @@ class MessageTest {
         for (int keep = 0; keep <= body.length + 1; keep++) {
             byte[] changed = Arrays.copyOf(body, keep);
             if (keep == body.length || (keep > body.length && message instanceof Greeting.Hello)) {
-                assertThat(message.type().read(changed).type()).isEqualTo(message.type());
+                assertThat(message.type().read(changed, Samples.FEATURES).type())
+                        .isEqualTo(message.type());
             } else {
-                assertThatThrownBy(() -> message.type().read(changed), "kept %d bytes", keep)
+                assertThatThrownBy(() -> message.type().read(changed, Samples.FEATURES), "kept %d bytes", keep)
                         .isInstanceOf(SieveException.class);
             }
         }
@@ -93,7 +95,8 @@ class MessageTest {
                 byte[] changed = body.clone();
                 changed[at] = (byte) value;
                 try {
-                    assertThat(message.type().read(changed).type()).isEqualTo(message.type());
+                    assertThat(message.type().read(changed, Samples.FEATURES).type())
+                            .isEqualTo(message.type());
                 } catch (SieveException refused) {
                     assertThat(refused).hasMessageContaining("broke the protocol");
                 }
@@ -116,7 +119,8 @@ class MessageTest {
     @ParameterizedTest
     @MethodSource("impossibleLayouts")
     void aLayoutMustAgreeWithItsFrames(String fault, Block block) {
-        assertThatThrownBy(() -> FrameType.BLOCK.read(body(block))).hasMessageContaining(fault);
+        assertThatThrownBy(() -> FrameType.BLOCK.read(body(block), Samples.FEATURES))
+                .hasMessageContaining(fault);
     }
 
     private static Arguments layout(String fault, List<Block.Frame> frames, int... pieces) {
@@ -124,7 +128,7 @@ class MessageTest {
     }
 
     private static byte[] body(Message message) {
-        ByteBuf frame = Framing.encode(message);
+        ByteBuf frame = Framing.encode(message, Samples.FEATURES);
         try {
             return ByteBufUtil.getBytes(frame, Framing.SECURE_HEADER_BYTES, frame.getInt(1));
         } finally {

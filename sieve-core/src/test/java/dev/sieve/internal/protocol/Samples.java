@@ -7,19 +7,23 @@ import io.netty.buffer.ByteBufUtil;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** One message of each kind, as seeds. */
 public final class Samples {
     public static final Attributes ATTRIBUTES = new Attributes(0644, Instant.EPOCH);
+
+    public static final Set<Feature> FEATURES = Set.copyOf(EnumSet.allOf(Feature.class));
 
     private Samples() {}
 
     public static List<Message> messages() {
         byte[] id = new byte[Protocol.SESSION_ID_BYTES];
         return List.of(
-                new Greeting.Hello(1, 1, Greeting.CLEAR),
-                new Greeting.Welcome(1, 0, id, new SessionSecret(new byte[SessionSecret.BYTES]), "host", 7483),
+                new Greeting.Hello(1, 1, Set.of(Feature.CLEAR)),
+                new Greeting.Welcome(1, Set.of(), id, new SessionSecret(new byte[SessionSecret.BYTES]), "host", 7483),
                 new Greeting.Join(id, 1),
                 Signal.Empty.JOINED,
                 new Signal.Credit(300),
@@ -35,7 +39,7 @@ public final class Samples {
 
     /** Returns a message as it lies on a TLS channel. */
     public static byte[] frame(Message message) {
-        ByteBuf frame = Framing.encode(message);
+        ByteBuf frame = Framing.encode(message, FEATURES);
         byte[] bytes = ByteBufUtil.getBytes(frame);
         frame.release();
         return bytes;
@@ -54,6 +58,6 @@ public final class Samples {
     /** The inverse of {@link #bare}. */
     public static Message read(byte[] bare) throws SieveException {
         if (bare.length == 0) throw Faults.violation("no type");
-        return FrameType.of(bare[0]).read(Arrays.copyOfRange(bare, 1, bare.length));
+        return FrameType.of(bare[0]).read(Arrays.copyOfRange(bare, 1, bare.length), FEATURES);
     }
 }

@@ -8,10 +8,8 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.protocol.Block;
 import dev.sieve.internal.protocol.Entry;
-import dev.sieve.internal.protocol.FrameType;
-import dev.sieve.internal.protocol.Framing;
 import dev.sieve.internal.protocol.Lane;
-import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.LinkPair;
 import dev.sieve.internal.protocol.Message;
 import dev.sieve.internal.protocol.Offer;
 import dev.sieve.internal.protocol.Samples;
@@ -64,14 +62,17 @@ class LayoutsFuzzTest extends FuzzTest {
     @Override
     protected boolean check(byte[] input) throws IOException {
         try (LinkPair pair = new LinkPair(2, 2)) {
-            Script script = new Script(pair.client);
+            Script script = new Script(pair);
             for (InputStream in = new ByteArrayInputStream(input); in.available() > 0; ) {
                 Message message = Samples.read(in.readNBytes(in.read()));
                 if (message instanceof Offer offer) script.send(offer);
                 if (message instanceof Block block) script.send(block);
             }
             pair.client.send(Signal.Empty.DONE);
-            Map<String, String> stored = new MemoryStore().receive(pair.server);
+            MemoryBackend backend = new MemoryBackend();
+            Simulation simulation = new Simulation(input.length);
+            simulation.finish(simulation.receiver(pair.server, backend));
+            Map<String, String> stored = backend.files;
             stored.remove("unstorable");
             script.expected.remove("unstorable");
             assertThat(stored).isEqualTo(script.expected);
@@ -91,16 +92,27 @@ class LayoutsFuzzTest extends FuzzTest {
         final Map<String, String> expected = new HashMap<>();
         private final Map<Long, String> names = new HashMap<>();
         private final Map<Long, StringBuilder> texts = new HashMap<>();
-        private final Link link;
+        private final LinkPair pair;
         private int sentBytes;
 
-        Script(Link link) {
-            this.link = link;
+        Script(LinkPair pair) {
+            this.pair = pair;
         }
 
         void send(Offer offer) throws SieveException {
-            for (Entry entry : offer.entries()) names.put((long) names.size(), entry.name());
-            link.send(offer);
+            // The rules for names and links have tests of their own, so each entry gets a name that they let through.
+            List<Entry> entries = new ArrayList<>();
+            for (Entry entry : offer.entries()) {
+                String name = entry.name().equals("unstorable") ? entry.name() : "entry" + names.size();
+                names.put((long) names.size(), name);
+                entries.add(new Entry(
+                        entry.hasContent() ? Entry.Kind.FILE : entry.kind(),
+                        name,
+                        entry.size(),
+                        entry.attributes(),
+                        "target"));
+            }
+            pair.client.send(new Offer(entries));
         }
 
         void send(Block block) throws SieveException {
@@ -120,21 +132,17 @@ class LayoutsFuzzTest extends FuzzTest {
                     }
                 }
             }
-            List<Link.Load> loads = new ArrayList<>();
+            Map<Integer, ByteBuf> payloads = new HashMap<>();
             for (Block.Frame frame : block.frames())
-                loads.add(load(frame, lanes.get(frame.lane()).toString().getBytes(ISO_8859_1)));
-            link.send(block.steps(), loads, block.commit());
+                payloads.put(
+                        frame.lane(),
+                        payload(frame, lanes.get(frame.lane()).toString().getBytes(ISO_8859_1)));
+            pair.sendBlock(block.steps(), payloads, block.commit());
         }
 
-        private static Link.Load load(Block.Frame frame, byte[] content) {
-            if (Lane.isSecure(frame.lane())) {
-                ByteBuf whole = Framing.pad(
-                        Framing.begin(FrameType.DATA, content.length).writeBytes(content));
-                return new Link.Load(frame.lane(), content.length, whole);
-            }
+        private static ByteBuf payload(Block.Frame frame, byte[] content) {
             ByteBuf payload = Buffers.direct(content.length).writeBytes(content);
-            if (frame.bytes() < content.length) payload = Compression.shrink(payload);
-            return new Link.Load(frame.lane(), payload.readableBytes(), payload);
+            return frame.bytes() < content.length ? Compression.shrink(payload) : payload;
         }
     }
 }

@@ -9,23 +9,14 @@ import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.TagMarker;
 import dev.sieve.internal.mark.TagPair;
 import dev.sieve.internal.os.Buffers;
-import dev.sieve.internal.protocol.Framing;
 import dev.sieve.internal.protocol.Lane;
-import dev.sieve.internal.protocol.Link;
-import dev.sieve.internal.protocol.Outlet;
+import dev.sieve.internal.protocol.LinkPair;
 import dev.sieve.internal.protocol.Protocol;
-import dev.sieve.internal.protocol.Request;
-import dev.sieve.internal.protocol.SessionSecret.Role;
-import dev.sieve.internal.protocol.Signal;
-import dev.sieve.internal.protocol.WindowBudget;
-import io.netty.buffer.ByteBuf;
 import io.netty.buffer.PooledByteBufAllocator;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -52,36 +43,18 @@ class MemoryTest {
     @ParameterizedTest
     @CsvSource({"0, 1", "8, 4", "256, 8"})
     void whatWaitsForASlowPeerComesOutOfTheBudget(long spareMebibytes, int blocksQueued) throws Exception {
-        Link link = new Link(Role.CLIENT, new WindowBudget(spareMebibytes << 20), Duration.ofMinutes(1));
-        Outlet stalled = new Outlet() {
-            @Override
-            public void write(ByteBuf frame, Runnable done) {
-                frame.release();
-            }
-
-            @Override
-            public void close(boolean linger) {}
-        };
-        ByteBuf credit = Framing.encode(new Signal.Credit(1 << 30));
-        link.attach(Lane.CONTROL, stalled, null).feed(credit);
-        credit.release();
-        for (int lane = 1; lane < 8; lane++) link.attach(lane, stalled, null);
-        link.send(new Request.Put("", false, false));
-        AtomicInteger queued = new AtomicInteger();
-        Thread sender = new Thread(new FutureTask<Void>(() -> {
-            for (int length = Protocol.MAX_BLOCK_BYTES; ; queued.incrementAndGet()) {
-                link.send(
+        try (LinkPair pair = new LinkPair(8, 0, spareMebibytes << 20)) {
+            pair.grantUnseen(1 << 30);
+            pair.toServer(Lane.CONTROL).loseEverything();
+            pair.toServer(1).stall();
+            while (pair.client.flush()) {
+                pair.sendBlock(
                         List.of(),
-                        List.of(new Link.Load(1, length, Buffers.direct(length).writerIndex(length))),
+                        Map.of(1, Buffers.direct(Protocol.MAX_BLOCK_BYTES).writerIndex(Protocol.MAX_BLOCK_BYTES)),
                         false);
             }
-        }));
 
-        sender.start();
-        while (sender.isAlive() && (queued.get() == 0 || sender.getState() != Thread.State.WAITING)) Thread.sleep(1);
-        link.close(null);
-        sender.join();
-
-        assertThat(queued).hasValue(blocksQueued);
+            assertThat(pair.toServer(1).stalledWrites()).isEqualTo(blocksQueued);
+        }
     }
 }

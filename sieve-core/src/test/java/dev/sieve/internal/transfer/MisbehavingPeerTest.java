@@ -8,9 +8,8 @@ import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Block;
 import dev.sieve.internal.protocol.Entry;
-import dev.sieve.internal.protocol.Framing;
 import dev.sieve.internal.protocol.Lane;
-import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.LinkPair;
 import dev.sieve.internal.protocol.Offer;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.Request;
@@ -20,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,9 +32,11 @@ class MisbehavingPeerTest {
     private static final Attributes ATTRIBUTES = new Attributes(0600, Instant.EPOCH);
     private static final Entry FILE = new Entry(Entry.Kind.FILE, "file", 1, ATTRIBUTES, "");
     private static final Block.Step BEGIN = new Block.Begin(0, 0);
+    private static final int SMALLEST_COST = 256 + Protocol.FRAME_COST_BYTES;
     private static final int PLAIN = Lane.of(false, 0);
 
-    private final MemoryStore store = new MemoryStore();
+    private final MemoryBackend store = new MemoryBackend();
+    private final Simulation simulation = new Simulation(1);
     private LinkPair pair;
 
     @BeforeEach
@@ -54,7 +54,8 @@ class MisbehavingPeerTest {
     void theScriptOfAnHonestPeerStoresItsFile() throws SieveException {
         sendTheFile();
         pair.client.send(Signal.Empty.DONE);
-        assertThat(store.receive(pair.server)).isEqualTo(Map.of("file", "x"));
+        simulation.finish(simulation.receiver(pair.server, store));
+        assertThat(store.files).isEqualTo(Map.of("file", "x"));
     }
 
     static Stream<Arguments> wrongSteps() {
@@ -74,7 +75,7 @@ class MisbehavingPeerTest {
     @ParameterizedTest
     @MethodSource("wrongSteps")
     void stepsOutOfOrderEndTheSession(String fault, List<Block.Step> steps) throws SieveException {
-        pair.client.send(steps, List.of(), true);
+        pair.sendBlock(steps, Map.of(), true);
         pair.client.send(Signal.Empty.DONE);
         assertRefused(fault);
     }
@@ -103,7 +104,7 @@ class MisbehavingPeerTest {
         pair.client.send(new Offer(Collections.nCopies(Protocol.MAX_OPEN_FILES, FILE)));
         List<Block.Step> steps = new ArrayList<>();
         for (int id = 0; id <= Protocol.MAX_OPEN_FILES; id++) steps.add(new Block.Begin(id, 0));
-        pair.client.send(steps, List.of(), false);
+        pair.sendBlock(steps, Map.of(), false);
         assertRefused("too many files at once");
     }
 
@@ -117,7 +118,7 @@ class MisbehavingPeerTest {
     @Test
     void sendingWithoutCreditEndsTheSession() throws SieveException {
         try (LinkPair secureOnly = new LinkPair(1, 0)) {
-            int fit = Protocol.MIN_WINDOW_BYTES / Framing.cost(Lane.CONTROL, 0) - 1; // The request took one.
+            int fit = Protocol.MIN_WINDOW_BYTES / SMALLEST_COST - 1; // The request took one.
             for (int i = 0; i < fit; i++) secureOnly.inject(Lane.CONTROL, new Offer(List.of()));
             assertThat(secureOnly.server.isAlive()).isTrue();
             secureOnly.inject(Lane.CONTROL, new Offer(List.of()));
@@ -127,19 +128,18 @@ class MisbehavingPeerTest {
 
     @Test
     void repliesCannotPileUpEither() {
-        int tooMany = Protocol.MAX_UNREAD_REPLY_BYTES / Framing.cost(Lane.CONTROL, 0) + 1;
+        int tooMany = Protocol.MAX_UNREAD_REPLY_BYTES / SMALLEST_COST + 1;
         for (int i = 0; i < tooMany; i++) pair.inject(Lane.CONTROL, Signal.Empty.DONE);
         assertThatThrownBy(pair.server::checkAlive).hasMessageContaining("too many replies");
     }
 
     @Test
-    void aSenderThatGetsNoCreditWaitsAndThenTimesOut() {
-        Future<Void> sending = LinkPair.start(() -> {
-            for (int i = 0; i < Protocol.MIN_WINDOW_BYTES / 256; i++) pair.client.send(new Offer(List.of()));
-            return null;
-        });
+    void aSenderThatGetsNoCreditWaitsAndThenTimesOut() throws SieveException {
+        for (int i = 0; i < Protocol.MIN_WINDOW_BYTES / 256; i++) pair.client.send(new Offer(List.of()));
+        assertThat(pair.client.flush()).isFalse();
         for (int i = 0; i <= LinkPair.TIMEOUT_TICKS; i++) pair.client.tick();
-        assertThatThrownBy(sending::get).hasMessageContaining("nothing came from the server for 5 s");
+
+        assertThatThrownBy(pair.client::poll).hasMessageContaining("nothing came from the server for 5 s");
     }
 
     @Test
@@ -158,42 +158,42 @@ class MisbehavingPeerTest {
     void aStalledChannelEndsTheSessionThoughThePeerStillPings() throws SieveException {
         pair.toServer(PLAIN).loseEverything();
         sendTheFile();
-        Future<?> receiving = LinkPair.start(() -> store.receive(pair.server));
-        while (!receiving.isDone()) {
-            // Not client.tick(): the client would give up on a receiving thread that pauses in the middle of a reply.
-            pair.inject(Lane.CONTROL, Signal.Empty.PING);
+        Receiver receiver = simulation.receiver(pair.server, store);
+        for (int i = 0; i <= LinkPair.TIMEOUT_TICKS; i++) {
+            simulation.run(receiver);
+            pair.client.tick();
             pair.server.tick();
         }
-        assertThatThrownBy(receiving::get)
-                .cause()
+
+        assertThatThrownBy(() -> simulation.finish(receiver))
                 .hasFieldOrPropertyWithValue("kind", SieveException.Kind.CONNECTION)
                 .hasMessageContaining("plain channel 0 stalled");
-        assertThat(store.stored).isEmpty();
+        assertThat(store.files).isEmpty();
     }
 
     @Test
     void aForgedFrameLeavesNothingToResume() throws SieveException {
-        pair.client.send(List.of(BEGIN), List.of(), false);
-        pair.toServer(PLAIN).write(Framing.plain(Buffers.direct(1).writeByte('y'), new byte[16]), () -> {});
+        pair.sendBlock(List.of(BEGIN), Map.of(), false);
+        pair.toServer(PLAIN).write(Buffers.direct(21).writeInt(1).writeByte('y').writeZero(16), () -> {});
         sendTheFile();
-        assertRefused("a wrong tag");
+        assertRefused("a wrong MAC");
         assertThat(store.resumable).isEqualTo(Map.of("file", false));
     }
 
     private void sendTheFile() throws SieveException {
-        pair.client.send(
+        pair.sendBlock(
                 List.of(
                         BEGIN,
                         new Block.Content(0, 0, new int[] {Block.piece(PLAIN, 1)}),
                         new Block.End(0, 1, ATTRIBUTES)),
-                List.of(new Link.Load(PLAIN, 1, Buffers.direct(1).writeByte('x'))),
+                Map.of(PLAIN, Buffers.direct(1).writeByte('x')),
                 true);
     }
 
     private void assertRefused(String fault) {
-        assertThatThrownBy(() -> store.receive(pair.server))
+        assertThatThrownBy(() -> simulation.finish(simulation.receiver(pair.server, store)))
                 .isInstanceOf(SieveException.class)
                 .hasMessageContaining(fault);
-        assertThat(store.stored).isEmpty();
+        assertThat(store.files).isEmpty();
     }
 }

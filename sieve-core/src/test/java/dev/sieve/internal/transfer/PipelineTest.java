@@ -1,35 +1,31 @@
 package dev.sieve.internal.transfer;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.FileResult;
-import dev.sieve.SieveException;
 import dev.sieve.Split;
 import dev.sieve.TransferListener;
-import dev.sieve.internal.mark.Document;
-import dev.sieve.internal.protocol.Attributes;
-import dev.sieve.internal.protocol.Entry;
-import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.protocol.LinkPair;
 import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.store.Cancellation;
 import dev.sieve.mark.Marking;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.time.Instant;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A real sender and a real receiver, with the smallest window between them. */
+/** A real sender and a real receiver, with the smallest window between them, and no socket, thread or clock. */
 class PipelineTest {
     private final List<FileResult> results = new ArrayList<>();
+    private final Random seeds = new Random(1);
+    private long tookNanos;
 
     @ParameterizedTest
     @EnumSource
@@ -47,6 +43,14 @@ class PipelineTest {
                     .as("seed %d", seed)
                     .isTrue();
         }
+    }
+
+    @Test
+    void aRateLimitHoldsOverAllChannels() throws Exception {
+        SendOptions options = new SendOptions(Marking.tags().marker(), Split.ES, false, false, false, 100_000, "");
+        transfer(Map.of("file", "0123456789 <$S>a<$E>".repeat(50_000)), options, 3, 3);
+
+        assertThat(Duration.ofNanos(tookNanos)).isBetween(Duration.ofSeconds(10), Duration.ofSeconds(14));
     }
 
     @Test
@@ -74,25 +78,34 @@ class PipelineTest {
 
     private Map<String, String> transfer(Map<String, String> files, SendOptions options, int secure, int plain)
             throws Exception {
-        Iterator<Map.Entry<String, String>> rest = files.entrySet().iterator();
-        Source source = unsent -> rest.hasNext() ? new MemoryFile(rest.next()) : null;
+        MemoryBackend from = new MemoryBackend();
+        MemoryBackend to = new MemoryBackend();
+        from.files.putAll(files);
         TransferListener listener = new TransferListener() {
             @Override
             public void onFile(FileResult result) {
                 results.add(result);
             }
         };
-        try (LinkPair pair = new LinkPair(secure, plain)) {
-            Future<Map<String, String>> stored = LinkPair.start(() -> {
-                try {
-                    return new MemoryStore().receive(pair.server);
-                } catch (SieveException | RuntimeException e) {
-                    pair.server.close(Faults.of(e));
-                    throw e;
-                }
-            });
-            new Sender(pair.client, pair, source, options, listener, new Meter()).run();
-            return stored.get();
+        List<Root> everything = List.of(Root.contentsOf(Path.of("")));
+        try (LinkPair pair = new LinkPair(secure, plain);
+                Source source =
+                        new Source(everything, folder -> from, Excludes.of(List.of()), true, Cancellation.NEVER)) {
+            Simulation simulation = new Simulation(seeds.nextLong());
+            Sender sender = new Sender(
+                    pair.client,
+                    simulation,
+                    new ChannelSupply.Fixed(secure, plain),
+                    source,
+                    options,
+                    listener,
+                    new Meter());
+            Receiver receiver = simulation.receiver(pair.server, to);
+            simulation.run(sender, receiver);
+            simulation.finish(receiver);
+            simulation.finish(sender);
+            tookNanos = simulation.nanoTime();
+            return to.files;
         }
     }
 
@@ -108,51 +121,5 @@ class PipelineTest {
             text.append(segment % 2 == 0 ? "<$S>" : "<$E>");
         }
         return text.toString();
-    }
-
-    private static final class MemoryFile implements Source.Item, Source.OpenFile {
-        private final String name;
-        private final Document content;
-
-        MemoryFile(Map.Entry<String, String> file) {
-            name = file.getKey();
-            content = Document.of(file.getValue().getBytes(ISO_8859_1));
-        }
-
-        @Override
-        public Entry entry() {
-            return new Entry(Entry.Kind.FILE, name, size(), attributes(), "");
-        }
-
-        @Override
-        public Source.OpenFile open() {
-            return this;
-        }
-
-        @Override
-        public long size() {
-            return content.size();
-        }
-
-        @Override
-        public void read(long position, ByteBuffer into) throws IOException {
-            content.read(position, into);
-        }
-
-        @Override
-        public Attributes attributes() {
-            return new Attributes(0600, Instant.EPOCH);
-        }
-
-        @Override
-        public boolean untouched() {
-            return true;
-        }
-
-        @Override
-        public void remove() {}
-
-        @Override
-        public void close() {}
     }
 }

@@ -1,5 +1,7 @@
 package dev.sieve.stores.internal;
 
+import dev.sieve.internal.store.Names;
+
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
 
@@ -8,7 +10,6 @@ import com.mongodb.MongoWriteException;
 import com.mongodb.client.model.Updates;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Placement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -174,7 +175,7 @@ final class GridWriter {
 
     private void keepVersion(GridFile old) throws SieveException {
         for (int number = 1; ; number++) {
-            String name = Placement.versionOf(old.name(), number);
+            String name = Names.versionOf(old.name(), number);
             Bson unmoved = and(eq(old.id()), eq(GridFile.NAME, old.name()));
             Bson rename = Updates.combine(Updates.set(GridFile.NAME, name), Updates.set(Bucket.CLAIMED, true));
             if (bucket.find(name) == null && unlessTaken(() -> bucket.files.updateOne(unmoved, rename))) return;

@@ -156,6 +156,11 @@ public final class EncryptedBackend implements Backend {
     }
 
     @Override
+    public boolean leadsToFolder(String link) {
+        return store.leadsToFolder(link);
+    }
+
+    @Override
     public String storedName(String name) {
         return store.storedName(name + extension());
     }

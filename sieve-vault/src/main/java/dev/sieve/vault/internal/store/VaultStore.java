@@ -1,74 +1,97 @@
 package dev.sieve.vault.internal.store;
 
-import dev.sieve.OnExists;
-import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Depot;
-import dev.sieve.internal.folder.FolderStore;
-import dev.sieve.internal.folder.Shelf;
-import dev.sieve.internal.protocol.Attributes;
-import dev.sieve.internal.protocol.Entry;
-import dev.sieve.internal.protocol.Request;
-import dev.sieve.internal.transfer.Store;
-import java.io.IOException;
+import java.util.ArrayList;
+import dev.sieve.internal.store.TreeWalker;
+import dev.sieve.internal.store.Names;
 import java.nio.ByteBuffer;
+import java.util.Objects;
+import dev.sieve.internal.store.ForbiddenNameException;
+import dev.sieve.internal.store.FileInfo;
 import java.nio.channels.ReadableByteChannel;
-import java.nio.file.Path;
+import java.io.IOException;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.OpenFile;
+import dev.sieve.internal.store.Upload;
+import org.jspecify.annotations.Nullable;
 import java.time.Instant;
+import dev.sieve.OnExists;
+import java.util.List;
 
-/**
- * Keeps the exact bytes that it is given. A file is visible whole or not at all, and durable before it is called
- * stored. A store that cannot be reached throws a {@link SieveException} of the kind STORAGE, and works again when it
- * returns.
- */
-public interface VaultStore extends Shelf, Depot {
-    enum Access {
-        /** Opening creates and changes nothing. */
-        READ,
-        /** Opening makes the folder, or the database's indexes. */
-        WRITE
-    }
+import dev.sieve.internal.folder.Shelf;
 
-    /** GridFS's usual size, which leaves room for a chunk's other fields in 256 KiB. */
-    int USUAL_CHUNK_BYTES = 255 * 1024;
-
-    static VaultStore folder(Path folder, Access access) throws SieveException {
-        return new FolderVault(folder, access);
-    }
-
-    /** Opens the default GridFS bucket of the URI's database. The URI may hold a password; no message shows it. */
-    static VaultStore mongo(String uri, Access access) throws SieveException {
-        return mongo(uri, access, USUAL_CHUNK_BYTES);
-    }
-
-    /** The size of chunks, at most 8 MiB, applies to the files that are written. */
-    static VaultStore mongo(String uri, Access access, int chunkBytes) throws SieveException {
-        return GridVault.open(uri, access, chunkBytes);
-    }
-
-    /** Stores what a channel gives, as it is, in place of any file of that name. The channel stays open. */
-    default void put(String name, ReadableByteChannel content) throws IOException {
-        Inbox inbox =
-                receive("", new Request.Put(name, true, false), new FolderStore.Rules(OnExists.REPLACE, false), null);
-        Attributes attributes = new Attributes(0600, Instant.now());
-        Store.Incoming file = (Store.Incoming) inbox.admit(new Entry(Entry.Kind.STREAM, "-", 0, attributes, ""));
-        boolean published = false;
+/** Shows a backend to the readers that still take a {@link Shelf}. */
+public record VaultStore(Backend backend) implements Shelf {
+    @Override
+    public @Nullable Item open(String name) throws IOException {
+        FileInfo info;
         try {
-            file.begin(0);
-            ByteBuffer buffer = ByteBuffer.allocate(USUAL_CHUNK_BYTES);
-            long size = 0;
-            while (content.read(buffer.clear()) >= 0) {
-                file.write(size, new ByteBuffer[] {buffer.flip()});
-                size += buffer.limit();
-            }
-            file.end(size, attributes);
-            file.publish();
-            published = true;
-            inbox.sync();
-        } finally {
-            if (!published) file.abandon(false);
+            info = Names.fault(name) == null && !Names.isTooLong(name) ? backend.stat(name) : null;
+        } catch (ForbiddenNameException behindLink) {
+            return null;
         }
+        return info == null || !info.isFile() ? null : new Opened(backend.open(name));
     }
 
     @Override
-    void close();
+    public List<Listed> list(String after, int limit) throws IOException {
+        List<Listed> all = new ArrayList<>();
+        try (TreeWalker walker = new TreeWalker(backend)) {
+            walker.enter("");
+            for (Backend.Child child = walker.next(); child != null; child = walker.next()) {
+                FileInfo info = child.info();
+                if (info != null && info.isFolder()) walker.enter(child.name());
+                if (info == null || !info.isFile() || Names.compare(child.name(), after) <= 0) continue;
+                all.add(new Listed(child.name(), info.size(), info.modified()));
+            }
+        }
+        return all.stream().sorted((a, b) -> Names.compare(a.name(), b.name())).limit(limit).toList();
+    }
+
+    public void put(String name, ReadableByteChannel content) throws IOException {
+        FileInfo.Metadata metadata = new FileInfo.Metadata(0600, Instant.now());
+        Upload upload = backend.create(name, FileInfo.of(FileInfo.Kind.STREAM, -1, metadata, ""));
+        upload.begin(0);
+        ByteBuffer buffer = ByteBuffer.allocate(1 << 18);
+        long size = 0;
+        while (content.read(buffer.clear()) >= 0) {
+            upload.write(size, new ByteBuffer[] {buffer.flip()});
+            size += buffer.limit();
+        }
+        upload.finish(size, metadata);
+        IOException failure = backend.commit(List.of(upload), OnExists.REPLACE).get(0).failure();
+        if (failure != null) throw failure;
+    }
+
+    @Override
+    public void close() {
+        backend.close();
+    }
+
+    private record Opened(OpenFile content) implements Item {
+        @Override
+        public String version() {
+            FileInfo info = content.info();
+            return Integer.toHexString(Objects.hash(info.identity(), info.changed())) + "-" + Long.toHexString(info.size());
+        }
+
+        @Override
+        public Instant modified() {
+            return content.info().modified();
+        }
+
+        @Override
+        public long size() {
+            return content.size();
+        }
+
+        @Override
+        public ReadableByteChannel read(long position, long length) throws IOException {
+            return content.read(position, length);
+        }
+
+        @Override
+        public void close() throws IOException {
+            content.close();
+        }
+    }
 }

@@ -1,0 +1,37 @@
+package dev.sieve.internal.protocol;
+
+import dev.sieve.SieveException;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** What an end announces in its greeting. The welcome's features hold for the whole session. */
+public enum Feature {
+    /** The client means to use plain channels; the server allows them. */
+    CLEAR(1),
+    /** This end's CPU has AES instructions. If both have, plain frames are authenticated with GMAC. */
+    FAST_AES(2),
+    /** The server marks the files that it sends, so a get can use plain channels. */
+    CLEAR_GET(4);
+
+    private final int bit;
+
+    Feature(int bit) {
+        this.bit = bit;
+    }
+
+    /** Ignores unknown bits, which a later version may have set. */
+    static Set<Feature> read(WireReader in) throws SieveException {
+        int bits = in.count("features", Integer.MAX_VALUE);
+        Set<Feature> features = EnumSet.noneOf(Feature.class);
+        for (Feature feature : values()) {
+            if ((bits & feature.bit) != 0) features.add(feature);
+        }
+        return features;
+    }
+
+    static void write(Set<Feature> features, WireWriter out) {
+        int bits = 0;
+        for (Feature feature : features) bits |= feature.bit;
+        out.number(bits);
+    }
+}

@@ -1,0 +1,267 @@
+package dev.sieve.internal.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.FileResult;
+import dev.sieve.OnExists;
+import dev.sieve.SieveException;
+import dev.sieve.internal.mark.DocumentChangedException;
+import dev.sieve.internal.protocol.Answers;
+import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.Cancellation;
+import dev.sieve.internal.store.DiskFullException;
+import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.ForbiddenNameException;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.OpenFile;
+import dev.sieve.internal.store.RawPaths;
+import dev.sieve.internal.store.Upload;
+import dev.sieve.internal.text.Causes;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules for what one request stores, for every backend: where an entry goes, and whether it is skipped, kept out or
+ * only pretended. One worker compares offers while another commits.
+ */
+public final class Destination {
+    /**
+     * The receiver's own choices.
+     *
+     * @param unsafeLinks whether to store links that point out of the root; Sieve itself follows none
+     */
+    public record Rules(OnExists onExists, boolean unsafeLinks) {}
+
+    private static final Verdict KEPT = passedOver("the receiver keeps the file that it has");
+
+    private final Backend backend;
+    private final Rules rules;
+    private final String base;
+    private final boolean mayRename;
+    private final boolean dryRun;
+    private final Consumer<String> beforeFolderEnds;
+    private boolean started;
+    private boolean lone;
+
+    /** The last entry, if it is a folder that the backend keeps only while something is in it. */
+    private @Nullable IncomingEntry impliedFolder;
+
+    private final Set<IncomingEntry> emptyFolders = ConcurrentHashMap.newKeySet();
+
+    /**
+     * Refuses a request whose path leads out of the backend.
+     *
+     * @param beforeFolderEnds may still change a folder, whose time is set afterwards
+     */
+    public Destination(Backend backend, Request.Put request, Rules rules, Consumer<String> beforeFolderEnds)
+            throws SieveException {
+        this.backend = backend;
+        this.rules = rules;
+        this.beforeFolderEnds = beforeFolderEnds;
+        base = Names.normalise(request.path());
+        mayRename = request.single() && !Names.meansContents(request.path());
+        dryRun = request.dryRun();
+    }
+
+    /** Gives each entry its answer, and an upload if it is wanted. */
+    List<IncomingEntry> compare(List<IncomingEntry> offered) throws SieveException {
+        List<IncomingEntry> adopted = new ArrayList<>();
+        for (IncomingEntry entry : offered) {
+            try {
+                if (entry.answer == null) entry.answer = compare(entry);
+                if (entry.answer instanceof Verdict && entry.upload != null) adopted.add(entry);
+            } catch (IOException e) {
+                entry.answer = explain(e);
+                entry.abandon(false);
+            }
+        }
+        // The sender may delete a source on hearing that we have it, so that must be durable first.
+        for (IncomingEntry entry : commit(adopted)) {
+            if (requireNonNull(entry.verdict).failed()) entry.answer = entry.verdict;
+        }
+        return offered;
+    }
+
+    private Answers.Answer compare(IncomingEntry incoming) throws IOException {
+        Entry entry = incoming.entry;
+        place(incoming);
+        if (impliedFolder != null && Names.isBelow(impliedFolder.place, incoming.place))
+            emptyFolders.remove(impliedFolder);
+        impliedFolder = null;
+        if (entry.kind() == Entry.Kind.FOLDER) return compareFolder(incoming);
+        Verdict objection = entry.kind() == Entry.Kind.LINK ? objectToLink(entry, incoming.place) : null;
+        if (objection != null) return objection;
+        FileInfo existing = backend.stat(incoming.place);
+        if (existing != null) {
+            if (existing.isFolder()) throw new IOException("a folder has that name; move it, or rename the file");
+            if (!existing.isFile() && !existing.isLink())
+                throw new IOException("a device, pipe or socket has that name; choose another");
+            if (isSame(entry, incoming.place, existing)) {
+                FileInfo.Metadata metadata =
+                        rules.onExists() == OnExists.KEEP ? existing.metadata() : metadataOf(entry.attributes());
+                if (dryRun) return Verdict.UNCHANGED;
+                incoming.upload = backend.adopt(incoming.place, existing, metadata);
+                // The sender may now delete its source. If the two are one file, it sees the time being set and keeps
+                // it.
+                if (entry.digest().length > 0 || existing.isLink()) incoming.upload.finish(entry.size(), metadata);
+                return Verdict.UNCHANGED;
+            }
+            if (rules.onExists() == OnExists.KEEP) return KEPT;
+        }
+        return dryRun ? Verdict.STORED : want(incoming);
+    }
+
+    private Answers.Answer compareFolder(IncomingEntry folder) throws IOException {
+        // The root's own mode and time are not a peer's to set.
+        if (dryRun || folder.place.isEmpty()) return Verdict.UNCHANGED;
+        if (!backend.can(Backend.Capability.FOLDERS)) {
+            if (folder.entry.name().isEmpty()) return Verdict.UNCHANGED;
+            // What is in a folder is offered straight after it, so the next entry shows whether it is empty.
+            impliedFolder = folder;
+            emptyFolders.add(folder);
+        }
+        return want(folder);
+    }
+
+    private Answers.Wanted want(IncomingEntry incoming) throws IOException {
+        Entry entry = incoming.entry;
+        FileInfo.Kind kind = FileInfo.Kind.valueOf(entry.kind().name());
+        Upload upload = backend.create(
+                incoming.place, FileInfo.of(kind, entry.size(), metadataOf(entry.attributes()), entry.target()));
+        incoming.upload = upload;
+        OpenFile partial = upload.partial();
+        return partial == null || partial.size() == 0
+                ? Answers.Wanted.WHOLE
+                : ContentDigest.describe(new FileDocument(partial, "", Cancellation.NEVER));
+    }
+
+    /** Checks an entry's name, and works out its name in the backend. */
+    private void place(IncomingEntry incoming) throws IOException {
+        Entry entry = incoming.entry;
+        if (lone) throw Faults.violation("a second entry in a request for one file");
+        if (!started) start(entry);
+        incoming.place = lone ? base : Names.join(base, entry.name());
+        String fault = entry.name().isEmpty() && entry.kind() == Entry.Kind.FOLDER ? null : Names.fault(entry.name());
+        if (fault != null) throw new ForbiddenNameException(fault);
+        if (entry.kind() == Entry.Kind.STREAM && !lone) {
+            throw new SieveException(
+                    SieveException.Kind.USAGE, "standard input needs a file name; end the destination with one");
+        }
+    }
+
+    /** As with rsync and cp, a lone file takes the destination's name unless that is a folder. */
+    private void start(Entry first) throws SieveException {
+        started = true;
+        try {
+            lone = mayRename && first.kind() != Entry.Kind.FOLDER && !isFolder(base);
+            String folder = lone ? Names.parent(base) : base;
+            // A look inside the folder fails wherever making it would.
+            if (dryRun) backend.stat(Names.join(folder, "x"));
+            else backend.makeFolder(folder);
+        } catch (SieveException fatal) {
+            throw fatal;
+        } catch (ForbiddenNameException e) {
+            throw new SieveException(SieveException.Kind.REFUSED, Causes.of(e), "name a real folder", e);
+        } catch (IOException e) {
+            throw new SieveException(
+                    SieveException.Kind.STORAGE,
+                    "cannot store into " + base + ": " + Causes.of(e),
+                    "choose another destination",
+                    e);
+        }
+    }
+
+    /** A link to a folder counts, so that it is refused and not replaced by a file that was meant to go into it. */
+    private boolean isFolder(String name) throws IOException {
+        FileInfo there = backend.stat(name);
+        return there != null && (there.isFolder() || (there.isLink() && backend.leadsToFolder(name)));
+    }
+
+    private @Nullable Verdict objectToLink(Entry link, String place) throws ForbiddenNameException {
+        if (!backend.can(Backend.Capability.LINKS)) return passedOver("a database keeps no links");
+        if (link.target().isEmpty() || link.target().indexOf('\0') >= 0)
+            throw new ForbiddenNameException("its target is no name");
+        if (!rules.unsafeLinks() && !Names.staysInside(place, link.target())) {
+            return passedOver("a link that may point out of the folder; a receiver with --unsafe-links keeps it");
+        }
+        String suffix = backend.storedName("");
+        boolean confusing = !suffix.isEmpty() && place.endsWith(suffix);
+        return confusing ? passedOver("a link whose name could be that of an encrypted file") : null;
+    }
+
+    private boolean isSame(Entry entry, String place, FileInfo existing) throws IOException {
+        if (entry.kind() == Entry.Kind.LINK) {
+            return existing.isLink() && RawPaths.of(existing.target()).equals(RawPaths.of(entry.target()));
+        }
+        if (entry.kind() != Entry.Kind.FILE || !existing.isFile()) return false;
+        if (entry.digest().length == 0) {
+            return existing.hasTime(entry.attributes().modified()) && backend.hasSize(place, existing, entry.size());
+        }
+        // An encrypted file is sent again, because a stored digest would let a thief test guesses.
+        if (!backend.can(Backend.Capability.READ_BACK) || !backend.hasSize(place, existing, entry.size())) return false;
+        try (FileDocument content = new FileDocument(backend.open(place), "", Cancellation.NEVER)) {
+            return MessageDigest.isEqual(ContentDigest.of(content), entry.digest());
+        } catch (AccessDeniedException | DocumentChangedException cannotTell) {
+            return false;
+        }
+    }
+
+    /** Makes finished entries visible and durable, and gives each its verdict. */
+    List<IncomingEntry> commit(List<IncomingEntry> finished) throws SieveException {
+        if (finished.isEmpty()) return finished;
+        List<Upload> uploads = new ArrayList<>();
+        for (IncomingEntry entry : finished) {
+            if (entry.entry.kind() == Entry.Kind.FOLDER) beforeFolderEnds.accept(entry.place);
+            uploads.add(requireNonNull(entry.upload));
+            entry.upload = null;
+        }
+        List<Backend.Committed> results;
+        try {
+            results = backend.commit(uploads, rules.onExists());
+        } catch (IOException e) {
+            if (e instanceof SieveException fatal) throw fatal;
+            results = Collections.nCopies(uploads.size(), Backend.Committed.failed(e));
+        }
+        for (int i = 0; i < finished.size(); i++) finished.get(i).verdict = verdictOf(finished.get(i), results.get(i));
+        return finished;
+    }
+
+    private Verdict verdictOf(IncomingEntry entry, Backend.Committed result) throws SieveException {
+        if (emptyFolders.remove(entry)) return passedOver("a database keeps no empty folders");
+        if (result.failure() != null) return explain(result.failure());
+        return result.placed() ? Verdict.STORED : KEPT;
+    }
+
+    /** Puts the failure of one entry into words. A failure of the whole backend is thrown. */
+    static Verdict explain(IOException failure) throws SieveException {
+        if (failure instanceof SieveException fatal) throw fatal;
+        String cause = Causes.of(failure);
+        if (failure instanceof ForbiddenNameException) return new Verdict(FileResult.Outcome.FORBIDDEN, cause);
+        if (failure instanceof DiskFullException) {
+            return new Verdict(
+                    FileResult.Outcome.NO_SPACE, "the receiver's disk is full (" + cause + "); free some space there");
+        }
+        return new Verdict(FileResult.Outcome.UNSTORABLE, "the receiver cannot store it: " + cause);
+    }
+
+    static FileInfo.Metadata metadataOf(Attributes attributes) {
+        return new FileInfo.Metadata(attributes.mode(), attributes.modified());
+    }
+
+    private static Verdict passedOver(String reason) {
+        return new Verdict(FileResult.Outcome.PASSED_OVER, reason);
+    }
+}

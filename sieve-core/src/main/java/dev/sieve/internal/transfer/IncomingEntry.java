@@ -1,0 +1,93 @@
+package dev.sieve.internal.transfer;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.protocol.Answers;
+import dev.sieve.internal.protocol.Block;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Lane;
+import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.store.Upload;
+import org.jspecify.annotations.Nullable;
+
+/** An entry that has been offered to the receiver. It holds the sender to the order of the steps. */
+final class IncomingEntry extends TrackedEntry {
+    private enum State {
+        OFFERED,
+        WANTED,
+        OPEN,
+        ENDED
+    }
+
+    // Set by the worker that compares the offer, before the coordinator answers it.
+    Answers.@Nullable Answer answer;
+    String place = "";
+
+    /** Null until the entry is wanted, and again once it is committed or given up. One worker at a time uses it. */
+    @Nullable
+    Upload upload;
+
+    /** A worker's last word on an entry that was wanted. Content keeps coming until the sender has heard of a failure. */
+    volatile @Nullable Verdict verdict;
+
+    // The rest is the coordinator's.
+    boolean reported;
+    private State state = State.OFFERED;
+    private long heldBytes;
+
+    IncomingEntry(long id, Entry entry) {
+        super(id, entry);
+    }
+
+    void want(Answers.Wanted wanted) {
+        state = State.WANTED;
+        heldBytes = wanted.heldBytes();
+    }
+
+    boolean awaitsAnswer() {
+        return state == State.OFFERED;
+    }
+
+    boolean isOpen() {
+        return state == State.OPEN;
+    }
+
+    boolean hasEnded() {
+        return state == State.ENDED;
+    }
+
+    boolean hasBegun() {
+        return entry.hasContent() && (isOpen() || hasEnded());
+    }
+
+    /** Checks a step against those before it, and counts its content. */
+    void follow(Block.Step step) throws SieveException {
+        if (step instanceof Block.Begin begin) {
+            if (!entry.hasContent() || begin.keptBytes() > heldBytes)
+                throw Faults.violation("an entry cannot begin there");
+            state = State.OPEN;
+            heldBytes = 0;
+            position = begin.keptBytes();
+        } else if (step instanceof Block.Content content) {
+            if (!isOpen()) throw Faults.violation("content of an entry that has not begun");
+            position += content.holeBytes();
+            if (position > Protocol.MAX_FILE_BYTES) throw Faults.violation("a file is too long");
+            for (int piece : content.pieces()) count(Lane.isSecure(Block.laneOf(piece)), Block.lengthOf(piece));
+        } else {
+            if (step instanceof Block.End end && (isOpen() != entry.hasContent() || end.size() != position)) {
+                throw Faults.violation("an entry ends that is not complete");
+            }
+            // Only the listener's hearing of a cancelled file depends on whether it had begun.
+            reported |= step instanceof Block.Cancel && !isOpen();
+            state = State.ENDED;
+        }
+    }
+
+    /** Runs on a worker. */
+    void abandon(boolean keepPartial) {
+        Upload abandoned = upload;
+        upload = null;
+        if (abandoned != null) abandoned.abandon(keepPartial);
+    }
+}

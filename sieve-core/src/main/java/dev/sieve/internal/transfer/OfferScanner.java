@@ -1,0 +1,87 @@
+package dev.sieve.internal.transfer;
+
+import dev.sieve.FileResult;
+import dev.sieve.SieveException;
+import dev.sieve.internal.mark.DocumentChangedException;
+import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.mark.UniformMarker;
+import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Offer;
+import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.store.Cancellation;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The sender's first stage. It walks the source and describes the entries of the next offer, on a worker. */
+final class OfferScanner {
+    /** Names of three bytes a character, and one more entry of the longest, still fit a message. */
+    private static final int NAME_CHARS_PER_OFFER = 64 * 1024;
+
+    /** When offers take reading, the link should not stand idle for long. */
+    private static final long READ_BYTES_PER_OFFER = 64 << 20;
+
+    /** The entries to offer, and the names that cannot be offered. */
+    record Batch(List<OutgoingEntry> entries, List<FileResult> unsent, boolean last) {}
+
+    private final Source source;
+    private final SendOptions options;
+    private final Cancellation cancellation;
+    private long nextId;
+
+    OfferScanner(Source source, SendOptions options, Cancellation cancellation) {
+        this.source = source;
+        this.options = options;
+        this.cancellation = cancellation;
+    }
+
+    Batch scan() throws SieveException {
+        List<OutgoingEntry> entries = new ArrayList<>();
+        List<FileResult> unsent = new ArrayList<>();
+        int nameChars = 0;
+        long readBytes = 0;
+        while (!source.isOver()
+                && entries.size() + unsent.size() < Offer.MAX_ENTRIES
+                && nameChars < NAME_CHARS_PER_OFFER
+                && readBytes < READ_BYTES_PER_OFFER) {
+            cancellation.check();
+            SourceItem item = source.step(unsent::add);
+            if (item == null) continue;
+            try {
+                Entry entry = describe(item);
+                if (entry.digest().length > 0) readBytes += entry.size();
+                entries.add(new OutgoingEntry(nextId++, entry, item));
+                nameChars += entry.nameChars();
+            } catch (SieveException fatal) {
+                throw fatal;
+            } catch (IOException e) {
+                unsent.add(Source.unreadable(item.entry().name(), e));
+            }
+        }
+        return new Batch(entries, unsent, source.isOver());
+    }
+
+    /** Returns the entry that describes what would be delivered. Some options make that read the file. */
+    private Entry describe(SourceItem item) throws IOException {
+        Entry entry = item.entry();
+        // Deleting a source on the word of a size and a time could lose the only copy.
+        boolean byContent = options.checksum() || options.removeSource();
+        if (entry.kind() != Entry.Kind.FILE || !(byContent || options.marker().rewrites())) return entry;
+        Marker marker = options.marker().rewrites() ? options.marker() : UniformMarker.ALL_SECRET;
+        try (FileDocument content = item.open(cancellation);
+                ChunkCursor all = new ChunkCursor(marker.open(content, Protocol.MAX_BLOCK_BYTES, note -> {}))) {
+            byte[] digest = all.digestUpTo(Long.MAX_VALUE);
+            Attributes attributes = SourceItem.attributesOf(content.file().info());
+            return new Entry(
+                    entry.kind(),
+                    entry.name(),
+                    all.digestedBytes(),
+                    attributes,
+                    "",
+                    byContent ? digest : entry.digest());
+        } catch (DocumentChangedException e) {
+            return entry; // Sending it will tell whether it has come to rest.
+        }
+    }
+}

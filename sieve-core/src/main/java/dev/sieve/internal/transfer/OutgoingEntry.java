@@ -1,0 +1,31 @@
+package dev.sieve.internal.transfer;
+
+import dev.sieve.internal.protocol.Answers;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.split.Splitter;
+import org.jspecify.annotations.Nullable;
+
+/** An entry on its way out. The coordinator owns it, and the reader looks only at what is marked for that. */
+final class OutgoingEntry extends TrackedEntry {
+    final SourceItem item;
+
+    /** What the receiver asked for. It is set before the reader gets the entry. */
+    Answers.Wanted wanted = Answers.Wanted.WHOLE;
+
+    /** Whether it has had its last word, from either side. The reader then stops. */
+    volatile boolean settled;
+
+    boolean begun;
+
+    // Its place among the channels, for the packer.
+    long expectedSecretBytes;
+    long expectedPublicBytes;
+    Splitter.@Nullable FileList secureList;
+    Splitter.@Nullable FileList plainList;
+    boolean lastWasSecret;
+
+    OutgoingEntry(long id, Entry entry, SourceItem item) {
+        super(id, entry);
+        this.item = item;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.sieve.internal.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.internal.os.Buffers;
+import dev.sieve.internal.protocol.Block;
+import dev.sieve.internal.protocol.Lane;
+import dev.sieve.internal.protocol.OutgoingMessage;
+import dev.sieve.internal.protocol.Protocol;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.CompositeByteBuf;
+import io.netty.util.ReferenceCountUtil;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A block's layout with its content in document order. The packer fills it, and then a worker encodes it. */
+final class PackedBlock {
+    /** Pieces of this length, on average, are cheaper to refer to than to copy. */
+    static final int LONG_PIECE_BYTES = 8 * 1024;
+
+    final List<Block.Step> steps = new ArrayList<>();
+
+    /** The bytes of each content step. */
+    final List<ByteBuf> contents = new ArrayList<>();
+
+    final int[] bytesByLane = new int[Lane.COUNT];
+
+    /** The lanes that carry a frame. */
+    final BitSet lanes;
+
+    private final boolean commit;
+
+    PackedBlock(BitSet lanes, boolean commit) {
+        this.lanes = lanes;
+        this.commit = commit;
+    }
+
+    /** Gathers the pieces into one frame for each lane, adds the frames to the message, and releases the content. */
+    OutgoingMessage encode(OutgoingMessage message, boolean compress) {
+        @Nullable ByteBuf[] payloads = new ByteBuf[Lane.COUNT];
+        try {
+            gather(payloads, compress);
+            for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
+                ByteBuf payload = requireNonNull(payloads[lane]);
+                // Only a plain frame is compressed, and alone, so its length can tell of nothing but public text.
+                if (compress && !Lane.isSecure(lane) && payload.isReadable()) payload = Compression.shrink(payload);
+                payloads[lane] = null;
+                message.addFrame(lane, payload);
+            }
+            message.finishBlock(steps, commit);
+            return message;
+        } catch (RuntimeException | Error e) {
+            for (ByteBuf payload : payloads) ReferenceCountUtil.release(payload);
+            message.release();
+            throw e;
+        } finally {
+            release();
+        }
+    }
+
+    void release() {
+        for (ByteBuf content : contents) content.release();
+        contents.clear();
+    }
+
+    private void gather(@Nullable ByteBuf[] payloads, boolean compress) {
+        int pieces = 0;
+        for (Block.Step step : steps) {
+            if (step instanceof Block.Content content) pieces += content.pieces().length;
+        }
+        boolean allCopied = true;
+        for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
+            int length = bytesByLane[lane];
+            boolean byReference = Lane.isSecure(lane)
+                    ? pieces == 1 && length == Protocol.MAX_BLOCK_BYTES
+                    : pieces > 0 && length / pieces >= LONG_PIECE_BYTES && !compress;
+            payloads[lane] = byReference
+                    ? Buffers.POOL.compositeDirectBuffer(Integer.MAX_VALUE)
+                    : OutgoingMessage.newPayload(lane, length);
+            allCopied &= !byReference;
+        }
+        Shuffler shuffler = new Shuffler();
+        Iterator<ByteBuf> sources = contents.iterator();
+        for (Block.Step step : steps) {
+            if (!(step instanceof Block.Content content)) continue;
+            ByteBuf source = sources.next();
+            if (allCopied && Shuffler.suits(content.pieces(), source.capacity()))
+                shuffler.split(content.pieces(), source, payloads);
+            else split(content.pieces(), source, payloads);
+        }
+    }
+
+    private static void split(int[] pieces, ByteBuf source, @Nullable ByteBuf[] payloads) {
+        int at = 0;
+        for (int piece : pieces) {
+            ByteBuf payload = requireNonNull(payloads[Block.laneOf(piece)]);
+            int length = Block.lengthOf(piece);
+            if (payload instanceof CompositeByteBuf parts)
+                parts.addComponent(true, source.slice(at, length).retain());
+            else payload.writeBytes(source, at, length);
+            at += length;
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dev.sieve.internal.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.FileResult;
+import dev.sieve.SieveException;
+import dev.sieve.internal.os.Buffers;
+import dev.sieve.internal.protocol.Block;
+import dev.sieve.internal.protocol.IncomingFrame;
+import dev.sieve.internal.protocol.Lane;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.store.Upload;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A block whose layout has been checked and whose frames have arrived. Workers decode it, and then write it. */
+final class ReceivedBlock {
+    private static final Verdict CANCELLED = new Verdict(FileResult.Outcome.INTERRUPTED, "the sender gave it up");
+
+    /** A step with its entry, and the offset in the file at which its content starts. */
+    record Action(Block.Step step, IncomingEntry entry, long position) {}
+
+    final Block layout;
+    final List<Action> actions;
+    final int[] bytesByLane;
+    private final List<IncomingFrame> frames;
+    private final List<ByteBuf> scratch = new ArrayList<>();
+    private final Deque<ByteBuffer[]> contents = new ArrayDeque<>();
+
+    /** Takes over the frames. */
+    ReceivedBlock(Block layout, List<Action> actions, List<IncomingFrame> frames) {
+        this.layout = layout;
+        this.actions = actions;
+        this.frames = frames;
+        bytesByLane = Block.bytesByLane(layout.steps());
+    }
+
+    /** Verifies every frame, and restores the order of the content. One rule does that for every split. */
+    ReceivedBlock decode() throws SieveException {
+        try {
+            @Nullable ByteBuf[] payloads = new ByteBuf[Lane.COUNT];
+            for (IncomingFrame frame : frames) {
+                ByteBuf payload = frame.verify();
+                int length = bytesByLane[frame.lane()];
+                payloads[frame.lane()] =
+                        payload.readableBytes() < length ? Compression.expand(payload, newScratch(length)) : payload;
+            }
+            Shuffler shuffler = new Shuffler();
+            for (Block.Step step : layout.steps()) {
+                if (step instanceof Block.Content content) contents.add(integrate(content, payloads, shuffler));
+            }
+            return this;
+        } catch (SieveException | RuntimeException | Error e) {
+            release();
+            throw e;
+        }
+    }
+
+    private ByteBuffer[] integrate(Block.Content step, @Nullable ByteBuf[] payloads, Shuffler shuffler) {
+        int[] pieces = step.pieces();
+        int total = step.bytes();
+        if (pieces.length <= 1 || total / pieces.length >= PackedBlock.LONG_PIECE_BYTES) {
+            ByteBuffer[] parts = new ByteBuffer[pieces.length];
+            for (int i = 0; i < pieces.length; i++)
+                parts[i] = take(pieces[i], payloads).nioBuffer();
+            return parts;
+        }
+        ByteBuf text = newScratch(total);
+        if (Shuffler.suits(pieces, total)) {
+            shuffler.combine(pieces, payloads, text);
+        } else {
+            for (int piece : pieces) text.writeBytes(take(piece, payloads));
+        }
+        return new ByteBuffer[] {text.nioBuffer()};
+    }
+
+    private static ByteBuf take(int piece, @Nullable ByteBuf[] payloads) {
+        return requireNonNull(payloads[Block.laneOf(piece)]).readSlice(Block.lengthOf(piece));
+    }
+
+    private ByteBuf newScratch(int bytes) {
+        scratch.add(Buffers.direct(bytes));
+        return scratch.get(scratch.size() - 1);
+    }
+
+    /** Carries out the steps, after those of all earlier blocks, and releases the content. */
+    ReceivedBlock write() throws SieveException {
+        try {
+            for (Action action : actions) {
+                ByteBuffer[] content = action.step() instanceof Block.Content ? contents.remove() : new ByteBuffer[0];
+                IncomingEntry entry = action.entry();
+                try {
+                    if (entry.upload != null) apply(action, entry.upload, content);
+                } catch (IOException e) {
+                    entry.verdict = Destination.explain(e);
+                    entry.abandon(false);
+                }
+            }
+            return this;
+        } finally {
+            release();
+        }
+    }
+
+    private static void apply(Action action, Upload upload, ByteBuffer[] content) throws IOException {
+        Block.Step step = action.step();
+        if (step instanceof Block.Begin begin) {
+            upload.begin(begin.keptBytes());
+        } else if (step instanceof Block.End end) {
+            upload.finish(end.size(), Destination.metadataOf(end.attributes()));
+        } else if (step instanceof Block.Cancel) {
+            action.entry().verdict = CANCELLED;
+            action.entry().abandon(false);
+        } else if (content.length > 0) {
+            upload.write(action.position(), content);
+        }
+    }
+
+    void release() {
+        frames.forEach(IncomingFrame::release);
+        scratch.forEach(ByteBuf::release);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.sieve.server;
+
+import dev.sieve.internal.transfer.ChannelSupply;
+import dev.sieve.internal.transfer.Source;
+import dev.sieve.FileResult;
+import dev.sieve.internal.transfer.Destination;
+import dev.sieve.internal.protocol.Request;
+import dev.sieve.TransferListener;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.transfer.Receiver;
+import dev.sieve.internal.transfer.SendOptions;
+import dev.sieve.internal.protocol.Faults;
+import java.io.IOException;
+import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.transfer.ReceiveListener;
+import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.transfer.SessionDriver;
+import dev.sieve.internal.transfer.Sender;
+import dev.sieve.internal.mark.UniformMarker;
+import dev.sieve.internal.transfer.Meter;
+import dev.sieve.SieveException;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.transfer.Root;
+import java.util.List;
+import dev.sieve.internal.protocol.Entry;
+
+/** Carries out one client's requests, with the same sender and receiver that a client uses. */
+record Requests(ServerOptions options, ServerListener.Client client, Link link, SessionDriver driver) {
+    void put(Request.Put request) throws SieveException {
+        try (Backend home = home(options.incoming())) {
+            ReceiveListener listener = new ReceiveListener() {
+                @Override
+                public void onEntry(Entry entry, String place, FileResult result) {
+                    if (request.dryRun()) return;
+                    boolean stored = entry.hasContent() && result.outcome() == FileResult.Outcome.STORED;
+                    String name = Names.join(options.homeOf(client), entry.hasContent() ? home.storedName(place) : place);
+                    options.listener().onReceived(client, result.withPath(name), stored ? home.localPath(place) : null);
+                }
+            };
+            Destination destination = new Destination(home, request, options.storing(), folder -> {});
+            driver.run(new Receiver(link, driver, entry -> null, destination, listener, new Meter()));
+        }
+    }
+
+    void get(Request.Get request) throws SieveException {
+        if (!options.allowGet()) {
+            throw new SieveException(
+                    SieveException.Kind.REFUSED, "get and ls are off; ask its admin to serve with --allow-get");
+        }
+        // Text travels clear only if the client has opened plain channels for it, and our own marking allows it.
+        Marker marker = request.plainChannels() > 0 ? options.marker() : UniformMarker.ALL_SECRET;
+        SendOptions sending = new SendOptions(
+                marker, request.split(), request.checksum(), request.compress(), false, request.bytesPerSecond(), "");
+        ChannelSupply channels = new ChannelSupply.Fixed(request.secureChannels(), request.plainChannels());
+        TransferListener listener = new TransferListener() {
+            @Override
+            public void onFile(FileResult result) {
+                options.listener().onServed(client, result);
+            }
+        };
+        List<Root> roots = Root.served(request.paths(), request.listed());
+        try (Backend home = home(options.stored());
+                Source source = new Source(roots, folder -> home, excludes(request), request.recursive(), link::checkAlive)) {
+            driver.run(new Sender(link, driver, channels, source, sending, listener, new Meter()));
+        }
+    }
+
+    /** Returns a view of the folder to which the client is confined, and makes that if need be. */
+    private Backend home(Backend backend) throws SieveException {
+        String home = options.homeOf(client);
+        try {
+            if (!home.isEmpty()) backend.makeFolder(home);
+        } catch (IOException e) {
+            throw new SieveException(SieveException.Kind.STORAGE, "cannot make the folder " + home + ": " + Causes.of(e), e);
+        }
+        return backend.within(home, link::checkAlive);
+    }
+
+    private static Excludes excludes(Request.Get request) throws SieveException {
+        try {
+            return Excludes.of(request.excludes());
+        } catch (IllegalArgumentException e) {
+            throw Faults.violation(Causes.of(e));
+        }
+    }
+}
