@@ -26,7 +26,6 @@ import dev.sieve.server.SieveServer;
 import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
 import dev.sieve.vault.internal.backend.EncryptedBackend;
-import dev.sieve.vault.internal.store.VaultStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,5 @@
 package dev.sieve.edge;
 
-import dev.sieve.internal.store.DiskBackend;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,9 +11,9 @@ import dev.sieve.http.internal.server.HttpServer;
 import dev.sieve.http.internal.server.Limits;
 import dev.sieve.http.internal.server.Reply;
 import dev.sieve.http.internal.server.Site;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.DiskBackend;
 import dev.sieve.rig.Rig;
-import dev.sieve.vault.internal.store.VaultStore;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -49,7 +47,7 @@ class LyingEdgeTest {
         owner = new Owner(rig);
         owner.store("a", PLAIN);
         alice = owner.grant("alice");
-        Shelf store = rig.own(new VaultStore(DiskBackend.serve(rig.inbox(), false)));
+        Backend store = rig.own(DiskBackend.serve(rig.inbox(), false));
         honest = new EdgeSite(store, new Edge(owner.shares, 0, rig.notes::add));
         Site counted = request -> {
             requests.incrementAndGet();

@@ -2,15 +2,16 @@ package dev.sieve.edge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sieve.BackendContract;
 import dev.sieve.Mongod;
+import dev.sieve.OnExists;
 import dev.sieve.cli.Cli;
 import dev.sieve.cli.Served;
+import dev.sieve.internal.store.Backend;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
-import dev.sieve.vault.internal.file.Suite;
 import dev.sieve.stores.internal.MongoBackend;
-import dev.sieve.vault.internal.store.VaultStore;
-import java.nio.channels.FileChannel;
+import dev.sieve.vault.internal.file.Suite;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -81,9 +82,9 @@ class PlayTest {
     void aDatabaseIsServedAsAFolderIs() throws Exception {
         String database = Mongod.shared().newDatabase();
         byte[] plain = Rig.randomBytes(4, 900_000);
-        try (VaultStore store = new VaultStore(MongoBackend.open(database, true));
-                FileChannel sealed = FileChannel.open(owner.store("a.bin", plain))) {
-            store.put("in/a.bin.age", sealed);
+        try (Backend store = MongoBackend.open(database, true)) {
+            BackendContract.store(
+                    store, OnExists.REPLACE, "in/a.bin.age", Files.readAllBytes(owner.store("a.bin", plain)));
         }
         Served grid = Served.start(rig, "edge", "serve", database, "--shares", owner.shares);
         assertThat(owner.fetch(grid.url() + "/in/a.bin", alice)).isEqualTo(plain);

@@ -6,18 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
+import dev.sieve.BackendContract;
 import dev.sieve.Mongod;
+import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.cli.Cli;
 import dev.sieve.cli.options.StoreLocation;
 import dev.sieve.client.SieveClient;
+import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Names;
 import dev.sieve.keys.Credentials;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.store.VaultStore;
-import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -128,11 +129,11 @@ class MongoTest {
         }
         String place = "@" + mongod.address() + "/db";
 
-        try (VaultStore writing = new VaultStore(location("mongodb://writer" + place).openForWriting(environment))) {
-            writing.put("f", Channels.newChannel(Files.newInputStream(passwordFile)));
+        try (Backend writing = location("mongodb://writer" + place).openForWriting(environment)) {
+            BackendContract.store(writing, OnExists.REPLACE, "f", Files.readAllBytes(passwordFile));
         }
         StoreLocation reader = location("mongodb://reader" + place, "--store-password-file", passwordFile.toString());
-        try (VaultStore reading = reader.openForReading(Map.of())) {
+        try (Backend reading = reader.openForReading(Map.of())) {
             assertThat(reading.open("f").size()).isEqualTo(Files.size(passwordFile));
         }
 
@@ -159,8 +160,8 @@ class MongoTest {
                 "--tlsCAFile=" + ca,
                 "--tlsAllowConnectionsWithoutCertificates"));
         String uri = mongod.newDatabase();
-        try (VaultStore store = new VaultStore(location(uri + "?tlsCAFile=" + ca).openForWriting(Map.of()))) {
-            assertThat(store.list("", 1)).isEmpty();
+        try (Backend store = location(uri + "?tlsCAFile=" + ca).openForWriting(Map.of())) {
+            assertThat(BackendContract.files(store)).isEmpty();
         }
         assertThatThrownBy(() ->
                         location(uri + "?tls=true&serverSelectionTimeoutMS=300").openForReading(Map.of()))

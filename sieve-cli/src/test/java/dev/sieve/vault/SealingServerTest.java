@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sieve.BackendContract;
 import dev.sieve.FileResult;
 import dev.sieve.OnExists;
 import dev.sieve.cli.Cli;
@@ -15,7 +16,6 @@ import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
 import java.io.RandomAccessFile;
-import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -137,7 +137,7 @@ class SealingServerTest {
         site.exits(4, "send", file, site.at("../other/f"));
         assertThat(site.exits(7, "send", file, site.at("x".repeat(253))).err()).contains("too long");
 
-        site.store.put("client2/f.age", Channels.newChannel(Files.newInputStream(file)));
+        BackendContract.store(site.store, OnExists.REPLACE, "client2/f.age", Files.readAllBytes(file));
         assertThat(listed(site, "", "-r")).containsExactly("in", "in/f.age", "in/renamed.age", "pipe.age");
     }
 

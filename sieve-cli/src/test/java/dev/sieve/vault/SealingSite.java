@@ -1,26 +1,27 @@
 package dev.sieve.vault;
 
-import dev.sieve.internal.store.DiskBackend;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sieve.BackendContract;
 import dev.sieve.Mongod;
 import dev.sieve.TransferListener;
 import dev.sieve.cli.Cli;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.DiskBackend;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.OpenFile;
 import dev.sieve.keys.Credentials;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.server.ServerBuilder;
 import dev.sieve.server.SieveServer;
+import dev.sieve.stores.internal.MongoBackend;
 import dev.sieve.vault.internal.age.X25519Identity;
+import dev.sieve.vault.internal.backend.EncryptedBackend;
 import dev.sieve.vault.internal.file.Opener;
 import dev.sieve.vault.internal.file.Parallelism;
 import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
-import dev.sieve.vault.internal.backend.EncryptedBackend;
-import dev.sieve.stores.internal.MongoBackend;
-import dev.sieve.vault.internal.store.VaultStore;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -44,7 +45,7 @@ final class SealingSite {
     }
 
     final X25519Identity key = X25519Identity.generate();
-    final VaultStore store;
+    final Backend store;
 
     /** What {@code sieve serve} takes as its STORE. */
     final String location;
@@ -61,8 +62,8 @@ final class SealingSite {
         this.location = location;
         store = rig.own(
                 location.startsWith("mongodb:")
-                        ? new VaultStore(MongoBackend.open(location, true))
-                        : new VaultStore(DiskBackend.serve(rig.inbox(), true)));
+                        ? MongoBackend.open(location, true)
+                        : DiskBackend.serve(rig.inbox(), true));
     }
 
     SealingSite serve(UnaryOperator<ServerBuilder> choices) throws IOException {
@@ -72,7 +73,7 @@ final class SealingSite {
     /** Starts a server in this process that allows gets, to which later commands go. */
     SealingSite serve(Sealer sealer, UnaryOperator<ServerBuilder> choices) throws IOException {
         ServerBuilder builder = SieveServer.builder(
-                        store.backend(), EncryptedBackend.encrypting(store.backend(), sealer), Credentials.load(rig.keystore("server")))
+                        store, EncryptedBackend.encrypting(store, sealer), Credentials.load(rig.keystore("server")))
                 .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .allowGet(true)
                 .grace(Duration.ZERO);
@@ -108,11 +109,11 @@ final class SealingSite {
     }
 
     List<String> names() throws IOException {
-        return store.list("", 1000).stream().map(Shelf.Listed::name).toList();
+        return BackendContract.files(store).stream().sorted(Names::compare).toList();
     }
 
     byte[] sealed(String name) throws IOException {
-        try (Shelf.Item item = store.open(name)) {
+        try (OpenFile item = store.open(name)) {
             assertThat(item).as(name).isNotNull();
             return Channels.newInputStream(item.read(0, item.size())).readAllBytes();
         }

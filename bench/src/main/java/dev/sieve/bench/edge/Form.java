@@ -2,11 +2,12 @@ package dev.sieve.bench.edge;
 
 import dev.sieve.http.internal.server.Request;
 import dev.sieve.http.internal.server.Site;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.OpenFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.nio.file.NoSuchFileException;
 import java.security.GeneralSecurityException;
 
 /** A way from an owner through an edge to a viewer. Each of the three steps uses only that party's keys. */
@@ -15,7 +16,7 @@ interface Form extends AutoCloseable {
     byte[] protect(byte[] plain) throws IOException, GeneralSecurityException;
 
     /** The edge's step. */
-    Site site(Shelf store) throws IOException;
+    Site site(Backend store) throws IOException;
 
     /** The viewer's step. */
     byte[] view(String origin, String name) throws IOException, GeneralSecurityException;
@@ -37,9 +38,7 @@ interface Form extends AutoCloseable {
         }
     }
 
-    static Shelf.Item item(Shelf store, Request request) throws IOException {
-        Shelf.Item item = store.open(request.path().substring(1));
-        if (item == null) throw new NoSuchFileException(request.path());
-        return item;
+    static OpenFile file(Backend store, Request request) throws IOException {
+        return store.open(Names.normalise(request.path().substring(1)));
     }
 }

@@ -2,7 +2,7 @@ package dev.sieve.bench.edge;
 
 import dev.sieve.http.internal.server.Reply;
 import dev.sieve.http.internal.server.Site;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Backend;
 import java.io.IOException;
 
 /** The baseline: files go out without a copy, and nobody is asked who they are. */
@@ -13,8 +13,8 @@ final class Passthrough implements Form {
     }
 
     @Override
-    public Site site(Shelf store) {
-        return request -> Reply.file(request, Form.item(store, request));
+    public Site site(Backend store) {
+        return request -> Reply.file(request, Form.file(store, request));
     }
 
     @Override

@@ -2,7 +2,8 @@ package dev.sieve.bench.edge;
 
 import dev.sieve.http.internal.server.Reply;
 import dev.sieve.http.internal.server.Site;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.OpenFile;
 import dev.sieve.internal.store.RangeReader;
 import dev.sieve.vault.internal.age.Input;
 import java.io.Closeable;
@@ -34,8 +35,8 @@ abstract class Rewriting implements Form {
     abstract Pass newPass() throws IOException;
 
     @Override
-    public final Site site(Shelf store) {
-        return request -> Reply.whole(new Rewritten(Form.item(store, request), newPass()));
+    public final Site site(Backend store) {
+        return request -> Reply.whole(new Rewritten(Form.file(store, request), newPass()));
     }
 
     @Override
@@ -48,20 +49,20 @@ abstract class Rewriting implements Form {
     /** The server reads it once, from its start, in pieces that are whole blocks. */
     private final class Rewritten implements RangeReader, ReadableByteChannel {
         private final Object born = generation;
-        private final Shelf.Item item;
+        private final OpenFile file;
         private final ReadableByteChannel stored;
         private final Pass pass;
         private boolean open = true;
 
-        Rewritten(Shelf.Item item, Pass pass) throws IOException {
-            this.item = item;
+        Rewritten(OpenFile file, Pass pass) throws IOException {
+            this.file = file;
             this.pass = pass;
-            stored = item.read(0, item.size());
+            stored = file.read(0, file.size());
         }
 
         @Override
         public long size() {
-            return item.size();
+            return file.size();
         }
 
         @Override
@@ -95,7 +96,7 @@ abstract class Rewriting implements Form {
         public void close() throws IOException {
             if (!open) return;
             open = false;
-            try (item;
+            try (file;
                     stored) {
                 pass.close();
             }

@@ -3,13 +3,14 @@ package dev.sieve.bench.edge;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.http.internal.edge.Edge;
+import dev.sieve.http.internal.edge.EdgeCatalog;
 import dev.sieve.http.internal.edge.EdgeClient;
 import dev.sieve.http.internal.edge.EdgeProtocol;
-import dev.sieve.http.internal.edge.EdgeShelf;
 import dev.sieve.http.internal.edge.EdgeSite;
 import dev.sieve.http.internal.edge.EdgeUrl;
 import dev.sieve.http.internal.server.Site;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.OpenFile;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.file.Parallelism;
 import dev.sieve.vault.internal.file.Sealer;
@@ -50,14 +51,14 @@ final class SplitKey implements Form {
     }
 
     @Override
-    public Site site(Shelf store) throws IOException {
+    public Site site(Backend store) throws IOException {
         return new EdgeSite(store, new Edge(shares, cachedTransforms, System.err::println));
     }
 
     @Override
     public byte[] view(String origin, String name) throws IOException {
         EdgeClient client = new EdgeClient(EdgeUrl.parse(origin), grant.viewer(), List.of(), Duration.ofMinutes(1));
-        try (Shelf.Item plain = requireNonNull(new EdgeShelf(client, "").open(name));
+        try (OpenFile plain = requireNonNull(new EdgeCatalog(client, "").open(name));
                 InputStream all = Channels.newInputStream(plain.read(0, plain.size()))) {
             return all.readAllBytes();
         }

@@ -1,12 +1,11 @@
 package dev.sieve.bench.edge;
 
-import dev.sieve.internal.store.DiskBackend;
-
 import dev.sieve.bench.Scratch;
 import dev.sieve.bench.process.Usage;
 import dev.sieve.http.internal.server.HttpServer;
 import dev.sieve.http.internal.server.Limits;
-import dev.sieve.vault.internal.store.VaultStore;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.DiskBackend;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -26,7 +25,7 @@ final class Stand implements Closeable {
 
     private final Scratch scratch;
     private final Form form;
-    private final VaultStore store;
+    private final Backend store;
     private final HttpServer server;
     private final Map<String, byte[]> segments;
     private long storedBytes;
@@ -39,7 +38,7 @@ final class Stand implements Closeable {
         for (Map.Entry<String, byte[]> segment : segments.entrySet()) {
             storedBytes += Files.size(Files.write(folder.resolve(segment.getKey()), form.protect(segment.getValue())));
         }
-        store = new VaultStore(DiskBackend.serve(folder, false));
+        store = DiskBackend.serve(folder, false);
         // Clients that hang up are no news, and wrk counts every other failure.
         InetSocketAddress loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         server = new HttpServer(loopback, null, form.site(store), Limits.DEFAULT, line -> {});

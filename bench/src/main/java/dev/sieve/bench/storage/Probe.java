@@ -7,7 +7,6 @@ import dev.sieve.bench.Plaintext;
 import dev.sieve.bench.report.Sample;
 import dev.sieve.vault.internal.age.Input;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.store.VaultStore;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;

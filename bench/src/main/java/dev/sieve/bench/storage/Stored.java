@@ -3,7 +3,8 @@ package dev.sieve.bench.storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.bench.Region;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.OpenFile;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.file.Opener;
 import dev.sieve.vault.internal.file.Parallelism;
@@ -14,11 +15,11 @@ import java.nio.channels.WritableByteChannel;
 import java.util.List;
 
 /** Reads a store in this process. */
-record Stored(Method method, Shelf store, List<X25519Identity> keys) implements Source {
+record Stored(Method method, Backend store, List<X25519Identity> keys) implements Source {
     @Override
     public void readAll(String name, WritableByteChannel out) throws IOException {
         Parallelism oneThread = new Parallelism(1, method.chunkBytes);
-        try (Shelf.Item item = requireNonNull(store.open(name));
+        try (OpenFile item = store.open(name);
                 ReadableByteChannel stored = item.read(0, item.size())) {
             if (method.kind == Method.Kind.CHUNKED) {
                 new Opener(stored).open(keys, out, oneThread);

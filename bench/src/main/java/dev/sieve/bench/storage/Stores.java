@@ -1,26 +1,30 @@
 package dev.sieve.bench.storage;
 
-import dev.sieve.internal.store.DiskBackend;
-
 import static dev.sieve.bench.process.Programs.words;
 
+import dev.sieve.OnExists;
 import dev.sieve.bench.Plaintext;
 import dev.sieve.bench.Scratch;
 import dev.sieve.bench.process.Daemon;
 import dev.sieve.bench.process.Pages;
 import dev.sieve.bench.process.Programs;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.DiskBackend;
+import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.Upload;
+import dev.sieve.stores.internal.MongoBackend;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.file.Parallelism;
 import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
-import dev.sieve.stores.internal.MongoBackend;
-import dev.sieve.vault.internal.store.VaultStore;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -38,10 +42,10 @@ final class Stores implements Closeable {
         Files.writeString(key(), identity.exposeText());
     }
 
-    static VaultStore open(Method method, String location, boolean writable) throws IOException {
+    static Backend open(Method method, String location, boolean writable) throws IOException {
         return method.inDatabase
-                ? new VaultStore(MongoBackend.open(location, writable, method.chunkBytes))
-                : new VaultStore(DiskBackend.serve(Path.of(location), writable));
+                ? MongoBackend.open(location, writable, method.chunkBytes)
+                : DiskBackend.serve(Path.of(location), writable);
     }
 
     Path key() {
@@ -69,11 +73,25 @@ final class Stores implements Closeable {
         Set<String> filled = new HashSet<>();
         for (Method method : methods) {
             if (!method.inDatabase || !filled.add(method.store())) continue;
-            try (VaultStore store = open(method, location(method), true);
+            try (Backend store = open(method, location(method), true);
                     FileChannel sealed = FileChannel.open(file)) {
-                store.put(name, sealed);
+                copy(sealed, store, name);
             }
         }
+    }
+
+    private static void copy(FileChannel content, Backend store, String name) throws IOException {
+        FileInfo.Metadata metadata = new FileInfo.Metadata(0600, Instant.now());
+        Upload upload = store.create(name, FileInfo.of(FileInfo.Kind.FILE, content.size(), metadata, ""));
+        upload.begin(0);
+        ByteBuffer buffer = ByteBuffer.allocate(MongoBackend.USUAL_CHUNK_BYTES);
+        for (long at = 0; content.read(buffer.clear()) >= 0; at = content.position()) {
+            upload.write(at, new ByteBuffer[] {buffer.flip()});
+        }
+        upload.finish(content.size(), metadata);
+        IOException failure =
+                store.commit(List.of(upload), OnExists.REPLACE).get(0).failure();
+        if (failure != null) throw failure;
     }
 
     /** Leaves nothing of a method's files in the page cache, or in the database's own. */

@@ -1,7 +1,5 @@
 package dev.sieve.bench.thesis;
 
-import dev.sieve.internal.protocol.Role;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.Split;
@@ -15,6 +13,7 @@ import dev.sieve.internal.os.Libc;
 import dev.sieve.internal.protocol.FrameMac;
 import dev.sieve.internal.protocol.MacSuite;
 import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.protocol.Role;
 import dev.sieve.internal.protocol.SessionSecret;
 import dev.sieve.internal.split.Splitter;
 import dev.sieve.mark.Marking;
@@ -105,7 +104,9 @@ public class StepBenchmarks {
             check(!nativeWanted || FrameMac.loadNative(), "there is no native library");
             sealer = secret.frameMac(Role.CLIENT, new byte[0], mac, nativeWanted);
             try (FrameMac jdk = secret.frameMac(Role.CLIENT, new byte[0], mac, false)) {
-                check(Arrays.equals(jdk.next().mac(0, frame), sealer.next().mac(0, frame)), "the two ends disagree on a MAC");
+                check(
+                        Arrays.equals(jdk.next().mac(0, frame), sealer.next().mac(0, frame)),
+                        "the two ends disagree on a MAC");
             }
         }
 

@@ -8,13 +8,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sieve.bench.Plaintext;
 import dev.sieve.bench.Trials;
+import dev.sieve.http.internal.player.BackendCatalog;
 import dev.sieve.http.internal.player.PlayerSite;
 import dev.sieve.http.internal.server.HttpServer;
 import dev.sieve.http.internal.server.Limits;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Backend;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.store.VaultStore;
-import dev.sieve.vault.internal.view.PlainShelf;
+import dev.sieve.vault.internal.backend.EncryptedBackend;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -48,8 +48,8 @@ class StorageTest {
         try (Stores stores = new Stores(folder)) {
             stores.put("a.age", new Plaintext(300_000), List.of());
             List<X25519Identity> keys = List.of(X25519Identity.parse(Files.readString(stores.key())));
-            Shelf store = Stores.open(Method.WHOLE, stores.location(Method.WHOLE), false);
-            PlayerSite site = new PlayerSite(new PlainShelf(store, keys), name -> name, false);
+            Backend store = Stores.open(Method.WHOLE, stores.location(Method.WHOLE), false);
+            PlayerSite site = new PlayerSite(BackendCatalog.of(EncryptedBackend.decrypting(store, keys)), false);
             InetSocketAddress loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
             try (HttpServer server = new HttpServer(loopback, null, site, Limits.DEFAULT, line -> {})) {
                 for (Probe probe : List.of(

@@ -7,7 +7,7 @@ import dev.sieve.cli.vault.HttpsOptions;
 import dev.sieve.cli.vault.Serving;
 import dev.sieve.http.internal.edge.Edge;
 import dev.sieve.http.internal.edge.EdgeSite;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.Backend;
 import dev.sieve.keys.Credentials;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -67,8 +67,8 @@ final class EdgeServeCommand implements Callable<Integer> {
             throw Usage.error("--shares is empty, as an unset variable would be; name a folder");
         Credentials tls = https.load(terminal.environment());
         Edge edge = new Edge(shares, cachedTransforms, terminal::note);
-        try (Shelf sealed = store.openForReading(terminal.environment())) {
-            serving.serve(terminal, new EdgeSite(sealed, edge), "", tls);
+        try (Backend encrypted = store.openForReading(terminal.environment())) {
+            serving.serve(terminal, new EdgeSite(encrypted, edge), "", tls);
             return 0;
         }
     }

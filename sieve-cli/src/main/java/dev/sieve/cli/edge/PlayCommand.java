@@ -3,9 +3,9 @@ package dev.sieve.cli.edge;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.vault.Serving;
-import dev.sieve.http.internal.edge.EdgeShelf;
+import dev.sieve.http.internal.edge.EdgeCatalog;
 import dev.sieve.http.internal.edge.EdgeUrl;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.http.internal.player.Catalog;
 import dev.sieve.vault.internal.share.ViewerShare;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -41,8 +41,8 @@ final class PlayCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         EdgeUrl url = EdgeUrl.parse(place);
         if (!serving.isLoopback()) throw Usage.error("play serves plaintext only on loopback; listen on 127.0.0.1");
-        try (ViewerShare share = viewer.share();
-                Shelf plain = new EdgeShelf(viewer.client(url, share, terminal.environment()), url.name())) {
+        try (ViewerShare share = viewer.share()) {
+            Catalog plain = new EdgeCatalog(viewer.client(url, share, terminal.environment()), url.name());
             // A refusal shows here, where someone is looking, and not as a player that stays black.
             if (plain.list("", 1).isEmpty()) {
                 if (!url.name().isEmpty()) {

@@ -1,14 +1,12 @@
 package dev.sieve.cli.options;
 
-import dev.sieve.internal.store.DiskBackend;
-import dev.sieve.internal.store.Backend;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.DiskBackend;
 import dev.sieve.internal.store.RawPaths;
 import dev.sieve.stores.internal.MongoBackend;
-import dev.sieve.vault.internal.store.VaultStore;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -52,8 +50,8 @@ public final class StoreLocation {
     }
 
     /** Opens a store that exists, and changes nothing in it. The caller closes it. */
-    public VaultStore openForReading(Map<String, String> environment) throws SieveException {
-        return new VaultStore(open(false, environment));
+    public Backend openForReading(Map<String, String> environment) throws SieveException {
+        return open(false, environment);
     }
 
     /** Opens the store, making it if need be. The caller closes it. */
@@ -62,7 +60,9 @@ public final class StoreLocation {
     }
 
     private Backend open(boolean writable, Map<String, String> environment) throws SieveException {
-        return isDatabase() ? MongoBackend.open(withPassword(environment), writable) : DiskBackend.serve(folder(), writable);
+        return isDatabase()
+                ? MongoBackend.open(withPassword(environment), writable)
+                : DiskBackend.serve(folder(), writable);
     }
 
     private String withPassword(Map<String, String> environment) throws SieveException {

@@ -3,13 +3,12 @@ package dev.sieve.cli.vault;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.HostPort;
 import dev.sieve.cli.output.Terminal;
+import dev.sieve.http.internal.player.Catalog;
 import dev.sieve.http.internal.player.PlayerSite;
 import dev.sieve.http.internal.server.HttpServer;
 import dev.sieve.http.internal.server.Limits;
 import dev.sieve.http.internal.server.Site;
-import dev.sieve.internal.folder.Shelf;
 import dev.sieve.keys.Credentials;
-import dev.sieve.vault.internal.view.SealedNames;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -29,9 +28,9 @@ public final class Serving {
     }
 
     /** Serves plaintext under a secret path. */
-    public void play(Terminal terminal, Shelf plain, @Nullable Credentials keys)
+    public void play(Terminal terminal, Catalog plain, @Nullable Credentials keys)
             throws SieveException, InterruptedException {
-        PlayerSite site = new PlayerSite(plain, SealedNames::withoutExtension, keys != null);
+        PlayerSite site = new PlayerSite(plain, keys != null);
         serve(terminal, site, site.root(), keys);
     }
 

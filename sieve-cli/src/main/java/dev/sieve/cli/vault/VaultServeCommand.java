@@ -2,10 +2,11 @@ package dev.sieve.cli.vault;
 
 import dev.sieve.cli.options.StoreLocation;
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.http.internal.player.BackendCatalog;
+import dev.sieve.internal.store.Backend;
 import dev.sieve.keys.Credentials;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.view.PlainShelf;
+import dev.sieve.vault.internal.backend.EncryptedBackend;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -46,8 +47,8 @@ final class VaultServeCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Credentials tls = https.load(terminal.environment());
         List<X25519Identity> keys = identities.read();
-        try (Shelf plain = new PlainShelf(store.openForReading(terminal.environment()), keys)) {
-            serving.play(terminal, plain, tls);
+        try (Backend plain = EncryptedBackend.decrypting(store.openForReading(terminal.environment()), keys)) {
+            serving.play(terminal, BackendCatalog.of(plain), tls);
             return 0;
         } finally {
             keys.forEach(X25519Identity::close);

@@ -1,7 +1,8 @@
 package dev.sieve.http.internal.edge;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.OpenFile;
 import dev.sieve.vault.internal.file.Envelope;
 import dev.sieve.vault.internal.share.EdgeShare;
 import dev.sieve.vault.internal.share.ShareFolder;
@@ -18,7 +19,7 @@ public final class Edge {
     public static final int DEFAULT_CACHED_TRANSFORMS = 4096;
 
     /** Only {@link #admit} gives out shares, so the cache is of no use to a viewer who has been revoked. */
-    private record Key(EdgeShare share, String name, String version) {}
+    private record Key(EdgeShare share, String name, FileInfo version) {}
 
     private final ShareFolder shares;
     private final Map<Key, String> transforms;
@@ -40,14 +41,15 @@ public final class Edge {
     }
 
     /** Returns the share of the viewer who sent this Authorization header, or null if the folder has none now. */
-    public @Nullable EdgeShare admit(@Nullable String authorization) {
+    @Nullable
+    EdgeShare admit(@Nullable String authorization) {
         byte[] credential = authorization == null ? null : EdgeProtocol.credentialIn(authorization);
         return credential == null ? null : shares.find(credential);
     }
 
     /** Returns the value of {@link EdgeProtocol#TRANSFORM_HEADER}. It takes a stored file, never a viewer's point. */
-    public String transform(EdgeShare share, String name, Shelf.Item stored) throws IOException {
-        Key key = new Key(share, name, stored.version());
+    String transform(EdgeShare share, String name, OpenFile stored) throws IOException {
+        Key key = new Key(share, name, stored.info());
         String transform = transforms.get(key);
         if (transform == null) {
             transform =

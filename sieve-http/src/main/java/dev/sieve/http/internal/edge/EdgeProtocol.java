@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.http.internal.player.Catalog;
 import dev.sieve.internal.text.UrlNames;
 import dev.sieve.vault.internal.share.EdgeShare;
 import dev.sieve.vault.internal.share.ViewerShare;
@@ -57,19 +57,19 @@ public final class EdgeProtocol {
                 .toList();
     }
 
-    static String listing(List<Shelf.Listed> files) {
+    static String listing(List<Catalog.Entry> files) {
         return files.stream()
                 .map(file -> file.size() + " " + file.modified().getEpochSecond() + " " + UrlNames.encode(file.name())
                         + "\n")
                 .collect(joining());
     }
 
-    static List<Shelf.Listed> filesIn(String listing) throws SieveException {
-        List<Shelf.Listed> files = new ArrayList<>();
+    static List<Catalog.Entry> filesIn(String listing) throws SieveException {
+        List<Catalog.Entry> files = new ArrayList<>();
         for (String line : listing.lines().limit(FILES_PER_PAGE + 1).toList()) {
             Matcher fields = LISTED.matcher(line);
             if (!fields.matches() || files.size() == FILES_PER_PAGE) throw violation("a malformed listing");
-            files.add(new Shelf.Listed(
+            files.add(new Catalog.Entry(
                     UrlNames.decode(fields.group(3).getBytes(US_ASCII)),
                     Long.parseLong(fields.group(1)),
                     Instant.ofEpochSecond(Long.parseLong(fields.group(2)))));

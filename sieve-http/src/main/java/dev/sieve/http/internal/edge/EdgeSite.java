@@ -1,23 +1,24 @@
 package dev.sieve.http.internal.edge;
 
 import dev.sieve.SieveException;
+import dev.sieve.http.internal.player.BackendCatalog;
+import dev.sieve.http.internal.player.Catalog;
 import dev.sieve.http.internal.server.Reply;
 import dev.sieve.http.internal.server.Request;
 import dev.sieve.http.internal.server.Site;
-import dev.sieve.internal.folder.Shelf;
-import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.OpenFile;
 import dev.sieve.vault.internal.share.EdgeShare;
-import dev.sieve.vault.internal.view.SealedNames;
 import java.io.IOException;
 import java.util.List;
 
 /** An edge over HTTP: a store's files as they are, each with its transform, for known viewers alone. */
 public final class EdgeSite implements Site {
-    private final Shelf store;
+    private final Catalog store;
     private final Edge edge;
 
-    public EdgeSite(Shelf store, Edge edge) {
-        this.store = store;
+    public EdgeSite(Backend store, Edge edge) {
+        this.store = BackendCatalog.ofCiphertext(store);
         this.edge = edge;
     }
 
@@ -33,7 +34,7 @@ public final class EdgeSite implements Site {
         }
         String name = request.path().substring(1);
         if (request.path().endsWith("/")) return listing(name, request.parameter("after"));
-        Shelf.Item stored = Names.fault(name) == null ? SealedNames.open(store, name) : null;
+        OpenFile stored = store.open(name);
         if (stored == null) return Reply.message(404, "there is no such file");
         try {
             String transform = edge.transform(share, name, stored);
@@ -48,9 +49,9 @@ public final class EdgeSite implements Site {
     }
 
     private Reply listing(String folder, String after) throws IOException {
-        List<Shelf.Listed> files = store.list(folder + after, EdgeProtocol.FILES_PER_PAGE).stream()
+        List<Catalog.Entry> files = store.list(folder + after, EdgeProtocol.FILES_PER_PAGE).stream()
                 .filter(file -> file.name().startsWith(folder))
-                .map(file -> new Shelf.Listed(file.name().substring(folder.length()), file.size(), file.modified()))
+                .map(file -> new Catalog.Entry(file.name().substring(folder.length()), file.size(), file.modified()))
                 .toList();
         return Reply.text(200, "text/plain", EdgeProtocol.listing(files));
     }

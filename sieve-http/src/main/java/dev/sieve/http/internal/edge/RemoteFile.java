@@ -1,8 +1,9 @@
 package dev.sieve.http.internal.edge;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Shelf;
 import dev.sieve.internal.os.Sha256;
+import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.OpenFile;
 import dev.sieve.vault.internal.age.Identity;
 import dev.sieve.vault.internal.age.Input;
 import io.netty.handler.codec.DateFormatter;
@@ -19,8 +20,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One version of a sealed file on an edge. Its bytes are the edge's word until they are decrypted. */
-final class RemoteFile implements Shelf.Item {
+/** One version of an encrypted file on an edge. Its bytes are the edge's word until they are decrypted. */
+final class RemoteFile implements OpenFile {
     /** The first request takes the header, and the whole of a manifest or a small segment. */
     private static final int START_BYTES = 64 << 10;
 
@@ -31,7 +32,7 @@ final class RemoteFile implements Shelf.Item {
     private final String target;
     private final long size;
     private final String tag;
-    private final Instant modified;
+    private final FileInfo info;
     private final Identity identity;
     private final byte[] start;
 
@@ -44,11 +45,14 @@ final class RemoteFile implements Shelf.Item {
         tag = first.header("ETag");
         if (!STRONG_TAG.matcher(tag).matches()) throw EdgeProtocol.violation("no valid ETag");
         Date date = DateFormatter.parseHttpDate(first.header("Last-Modified"));
-        modified = date == null ? Instant.EPOCH : date.toInstant();
+        Instant modified = date == null ? Instant.EPOCH : date.toInstant();
         identity = edge.share().with(EdgeProtocol.pointsIn(first.header(EdgeProtocol.TRANSFORM_HEADER)));
         int bytes = (int) Math.min(START_BYTES, size);
         start = first.readUpTo(bytes);
         if (start.length < bytes) throw EdgeProtocol.violation("less than the range that was asked for");
+        // The start of a file fixes its key, so an edge that gives two files one ETag cannot make a player mix them.
+        String version = HexFormat.of().formatHex(Sha256.ofJdk().digest(start));
+        info = new FileInfo(FileInfo.Kind.FILE, size, new FileInfo.Metadata(0400, modified), "", modified, version);
     }
 
     static @Nullable RemoteFile open(EdgeClient edge, String target) throws IOException {
@@ -63,19 +67,15 @@ final class RemoteFile implements Shelf.Item {
     }
 
     @Override
-    public long size() {
-        return size;
-    }
-
-    /** The start of a file fixes its key, so an edge that gives two files one ETag cannot make a player mix them. */
-    @Override
-    public String version() {
-        return HexFormat.of().formatHex(Sha256.ofJdk().digest(start));
+    public FileInfo info() {
+        return info;
     }
 
     @Override
-    public Instant modified() {
-        return modified;
+    public void readFully(long position, ByteBuffer into) throws IOException {
+        try (ReadableByteChannel range = read(position, into.remaining())) {
+            Input.readFully(range, into);
+        }
     }
 
     @Override

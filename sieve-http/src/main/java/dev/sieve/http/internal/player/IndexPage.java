@@ -1,15 +1,14 @@
 package dev.sieve.http.internal.player;
 
-import dev.sieve.internal.folder.Shelf;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.internal.text.UrlNames;
+import dev.sieve.vault.internal.backend.EncryptedNames;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
 
-/** A page of links to a shelf's files. */
+/** A page of links to a catalog's files. */
 final class IndexPage {
     private static final int FILES = 500;
     private static final String TOP = """
@@ -27,12 +26,12 @@ final class IndexPage {
 
     private IndexPage() {}
 
-    static String of(Shelf shelf, String after, UnaryOperator<String> shownAs) throws IOException {
-        List<Shelf.Listed> files = shelf.list(after, FILES + 1);
+    static String of(Catalog catalog, String after) throws IOException {
+        List<Catalog.Entry> files = catalog.list(after, FILES + 1);
         if (files.isEmpty()) return TOP + "<p>No files.\n";
         StringBuilder page = new StringBuilder(TOP).append("<table>\n<tr><th>Name<th>Stored bytes<th>Modified\n");
-        for (Shelf.Listed file : files.subList(0, Math.min(FILES, files.size()))) {
-            String name = shownAs.apply(file.name());
+        for (Catalog.Entry file : files.subList(0, Math.min(FILES, files.size()))) {
+            String name = EncryptedNames.withoutExtension(file.name());
             page.append(String.format(
                     Locale.ROOT,
                     "<tr><td><a href=\"./%s\">%s</a><td>%,d<td>%s\n",

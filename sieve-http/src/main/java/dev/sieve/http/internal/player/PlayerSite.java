@@ -5,14 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sieve.http.internal.server.Reply;
 import dev.sieve.http.internal.server.Request;
 import dev.sieve.http.internal.server.Site;
-import dev.sieve.internal.folder.Shelf;
-import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.OpenFile;
+import dev.sieve.vault.internal.backend.EncryptedNames;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,20 +23,17 @@ public final class PlayerSite implements Site {
     private static final String POLICY =
             "default-src 'none'; media-src 'self'; img-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
-    private final Shelf shelf;
-    private final UnaryOperator<String> shownAs;
+    private final Catalog catalog;
     private final boolean anyHost;
     private final String root;
 
     /**
      * Draws a new path.
      *
-     * @param shownAs gives the name that a stored file has for its readers
      * @param anyHost true under TLS, where the browser checks the host's name against the certificate
      */
-    public PlayerSite(Shelf shelf, UnaryOperator<String> shownAs, boolean anyHost) {
-        this.shelf = shelf;
-        this.shownAs = shownAs;
+    public PlayerSite(Catalog catalog, boolean anyHost) {
+        this.catalog = catalog;
         this.anyHost = anyHost;
         byte[] secret = new byte[SECRET_BYTES];
         new SecureRandom().nextBytes(secret);
@@ -74,13 +70,12 @@ public final class PlayerSite implements Site {
     private Reply under(String path, Request request) throws IOException {
         if (path.isEmpty())
             return Reply.message(302, "the index ends in a slash").with("Location", root + "/");
-        if (path.equals("/"))
-            return Reply.text(200, "text/html", IndexPage.of(shelf, request.parameter("after"), shownAs));
+        if (path.equals("/")) return Reply.text(200, "text/html", IndexPage.of(catalog, request.parameter("after")));
         String name = path.substring(1);
-        Shelf.Item item = path.startsWith("/") && Names.fault(name) == null ? shelf.open(name) : null;
-        if (item == null) return Reply.message(404, "there is no such file; the index lists them");
-        String type = MediaTypes.of(shownAs.apply(name));
-        return Reply.file(request, item)
+        OpenFile file = path.startsWith("/") ? catalog.open(name) : null;
+        if (file == null) return Reply.message(404, "there is no such file; the index lists them");
+        String type = MediaTypes.of(EncryptedNames.withoutExtension(name));
+        return Reply.file(request, file)
                 .with("Content-Type", type)
                 .with("Content-Disposition", MediaTypes.isInline(type) ? "inline" : "attachment");
     }

@@ -2,8 +2,8 @@ package dev.sieve.http.internal.server;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.internal.folder.Shelf;
 import dev.sieve.internal.os.Buffers;
+import dev.sieve.internal.store.OpenFile;
 import dev.sieve.internal.store.RangeReader;
 import io.netty.buffer.ByteBuf;
 import io.netty.util.ReferenceCounted;
@@ -54,7 +54,7 @@ final class Body implements Closeable {
      * @param regions whether the connection can send straight from a file, as it cannot under TLS
      */
     ReferenceCounted next(boolean regions) throws IOException {
-        FileChannel file = regions && content instanceof Shelf.Item item ? item.file() : null;
+        FileChannel file = regions && content instanceof OpenFile open ? open.channel() : null;
         if (file == null) return read((int) Math.min(PIECE_BYTES, remaining()));
         CachedRegion region = CachedRegion.load(file, position, Math.min(REGION_BYTES, remaining()));
         position += region.count();

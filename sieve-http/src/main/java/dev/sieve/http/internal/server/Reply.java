@@ -3,7 +3,9 @@ package dev.sieve.http.internal.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.internal.os.Sha256;
+import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.OpenFile;
 import dev.sieve.internal.store.RangeReader;
 import dev.sieve.internal.text.Printable;
 import io.netty.handler.codec.DateFormatter;
@@ -13,11 +15,14 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import java.time.Instant;
 import java.util.Date;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** A response. It owns its body, which the server closes when it is sent or the client has gone. */
 public final class Reply {
     public static final String DOWNLOAD = "application/octet-stream";
+
+    private static final int TAG_BYTES = 16;
 
     private final HttpResponse head;
     private final Body body;
@@ -47,15 +52,15 @@ public final class Reply {
     }
 
     /** Sends what the request asks of a file, by the conditions and ranges of RFC 9110, in the order of its 13.2.2. */
-    public static Reply file(Request request, Shelf.Item item) {
-        String tag = '"' + item.version() + '"';
+    public static Reply file(Request request, OpenFile file) {
+        String tag = entityTag(file.info());
         String unless = request.header("If-None-Match");
         Reply reply;
-        if (hasChanged(request, item, tag)) reply = new Reply(412, Body.of(item, 0, 0));
-        else if (unless != null && lists(unless.replace("W/", ""), tag)) reply = new Reply(304, Body.of(item, 0, 0));
-        else reply = ranged(item, rangeOf(request, tag, item.size()));
+        if (hasChanged(request, file, tag)) reply = new Reply(412, Body.of(file, 0, 0));
+        else if (unless != null && lists(unless.replace("W/", ""), tag)) reply = new Reply(304, Body.of(file, 0, 0));
+        else reply = ranged(file, rangeOf(request, tag, file.size()));
         return reply.with("ETag", tag)
-                .with("Last-Modified", httpDate(item.modified()))
+                .with("Last-Modified", httpDate(file.info().modified()))
                 .with("Accept-Ranges", "bytes");
     }
 
@@ -85,10 +90,10 @@ public final class Reply {
         return body;
     }
 
-    private static Reply ranged(Shelf.Item item, @Nullable ByteRange range) {
-        if (range == null) return whole(item);
-        return new Reply(range.length() == 0 ? 416 : 206, Body.of(item, range.first(), range.length()))
-                .with("Content-Range", range.contentRange(item.size()));
+    private static Reply ranged(OpenFile file, @Nullable ByteRange range) {
+        if (range == null) return whole(file);
+        return new Reply(range.length() == 0 ? 416 : 206, Body.of(file, range.first(), range.length()))
+                .with("Content-Range", range.contentRange(file.size()));
     }
 
     /** A date never satisfies If-Range, since a file can be replaced within a second, or by an older one. */
@@ -99,13 +104,19 @@ public final class Reply {
         return ByteRange.parse(range, size);
     }
 
-    private static boolean hasChanged(Request request, Shelf.Item item, String tag) {
+    private static boolean hasChanged(Request request, OpenFile file, String tag) {
         String wanted = request.header("If-Match");
         if (wanted != null) return !lists(wanted, tag);
         String since = request.header("If-Unmodified-Since");
         Date limit = since == null ? null : DateFormatter.parseHttpDate(since);
         return limit != null
-                && item.modified().getEpochSecond() > limit.toInstant().getEpochSecond();
+                && file.info().modified().getEpochSecond() > limit.toInstant().getEpochSecond();
+    }
+
+    /** A sender chooses the modification time and inodes are reused, so only the change time tells versions apart. */
+    private static String entityTag(FileInfo file) {
+        String version = file.identity() + " " + file.size() + " " + file.changed();
+        return '"' + HexFormat.of().formatHex(Sha256.ofJdk().digest(version.getBytes(UTF_8)), 0, TAG_BYTES) + '"';
     }
 
     private static boolean lists(String header, String tag) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.FuzzTest;
 import dev.sieve.SieveException;
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.http.internal.player.Catalog;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.share.Grant;
 import java.util.List;
@@ -34,7 +34,7 @@ class EdgeProtocolFuzzTest extends FuzzTest {
                 .contains(true);
     }
 
-    private static void checkListing(List<Shelf.Listed> files) throws SieveException {
+    private static void checkListing(List<Catalog.Entry> files) throws SieveException {
         assertThat(EdgeProtocol.filesIn(EdgeProtocol.listing(files))).isEqualTo(files);
     }
 

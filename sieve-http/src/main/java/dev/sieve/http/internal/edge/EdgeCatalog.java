@@ -2,11 +2,12 @@ package dev.sieve.http.internal.edge;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sieve.internal.folder.Shelf;
+import dev.sieve.http.internal.player.Catalog;
 import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.OpenFile;
 import dev.sieve.internal.text.UrlNames;
+import dev.sieve.vault.internal.backend.PlainFile;
 import dev.sieve.vault.internal.file.PlainView;
-import dev.sieve.vault.internal.view.PlainItem;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A folder on an edge, as verified plaintext. The listing is only the edge's word. */
-public final class EdgeShelf implements Shelf {
+public final class EdgeCatalog implements Catalog {
     /** A full page of the longest names, each byte of them escaped. */
     private static final int MAX_LISTING_BYTES = 16 << 20;
 
@@ -22,22 +23,25 @@ public final class EdgeShelf implements Shelf {
     private final String folder;
 
     /** The folder's name is empty for the whole edge. */
-    public EdgeShelf(EdgeClient edge, String folder) {
+    public EdgeCatalog(EdgeClient edge, String folder) {
         this.edge = edge;
         this.folder = folder;
     }
 
     @Override
-    public @Nullable Item open(String name) throws IOException {
-        RemoteFile sealed = edge.open(Names.join(folder, name));
-        return sealed == null ? null : new PlainItem(sealed, () -> PlainView.open(sealed, List.of(sealed.identity())));
+    public @Nullable OpenFile open(String name) throws IOException {
+        if (Names.fault(name) != null) return null;
+        RemoteFile encrypted = edge.open(Names.join(folder, name));
+        return encrypted == null
+                ? null
+                : new PlainFile(encrypted, () -> PlainView.open(encrypted, List.of(encrypted.identity())));
     }
 
     @Override
-    public List<Listed> list(String after, int limit) throws IOException {
-        List<Listed> files = new ArrayList<>();
+    public List<Entry> list(String after, int limit) throws IOException {
+        List<Entry> files = new ArrayList<>();
         while (files.size() < limit) {
-            List<Listed> page =
+            List<Entry> page =
                     page(files.isEmpty() ? after : files.get(files.size() - 1).name());
             files.addAll(page.subList(0, Math.min(page.size(), limit - files.size())));
             if (page.size() < EdgeProtocol.FILES_PER_PAGE) break;
@@ -45,7 +49,7 @@ public final class EdgeShelf implements Shelf {
         return files;
     }
 
-    private List<Listed> page(String after) throws IOException {
+    private List<Entry> page(String after) throws IOException {
         String path = folder.isEmpty() ? "/" : "/" + UrlNames.encode(folder) + "/";
         try (Response response = edge.get(path + "?after=" + UrlNames.encode(after), Map.of())) {
             if (response == null) throw EdgeProtocol.violation("no listing");
@@ -54,8 +58,4 @@ public final class EdgeShelf implements Shelf {
             return EdgeProtocol.filesIn(new String(listing, ISO_8859_1));
         }
     }
-
-    /** The JDK closes idle connections by itself. */
-    @Override
-    public void close() {}
 }
