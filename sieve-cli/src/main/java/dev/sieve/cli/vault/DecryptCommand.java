@@ -1,17 +1,14 @@
 package dev.sieve.cli.vault;
 
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.internal.store.FileRangeReader;
 import dev.sieve.vault.internal.age.Damage;
 import dev.sieve.vault.internal.age.Identity;
 import dev.sieve.vault.internal.age.Passphrase;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.file.Opener;
 import dev.sieve.vault.internal.file.Parallelism;
-import dev.sieve.vault.internal.file.PlainView;
+import dev.sieve.vault.internal.file.Span;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +24,6 @@ import picocli.CommandLine.Option;
             "  sieve vault decrypt app.log.age -i vault.key --range=-4K"
         })
 final class DecryptCommand extends FilterCommand {
-    private static final int COPY_BYTES = 256 * 1024;
-
     @Mixin
     private IdentityOptions identities = new IdentityOptions();
 
@@ -57,29 +52,11 @@ final class DecryptCommand extends FilterCommand {
         try (Output out = openOutput(true, identities.files());
                 Passphrase phrase = byPassphrase ? passphrase.read(terminal, false) : null) {
             List<? extends Identity> unlocking = phrase == null ? keys : List.of(phrase);
-            if (span == null) {
-                opener.open(unlocking, out, parallelism);
-            } else if (in instanceof FileChannel file && !opener.isArmoured()) {
-                copy(PlainView.open(new FileRangeReader(file), opener.envelope(), unlocking), span, out);
-            } else {
-                Span.Sift sift = span.sift(out);
-                opener.open(unlocking, sift, parallelism);
-                sift.finish();
-            }
+            if (span == null) opener.open(unlocking, out, parallelism);
+            else opener.open(unlocking, span, out, parallelism);
             out.commit();
         } finally {
             keys.forEach(X25519Identity::close);
-        }
-    }
-
-    private static void copy(PlainView view, Span span, Output out) throws IOException {
-        try (view;
-                ReadableByteChannel part = span.read(view)) {
-            ByteBuffer buffer = ByteBuffer.allocateDirect(COPY_BYTES);
-            while (part.read(buffer.clear()) >= 0) {
-                buffer.flip();
-                while (buffer.hasRemaining()) out.write(buffer);
-            }
         }
     }
 }

@@ -1,18 +1,13 @@
 package dev.sieve.cli.vault;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.internal.store.AtomicFile;
 import dev.sieve.vault.internal.age.KeyFile;
 import dev.sieve.vault.internal.age.X25519Identity;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -67,10 +62,8 @@ final class KeygenCommand implements Callable<Integer> {
         if (file.toString().isEmpty() || file.toString().equals("-")) {
             throw Usage.error("a secret key is written only to a file; name one after -o");
         }
-        String text = "# created: " + Instant.now().truncatedTo(ChronoUnit.SECONDS) + "\n# public key: "
-                + identity.recipient() + "\n" + identity.exposeText() + "\n";
         try {
-            AtomicFile.createSecret(file, text.getBytes(US_ASCII));
+            KeyFile.create(file, identity);
         } catch (FileAlreadyExistsException e) {
             throw Usage.error(file + " exists, and replacing a key would lose its files; choose another name");
         } catch (IOException e) {

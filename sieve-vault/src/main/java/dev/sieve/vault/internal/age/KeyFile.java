@@ -1,6 +1,9 @@
 package dev.sieve.vault.internal.age;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.sieve.SieveException;
+import dev.sieve.internal.store.AtomicFile;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.EncodedText;
 import dev.sieve.internal.text.TextFiles;
@@ -8,6 +11,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +24,13 @@ public final class KeyFile {
     private static final int MAX_BYTES = 1 << 20;
 
     private KeyFile() {}
+
+    /** Writes a key as age-keygen does, for its owner alone, and refuses to replace a file. */
+    public static void create(Path file, X25519Identity identity) throws IOException {
+        String text = "# created: " + Instant.now().truncatedTo(ChronoUnit.SECONDS) + "\n# public key: "
+                + identity.recipient() + "\n" + identity.exposeText() + "\n";
+        AtomicFile.createSecret(file, text.getBytes(US_ASCII));
+    }
 
     /** Returns its keys, of which there is at least one. The parser refuses with an IllegalArgumentException. */
     public static <T> List<T> read(Path file, Function<String, T> parser) throws SieveException {

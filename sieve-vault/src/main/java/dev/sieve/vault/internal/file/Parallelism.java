@@ -1,7 +1,7 @@
 package dev.sieve.vault.internal.file;
 
 /**
- * How a stream's chunks are shared out. Memory is twice the batch for each thread, whatever the stream's size.
+ * How a stream's chunks are shared out. Memory is twice the batch for each thread and for one more.
  *
  * @param batchBytes how much a thread takes at a time, rounded down to whole chunks
  */

@@ -42,7 +42,7 @@ public final class Sealer {
     /** Encrypts all that a channel gives. */
     public void seal(ReadableByteChannel plain, WritableByteChannel out, Parallelism parallelism) throws IOException {
         try (PayloadKey key = writeEnvelope(out)) {
-            new Batches(key, parallelism, suite.chunkBytes(), ChunkCipher::seal, plain, out).run();
+            new CipherPipeline(key, parallelism, suite.chunkBytes(), ChunkCipher::seal, plain, out).run();
         }
     }
 
@@ -59,7 +59,7 @@ public final class Sealer {
                 ? AgeStart.write(recipients, envelope)
                 : Container.write(suite, recipients, envelope);
         try {
-            Batches.writeFully(out, ByteBuffer.wrap(envelope.toByteArray()));
+            CipherPipeline.writeFully(out, ByteBuffer.wrap(envelope.toByteArray()));
             return key;
         } catch (IOException e) {
             key.close();

@@ -49,7 +49,7 @@ public final class SealingWriter implements AutoCloseable {
         cipher.seal(nextIndex, plain.flip(), ends, sealed.clear());
         nextIndex += BATCH_BYTES / cipher.suite().chunkBytes();
         plain.clear();
-        Batches.writeFully(out, sealed.flip());
+        CipherPipeline.writeFully(out, sealed.flip());
         usable = !ends;
     }
 

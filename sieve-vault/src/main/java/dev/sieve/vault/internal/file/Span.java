@@ -1,7 +1,6 @@
-package dev.sieve.cli.vault;
+package dev.sieve.vault.internal.file;
 
 import dev.sieve.SieveException;
-import dev.sieve.cli.options.Usage;
 import dev.sieve.internal.store.RangeReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -12,25 +11,25 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The bytes that {@code --range} asks for.
+ * A range of plaintext as a person writes it: FIRST-LAST, FIRST- or -COUNT.
  *
  * @param first counts back from the end if it is negative
  * @param last may lie beyond the end
  */
-record Span(long first, long last) {
+public record Span(long first, long last) {
     private static final Pattern FORM = Pattern.compile("(?i)(?:(\\d{1,18})([KMG]?))?-(?:(\\d{1,18})([KMG]?))?");
 
-    static Span parse(String text) throws SieveException {
+    public static Span parse(String text) throws SieveException {
         Matcher form = FORM.matcher(text.strip());
         if (!form.matches() || text.strip().equals("-")) {
-            throw Usage.error("--range " + text + " is not a range; write 100-199, 1M- or -4K");
+            throw refusal(text + " is not a range; write 100-199, 1M- or -4K");
         }
         long last = form.group(3) == null ? Long.MAX_VALUE : bytes(form.group(3), form.group(4));
         if (form.group(1) == null && last > 0) return new Span(-last, Long.MAX_VALUE);
         if (form.group(1) != null && bytes(form.group(1), form.group(2)) <= last) {
             return new Span(bytes(form.group(1), form.group(2)), last);
         }
-        throw Usage.error("--range " + text + " holds no byte; LAST is a position, and cannot come before FIRST");
+        throw refusal("the range " + text + " holds no byte; LAST is a position, and cannot come before FIRST");
     }
 
     private static long bytes(String digits, String unit) {
@@ -46,22 +45,26 @@ record Span(long first, long last) {
 
     private void requireWithin(long size) throws SieveException {
         if (first >= size)
-            throw Usage.error("--range starts at byte " + first + ", but there are " + size + "; start lower");
+            throw refusal("the range starts at byte " + first + ", but there are " + size + "; start lower");
     }
 
     /** For input that can be read only from its start. */
-    Sift sift(WritableByteChannel out) throws SieveException {
-        if (first >= 0) return new Sift(this, out);
-        throw Usage.error("the end of a pipe or of armoured text cannot be sought; give FIRST-LAST, or pipe into tail");
+    Filter filter(WritableByteChannel out) throws SieveException {
+        if (first >= 0) return new Filter(this, out);
+        throw refusal("the end of a pipe or of armoured text cannot be sought; give FIRST-LAST, or pipe into tail");
+    }
+
+    private static SieveException refusal(String message) {
+        return new SieveException(SieveException.Kind.USAGE, message);
     }
 
     /** Takes a whole file, and passes on the span. */
-    static final class Sift implements WritableByteChannel {
+    static final class Filter implements WritableByteChannel {
         private final Span span;
         private final WritableByteChannel out;
         private long position;
 
-        private Sift(Span span, WritableByteChannel out) {
+        private Filter(Span span, WritableByteChannel out) {
             this.span = span;
             this.out = out;
         }

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class BatchesTest {
+class CipherPipelineTest {
     private static final Suite SUITE = Suite.AES_256_GCM;
     private static final Parallelism MANY = new Parallelism(8, 1);
 

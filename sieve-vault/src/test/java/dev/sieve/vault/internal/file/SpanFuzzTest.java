@@ -1,4 +1,4 @@
-package dev.sieve.cli.vault;
+package dev.sieve.vault.internal.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,7 +8,6 @@ import dev.sieve.FuzzTest;
 import dev.sieve.SieveException;
 import dev.sieve.internal.store.FileRangeReader;
 import dev.sieve.internal.store.RangeReader;
-import dev.sieve.rig.Rig;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,7 +17,7 @@ import java.util.List;
 
 /** A {@code --range} gives the same bytes, or the same refusal, from a file as from a pipe. */
 class SpanFuzzTest extends FuzzTest {
-    private static final byte[] FILE = Rig.randomBytes(1, 2100);
+    private static final byte[] FILE = Samples.bytes(2100);
 
     @Override
     protected List<byte[]> seeds() {
@@ -38,21 +37,21 @@ class SpanFuzzTest extends FuzzTest {
         try (RangeReader file = new FileRangeReader(FileChannel.open(saved(FILE)))) {
             sought = Channels.newInputStream(span.read(file)).readAllBytes();
         } catch (SieveException beyond) {
-            assertThatThrownBy(() -> sifted(span, FILE.length)).hasMessage(beyond.getMessage());
+            assertThatThrownBy(() -> filtered(span, FILE.length)).hasMessage(beyond.getMessage());
             return false;
         }
         if (span.first() < 0) assertThat(FILE).endsWith(sought);
-        else assertThat(sought).isEqualTo(sifted(span, 10 * pieceBytes(input)));
+        else assertThat(sought).isEqualTo(filtered(span, 10 * pieceBytes(input)));
         return true;
     }
 
-    private static byte[] sifted(Span span, int pieceBytes) throws IOException {
+    private static byte[] filtered(Span span, int pieceBytes) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        Span.Sift sift = span.sift(Channels.newChannel(out));
+        Span.Filter filter = span.filter(Channels.newChannel(out));
         for (int at = 0; at < FILE.length; at += pieceBytes) {
-            sift.write(ByteBuffer.wrap(FILE, at, Math.min(pieceBytes, FILE.length - at)));
+            filter.write(ByteBuffer.wrap(FILE, at, Math.min(pieceBytes, FILE.length - at)));
         }
-        sift.finish();
+        filter.finish();
         return out.toByteArray();
     }
 }

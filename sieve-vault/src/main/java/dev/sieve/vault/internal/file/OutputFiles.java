@@ -1,0 +1,54 @@
+package dev.sieve.vault.internal.file;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.sieve.internal.store.AtomicFile;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.List;
+
+/** Opens the place that a person named for a file's encrypted or decrypted bytes. */
+public final class OutputFiles {
+    private static final int MAX_LINKS = 40;
+
+    private OutputFiles() {}
+
+    /** A regular file appears only on {@link #commit}. As with the shell's {@code >}, a link stays a link. */
+    public static WritableByteChannel open(Path path, boolean ownerOnly) throws IOException {
+        if (Files.exists(path) && !Files.isRegularFile(path)) return FileChannel.open(path, StandardOpenOption.WRITE);
+        Path target = path;
+        for (int links = 0; Files.isSymbolicLink(target); links++) {
+            if (links == MAX_LINKS) throw new IOException("its links form a loop");
+            Path folder = target.toAbsolutePath().resolveSibling("").toRealPath();
+            if (folder.startsWith("/proc") && folder.endsWith("fd")) return openDescriptor(target);
+            target = target.resolveSibling(Files.readSymbolicLink(target));
+        }
+        return new AtomicFile(target, ownerOnly);
+    }
+
+    /** The file behind /dev/fd/N is never replaced: it may be a log opened with {@code >>}, or one of the JVM's own. */
+    private static WritableByteChannel openDescriptor(Path link) throws IOException {
+        if (!Files.getPosixFilePermissions(link, NOFOLLOW_LINKS).contains(PosixFilePermission.OWNER_WRITE)) {
+            throw new IOException("it is not open for writing");
+        }
+        return FileChannel.open(link, StandardOpenOption.APPEND);
+    }
+
+    /** Gives a regular file its name. A pipe or a device needs nothing more. */
+    public static void commit(WritableByteChannel opened) throws IOException {
+        if (opened instanceof AtomicFile file) file.publish(true);
+    }
+
+    /** Says whether writing to a path would replace one of these files. */
+    public static boolean replacesAny(Path path, List<Path> files) throws IOException {
+        for (Path each : files) {
+            if (Files.isRegularFile(path) && Files.exists(each) && Files.isSameFile(path, each)) return true;
+        }
+        return false;
+    }
+}
