@@ -18,6 +18,7 @@ import dev.sieve.internal.store.RangeReader;
 import dev.sieve.internal.store.TreeWalker;
 import dev.sieve.internal.store.Upload;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.file.NoSuchFileException;
@@ -64,6 +65,11 @@ public abstract class BackendContract {
         return size;
     }
 
+    /** Returns what the backend keeps of a file's metadata. */
+    protected FileInfo.Metadata storedMetadata(FileInfo.Metadata metadata) {
+        return metadata;
+    }
+
     @BeforeEach
     protected void openBackend() throws Exception {
         backend = another();
@@ -103,7 +109,7 @@ public abstract class BackendContract {
         put("a/b", seeded(7));
         FileInfo found = stat("a/b");
         assertThat(found.isFile()).isTrue();
-        assertThat(found.metadata()).isEqualTo(METADATA);
+        assertThat(found.metadata()).isEqualTo(storedMetadata(METADATA));
         assertThat(backend.hasSize("a/b", found, 7)).isTrue();
         assertThat(backend.hasSize("a/b", found, 8)).isFalse();
         assertThat(stat("a").isFolder()).isTrue();
@@ -225,7 +231,7 @@ public abstract class BackendContract {
         Upload adopted = backend.adopt("f", stat("f"), wanted);
 
         assertThat(backend.commit(List.of(adopted), OnExists.VERSION)).containsExactly(Committed.PLACED);
-        assertThat(stat("f").metadata()).isEqualTo(wanted);
+        assertThat(stat("f").metadata()).isEqualTo(storedMetadata(wanted));
         assertThat(content("f")).isEqualTo(seeded(7));
         assertThat(files(backend)).containsExactly("f");
     }
@@ -360,7 +366,9 @@ public abstract class BackendContract {
     }
 
     public static byte[] read(RangeReader file, long position, long length) throws IOException {
-        return Channels.newInputStream(file.read(position, length)).readAllBytes();
+        try (InputStream range = Channels.newInputStream(file.read(position, length))) {
+            return range.readAllBytes();
+        }
     }
 
     public static byte[] seeded(int length) {

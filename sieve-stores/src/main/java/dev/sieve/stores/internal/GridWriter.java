@@ -1,7 +1,5 @@
 package dev.sieve.stores.internal;
 
-import dev.sieve.internal.store.Names;
-
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
 
@@ -10,6 +8,7 @@ import com.mongodb.MongoWriteException;
 import com.mongodb.client.model.Updates;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
+import dev.sieve.internal.store.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -116,8 +116,9 @@ public final class MongoBackend implements Backend {
 
     @Override
     public @Nullable FileInfo stat(String name) throws SieveException {
+        // A client's own folder must exist before it has any file.
+        if (name.isEmpty()) return folder(Instant.now());
         String full = fullName(name);
-        if (full.isEmpty()) return folder(Instant.now());
         if (!Bucket.admits(full)) return null;
         Lookahead files = request().listed;
         GridFile file = files.find(full);
