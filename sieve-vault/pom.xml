@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>sieve-vault</artifactId>
-  <description>Encrypted, seekable files, their stores, and split keys.</description>
+  <description>Encrypted, seekable files, the encrypting backend, and split keys.</description>
 
   <dependencies>
     <dependency>
@@ -21,11 +21,6 @@
       <groupId>com.exceptionfactory.jagged</groupId>
       <artifactId>jagged-bech32</artifactId>
       <version>1.0.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.mongodb</groupId>
-      <artifactId>mongodb-driver-sync</artifactId>
-      <version>5.15.0</version>
     </dependency>
   </dependencies>
 
