@@ -234,51 +234,6 @@
         </plugins>
       </build>
     </profile>
-    <!-- Compares the public API with that of a built checkout of the last release; see CONTRIBUTING.md. -->
-    <profile>
-      <id>japicmp</id>
-      <properties>
-        <released.version>${project.version}</released.version>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <executions>
-              <execution>
-                <phase>verify</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${released}/${project.artifactId}/target/${project.artifactId}-${released.version}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <includeModules>
-                  <includeModule>sieve-(core|policy|client|server)|sim</includeModule>
-                </includeModules>
-                <excludes>
-                  <exclude>*.internal</exclude>
-                  <exclude>@dev.sieve.internal.Internal</exclude>
-                </excludes>
-                <onlyModified>true</onlyModified>
-                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                <ignoreNonResolvableArtifacts>false</ignoreNonResolvableArtifacts>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              </parameter>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <!-- Runs only the fuzz tests, each under Jazzer for fuzz.seconds. See docs/testing.md. -->
     <profile>
       <id>fuzz</id>

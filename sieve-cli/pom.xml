@@ -229,5 +229,68 @@
         </plugins>
       </build>
     </profile>
+    <!-- Compares the public API with the release's. The merged jars let a class move to another module. -->
+    <profile>
+      <id>japicmp</id>
+      <activation>
+        <property>
+          <name>env.SIEVE_RELEASE</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${env.SIEVE_RELEASE}/sieve-cli/target/sieve.jar</path>
+                </file>
+              </oldVersion>
+              <newVersion>
+                <file>
+                  <path>${project.build.directory}/sieve.jar</path>
+                </file>
+              </newVersion>
+              <oldClassPathDependencies>
+                <dependency>
+                  <systemPath>${env.SIEVE_RELEASE}/sieve-cli/target/sieve.jar</systemPath>
+                </dependency>
+              </oldClassPathDependencies>
+              <newClassPathDependencies>
+                <dependency>
+                  <systemPath>${project.build.directory}/sieve.jar</systemPath>
+                </dependency>
+              </newClassPathDependencies>
+              <parameter>
+                <includes>
+                  <include>dev.sieve</include>
+                </includes>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                  <exclude>@dev.sieve.internal.Internal</exclude>
+                  <exclude>dev.sieve.cli</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <ignoreNonResolvableArtifacts>false</ignoreNonResolvableArtifacts>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

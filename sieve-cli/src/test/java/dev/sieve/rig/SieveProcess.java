@@ -15,14 +15,10 @@ public final class SieveProcess implements AutoCloseable {
     private final Path out;
     private final Path err;
 
-    private SieveProcess(Rig rig, List<String> prefix, Object... arguments) throws IOException {
+    private SieveProcess(Rig rig, List<String> program, Object... arguments) throws IOException {
         out = Files.createTempFile(rig.root(), "out", null);
         err = Files.createTempFile(rig.root(), "err", null);
-        List<String> command = new ArrayList<>(prefix);
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m"));
-        command.add("-Dslf4j.internal.verbosity=ERROR"); // ArchUnit brings SLF4J, which the product lacks.
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        List<String> command = new ArrayList<>(program);
         for (Object argument : arguments) command.add(String.valueOf(argument));
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
@@ -36,7 +32,17 @@ public final class SieveProcess implements AutoCloseable {
 
     /** Starts it through a program that execs it, such as {@code env} or {@code prlimit}. */
     public static SieveProcess under(List<String> prefix, Rig rig, Object... arguments) throws IOException {
-        return rig.own(new SieveProcess(rig, prefix, arguments));
+        List<String> command = new ArrayList<>(prefix);
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m"));
+        command.add("-Dslf4j.internal.verbosity=ERROR"); // ArchUnit brings SLF4J, which the product lacks.
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        return rig.own(new SieveProcess(rig, command, arguments));
+    }
+
+    /** Starts another build of Sieve, through its launcher. */
+    public static SieveProcess ofBuild(Path launcher, Rig rig, Object... arguments) throws IOException {
+        return rig.own(new SieveProcess(rig, List.of(launcher.toString()), arguments));
     }
 
     public Process process() {
