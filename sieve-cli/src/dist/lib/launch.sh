@@ -61,20 +61,21 @@ launch() {
     *) collector=-XX:+UseSerialGC ;;
   esac
 
-  # While native libraries do the heavy work, the optimising compiler costs more time than it saves. Policies, the
-  # simulator, web servers and ciphers in Java need it. A wrong guess costs only speed; JAVA_OPTS has the last word.
-  jit=-XX:TieredStopAtLevel=1
-  config=${SIEVE_CONFIG:-${XDG_CONFIG_HOME:-${HOME:-}/.config}/sieve/config.yaml}
-  case "$* ${JAVA_OPTS:-} ${SIEVE_POLICY:+--policy}" in
-    "sim "* | "edge "* | "vault serve "* | *--passphrase* | *--policy* | *--config* | *-Dsieve.native=*) jit= ;;
-    "vault "* | *xsalsa20*) [ -f "$runtime/lib/vault-complete" ] || jit= ;;
-    *) if [ ! -f "$runtime/lib/complete" ] || { [ -f "$config" ] && grep -qs policy "$config"; }; then jit=; fi ;;
-  esac
+  # Most transfers end before the optimising compiler could repay its work, and before profiling for it could. So it
+  # takes only code that is 40 times as hot as usual, such as a policy's, and nothing is profiled. The JDK's AES-GCM
+  # keeps the usual thresholds, because it uses the CPU's instructions only once it has been optimised.
+  jit="-XX:Tier3InvocationThreshold=600 -XX:Tier3MinInvocationThreshold=300
+    -XX:Tier3InvokeNotifyFreqLog=14 -XX:Tier3BackedgeNotifyFreqLog=16 -XX:Tier0ProfilingStartPercentage=5000
+    -XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=24000
+    -XX:Tier4CompileThreshold=600000 -XX:Tier4BackEdgeThreshold=1600000
+    -XX:+UnlockDiagnosticVMOptions -XX:-ProfileInterpreter -XX:TypeProfileLevel=0 -XX:-C1ProfileBranches
+    -XX:-C1ProfileCheckcasts -XX:-C1ProfileCalls -XX:-C1ProfileVirtualCalls -XX:-C1ProfileInlinedCalls
+    -XX:CompileCommand=quiet -XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.G*::*,0.025
+    -XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.CounterMode::*,0.025"
 
-  # Each of these spares start-up some work: unpacking libraries, zeroing buffers, generating and compiling classes.
+  # Each of these spares start-up some work: unpacking libraries, zeroing buffers, generating classes.
   # Without a machine id, Netty searches the interfaces for one, and warns where there is only loopback.
-  lean="-XX:Tier3InvocationThreshold=600 -XX:Tier3MinInvocationThreshold=300
-    -XX:-UsePerfData --add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true
+  lean="-XX:-UsePerfData --add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true
     -Dio.netty.allocator.type=pooled -Dio.netty.jfr.enabled=false -Dio.netty.leakDetection.level=disabled
     -Dio.netty.machineId=02:00:00:00:00:01
     -Dpicocli.converters.excludes=java.sql.*|java.time.* -Dpicocli.disable.closures=true

@@ -3,7 +3,6 @@ package dev.sieve.cli;
 import dev.sieve.cli.demo.ScratchFolder;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.internal.store.Names;
-import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Authority;
 import dev.sieve.keys.Credentials;
 import dev.sieve.server.SieveServer;
@@ -20,7 +19,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * What the launcher runs once after a build, so that later starts are quick: it unpacks this machine's native
@@ -31,14 +29,7 @@ public final class Prepare {
 
     /** Takes the folder. */
     public static void main(String[] args) throws Exception {
-        Path libraries = Files.createDirectories(Path.of(args[0]));
-        unpackNatives(libraries);
-        // These tell the launcher that no cipher is left to the JDK.
-
-        if (Transport.best().hasNativeCiphers()) Files.createFile(libraries.resolve("complete"));
-        if (Stream.of(Suite.values()).allMatch(suite -> suite.algorithm().isNative())) {
-            Files.createFile(libraries.resolve("vault-complete"));
-        }
+        unpackNatives(Files.createDirectories(Path.of(args[0])));
         Preload.start(); // Only so that its classes are archived too.
         Preload.await();
         try (ScratchFolder scratch = ScratchFolder.create()) {

@@ -51,11 +51,6 @@ public record Transport(boolean nativeAllowed, boolean fastAes, UnaryOperator<Ss
                 "tag search: word at a time" + (nativeAllowed && Libc.load() ? ", and the C library" : ""));
     }
 
-    /** Says whether both TLS and the tags of plain frames come from native libraries, loading them to find out. */
-    public boolean hasNativeCiphers() {
-        return tlsProvider() != SslProvider.JDK && FrameMac.loadNative();
-    }
-
     /** Loads what a connection will need, so that a thread with nothing else to do can spare another the wait. */
     public void preload() {
         Buffers.direct(1).release();
