@@ -58,15 +58,15 @@ final class MemoryBackend implements Backend {
         }
     }
 
-    private record Content(FileInfo info, ByteBuffer bytes) implements OpenFile {
+    private record Content(FileInfo info, String text) implements OpenFile {
         @Override
         public void readFully(long position, ByteBuffer into) {
-            into.put(bytes.slice((int) position, into.remaining()));
+            into.put(text.substring((int) position, (int) position + into.remaining()).getBytes(ISO_8859_1));
         }
 
         @Override
         public ReadableByteChannel read(long position, long length) {
-            return Channels.newChannel(new ByteArrayInputStream(bytes.array(), (int) position, (int) length));
+            return Channels.newChannel(new ByteArrayInputStream(text.getBytes(ISO_8859_1), (int) position, (int) length));
         }
 
         @Override
@@ -108,7 +108,7 @@ final class MemoryBackend implements Backend {
 
     @Override
     public OpenFile open(String name) {
-        return new Content(stat(name), ISO_8859_1.encode(files.get(name)));
+        return new Content(stat(name), files.get(name));
     }
 
     @Override
