@@ -4,7 +4,7 @@ import dev.sieve.internal.mark.Inspection;
 
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.transfer.SourceItem;
-import dev.sieve.internal.transfer.FileDocument;
+import dev.sieve.internal.mark.Document;
 
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
@@ -108,7 +108,7 @@ final class InspectCommand extends ConfiguredCommand {
             if (files.size() > 1 || item == null || !item.entry().hasContent()) {
                 throw Usage.error("--suggest drafts from one table; name one file");
             }
-            try (FileDocument table = item.open(Cancellation.NEVER)) {
+            try (Document table = item.open(Cancellation.NEVER)) {
                 terminal.result(Suggestion.draft(table, files.get(0)).stripTrailing());
             }
         }
@@ -122,7 +122,7 @@ final class InspectCommand extends ConfiguredCommand {
     }
 
     private void inspect(MarkPrinter inspection, String path, SourceItem item, OutputStream out) throws IOException {
-        try (FileDocument content = item.open(Cancellation.NEVER)) {
+        try (Document content = item.open(Cancellation.NEVER)) {
             if (json) inspection.printRanges(path, content);
             else if (clear) inspection.printClear(path, content);
             else if (page != null) inspection.printPreview(path, content, page);

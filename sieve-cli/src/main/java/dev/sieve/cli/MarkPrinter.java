@@ -13,7 +13,6 @@ import dev.sieve.internal.mark.Inspection.RunVisitor;
 import dev.sieve.internal.mark.Inspection.Totals;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Marker;
-import dev.sieve.internal.mark.RangeRules;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.policy.internal.PolicyMarker;
 import java.io.IOException;

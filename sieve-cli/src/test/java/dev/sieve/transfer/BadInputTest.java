@@ -1,5 +1,6 @@
 package dev.sieve.transfer;
 
+import dev.sieve.internal.protocol.Peers;
 import static dev.sieve.transfer.Sends.assertDone;
 import static dev.sieve.transfer.Sends.assertFails;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Random;
 
 /** A marked text with the two lists that it must sieve into. Secrets include their tags. */
-record Letter(String text, List<String> secure, List<String> plain) {
+public record Letter(String text, List<String> secure, List<String> plain) {
     /** Returns a text of this many secrets, whose segments are at most {@code longest} letters long. */
-    static Letter random(Random random, int secrets, int longest) {
+    public static Letter random(Random random, int secrets, int longest) {
         StringBuilder text = new StringBuilder();
         List<String> secure = new ArrayList<>();
         List<String> plain = new ArrayList<>();
@@ -25,18 +25,18 @@ record Letter(String text, List<String> secure, List<String> plain) {
     }
 
     /** Returns one secret followed by this many blocks of public text. */
-    static String ofBlocks(int blocks) {
+    public static String ofBlocks(int blocks) {
         return "<$S>secret<$E>" + letters(new Random(blocks), blocks * Protocol.MAX_BLOCK_BYTES);
     }
 
-    static String letters(Random random, int length) {
+    public static String letters(Random random, int length) {
         byte[] bytes = new byte[length];
         random.nextBytes(bytes);
         for (int i = 0; i < length; i++) bytes[i] = (byte) ('a' + (bytes[i] & 15));
         return new String(bytes, US_ASCII);
     }
 
-    long secureBytes() {
+    public long secureBytes() {
         return secure.stream().mapToLong(String::length).sum();
     }
 }

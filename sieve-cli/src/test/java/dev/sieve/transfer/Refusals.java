@@ -7,11 +7,11 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /** Keeps a server's reasons for turning connections away. */
-final class Refusals implements ServerListener {
+public final class Refusals implements ServerListener {
     private final BlockingQueue<String> reasons = new LinkedBlockingQueue<>();
 
     /** Starts a server that tells this listener, and returns its port. */
-    int serve(Rig rig) throws SieveException {
+    public int serve(Rig rig) throws SieveException {
         return rig.serve(server -> server.listener(this)).address().getPort();
     }
 
@@ -20,7 +20,7 @@ final class Refusals implements ServerListener {
         reasons.add(reason);
     }
 
-    String next() throws InterruptedException {
+    public String next() throws InterruptedException {
         return reasons.take();
     }
 }

@@ -1,5 +1,6 @@
 package dev.sieve.transfer;
 
+import dev.sieve.internal.protocol.Tap;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 

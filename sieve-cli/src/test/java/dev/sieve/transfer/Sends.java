@@ -50,7 +50,7 @@ public final class Sends {
     }
 
     /** Returns a port that refuses connections, and that nobody else can take while the test runs. */
-    static int closedPort(Rig rig) throws IOException {
+    public static int closedPort(Rig rig) throws IOException {
         Socket holder = rig.own(new Socket());
         holder.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         return holder.getLocalPort();

@@ -1,5 +1,6 @@
 package dev.sieve.transfer;
 
+import dev.sieve.internal.protocol.Tap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.Split;

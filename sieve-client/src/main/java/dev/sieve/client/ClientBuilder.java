@@ -8,7 +8,6 @@ import dev.sieve.TransferListener;
 import dev.sieve.internal.Internal;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.mark.Marker;
-import dev.sieve.internal.mark.UniformMarker;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.transfer.SendOptions;
 import dev.sieve.internal.transport.Transport;
@@ -169,7 +168,7 @@ public final class ClientBuilder {
         if (marking == null) hint = "it has <$S> tags, and goes wholly over TLS; --marked would send the rest clear";
         if (marker.exposesTagged())
             hint = "it has <$S> tags, which a policy alone ignores; add --marked to honour them";
-        if (marker == UniformMarker.ALL_PUBLIC)
+        if (marker.equals(Marker.allPublic()))
             hint = "it has <$S> tags, which --public ignores; did you mean --marked?";
         return new SieveClient(new ClientOptions(
                 host,

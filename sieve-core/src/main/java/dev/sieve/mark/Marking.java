@@ -3,8 +3,6 @@ package dev.sieve.mark;
 import dev.sieve.internal.Internal;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.mark.TagMarker;
-import dev.sieve.internal.mark.TagPair;
-import dev.sieve.internal.mark.UniformMarker;
 
 /**
  * The operator's word on what may travel clear. Content never widens it, and every doubt about a document sends that
@@ -19,17 +17,17 @@ public final class Marking {
 
     /** Everything travels inside TLS. This is the default. */
     public static Marking secureOnly() {
-        return new Marking(UniformMarker.ALL_SECRET);
+        return new Marking(Marker.allSecret());
     }
 
     /** All content may travel clear. It is still authenticated, and names stay inside TLS. */
     public static Marking allPublic() {
-        return new Marking(UniformMarker.ALL_PUBLIC);
+        return new Marking(Marker.allPublic());
     }
 
     /** Text between {@code <$S>} and {@code <$E>} is secret and the rest is not. This trusts all who write the file. */
     public static Marking tags() {
-        return new Marking(new TagMarker(TagPair.DEFAULT, false, false));
+        return new Marking(TagMarker.DEFAULT);
     }
 
     /**
@@ -38,7 +36,7 @@ public final class Marking {
      * @throws IllegalArgumentException unless each is 1 to 64 printable ASCII characters and neither holds the other
      */
     public static Marking tags(String open, String close) {
-        return new Marking(new TagMarker(new TagPair(open, close), false, false));
+        return new Marking(TagMarker.of(open, close));
     }
 
     /**

@@ -1,9 +1,9 @@
 package dev.sieve.mark;
 
 import dev.sieve.internal.mark.Chunk;
+import dev.sieve.internal.mark.Chunk.Runs;
 import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.MarkedStream;
-import dev.sieve.internal.mark.Runs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sieve.internal.mark.Chunk;
 import dev.sieve.internal.mark.Document;
-import dev.sieve.internal.mark.DocumentChangedException;
+import dev.sieve.internal.mark.Document.DocumentChangedException;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.mark.Marking;

@@ -18,7 +18,6 @@ import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.transfer.SessionDriver;
 import dev.sieve.internal.transfer.Sender;
-import dev.sieve.internal.mark.UniformMarker;
 import dev.sieve.internal.transfer.Meter;
 import dev.sieve.SieveException;
 import dev.sieve.internal.protocol.Link;
@@ -50,7 +49,7 @@ record Requests(ServerOptions options, ServerListener.Client client, Link link, 
                     SieveException.Kind.REFUSED, "get and ls are off; ask its admin to serve with --allow-get");
         }
         // Text travels clear only if the client has opened plain channels for it, and our own marking allows it.
-        Marker marker = request.plainChannels() > 0 ? options.marker() : UniformMarker.ALL_SECRET;
+        Marker marker = request.plainChannels() > 0 ? options.marker() : Marker.allSecret();
         SendOptions sending = new SendOptions(
                 marker, request.split(), request.checksum(), request.compress(), false, request.bytesPerSecond(), "");
         ChannelSupply channels = new ChannelSupply.Fixed(request.secureChannels(), request.plainChannels());

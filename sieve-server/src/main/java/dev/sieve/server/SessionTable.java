@@ -8,7 +8,6 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.protocol.Greeting;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Link;
-import dev.sieve.internal.protocol.SessionSecret;
 import dev.sieve.internal.protocol.WindowBudget;
 import dev.sieve.internal.transport.Connection;
 import io.netty.util.concurrent.DefaultThreadFactory;

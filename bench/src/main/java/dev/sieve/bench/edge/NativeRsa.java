@@ -2,7 +2,7 @@ package dev.sieve.bench.edge;
 
 import com.sun.jna.Memory;
 import com.sun.jna.ptr.PointerByReference;
-import dev.sieve.internal.os.Libcrypto;
+import dev.sieve.internal.os.Platform;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.PrivateKey;
@@ -51,7 +51,7 @@ final class NativeRsa implements AutoCloseable {
     }
 
     private static final class Calls {
-        static final boolean BOUND = Libcrypto.bind(Calls.class);
+        static final boolean BOUND = Platform.bind(Calls.class, Platform.LIBCRYPTO);
 
         static native long d2i_AutoPrivateKey(long reused, PointerByReference der, long length);
 

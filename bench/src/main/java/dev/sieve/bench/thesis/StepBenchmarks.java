@@ -11,10 +11,8 @@ import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.os.Libc;
 import dev.sieve.internal.protocol.FrameMac;
-import dev.sieve.internal.protocol.MacSuite;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.Role;
-import dev.sieve.internal.protocol.SessionSecret;
 import dev.sieve.internal.split.Splitter;
 import dev.sieve.mark.Marking;
 import dev.sieve.mark.SievedDocument;
@@ -88,13 +86,13 @@ public class StepBenchmarks {
     /** One direction of a plain channel. */
     @State(Scope.Benchmark)
     public static class Channel {
-        @Param
-        public MacSuite mac = MacSuite.GMAC;
+        @Param({"GMAC", "CHACHA20_POLY1305"})
+public String mac = "";
 
         @Param({"native", "JDK"})
         public String library = "";
 
-        private final SessionSecret secret = SessionSecret.generate();
+        
         private final ByteBuf frame = Buffers.direct(BLOCK_BYTES).writeBytes(Texts.prose(BLOCK_BYTES));
         private @Nullable FrameMac sealer;
 
@@ -102,8 +100,8 @@ public class StepBenchmarks {
         public void open() {
             boolean nativeWanted = library.equals("native");
             check(!nativeWanted || FrameMac.loadNative(), "there is no native library");
-            sealer = secret.frameMac(Role.CLIENT, new byte[0], mac, nativeWanted);
-            try (FrameMac jdk = secret.frameMac(Role.CLIENT, new byte[0], mac, false)) {
+            sealer = FrameMac.withKey(mac, new byte[32], nativeWanted);
+            try (FrameMac jdk = FrameMac.withKey(mac, new byte[32], false)) {
                 check(
                         Arrays.equals(jdk.next().mac(0, frame), sealer.next().mac(0, frame)),
                         "the two ends disagree on a MAC");

@@ -1,4 +1,5 @@
 package dev.sieve.cli.demo;
+import dev.sieve.internal.protocol.Handshake;
 
 import dev.sieve.internal.protocol.Protocol;
 
@@ -11,8 +12,6 @@ import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.Units;
 import dev.sieve.client.SieveClient;
 import dev.sieve.internal.protocol.FrameMac;
-import dev.sieve.internal.protocol.PlainJoin;
-import dev.sieve.internal.protocol.SessionSecret;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.keys.Authority;
 import dev.sieve.keys.Credentials;
@@ -93,7 +92,7 @@ public final class DemoCommand implements Callable<Integer> {
         byte[] encrypted = new byte[0];
         for (Wiretap.Recording recording : tap.recordings()) {
             byte[] bytes = recording.toServer().toByteArray();
-            if (PlainJoin.startsWith(bytes[0])) seen = payloads(bytes).lines().toList();
+            if (Handshake.isPlain(bytes[0])) seen = payloads(bytes).lines().toList();
             else encrypted = bytes;
         }
         row("THE ORIGINAL", "WHAT THE EAVESDROPPER SAW");
@@ -107,7 +106,7 @@ public final class DemoCommand implements Callable<Integer> {
 
     /** Reads a plain channel as anyone on the path could. */
     private static String payloads(byte[] recording) {
-        ByteBuffer frames = ByteBuffer.wrap(recording).position(PlainJoin.OPENING_BYTES + SessionSecret.PROOF_BYTES);
+        ByteBuffer frames = ByteBuffer.wrap(recording).position(Handshake.PLAIN_JOIN_BYTES);
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         while (frames.hasRemaining()) {
             int length = frames.getInt();

@@ -1,7 +1,7 @@
 package dev.sieve.client.watch;
 
 import dev.sieve.internal.store.FileInfo;
-import dev.sieve.internal.store.Inode;
+
 import dev.sieve.internal.text.RawText;
 import java.nio.file.attribute.FileTime;
 import java.util.concurrent.TimeUnit;
@@ -24,7 +24,7 @@ record Look(Kind kind, long state, long tickNanos) {
     static Look of(FileInfo info) {
         long state = Hashes.of(
                 info.isLink() ? RawText.encode(info.target()).length : info.size(),
-                info.identity() instanceof Inode inode ? inode.number() : 0,
+                info.inodeNumber(),
                 FileTime.from(info.modified()).to(TimeUnit.NANOSECONDS),
                 FileTime.from(info.changed()).to(TimeUnit.NANOSECONDS));
         Kind kind = info.isFile() || info.isLink() ? Kind.FILE : Kind.OTHER;

@@ -1,5 +1,6 @@
 package dev.sieve.internal.mark;
 
+import dev.sieve.internal.mark.Document.DocumentChangedException;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,11 +1,12 @@
 package dev.sieve.internal.mark;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 
 /** Bytes to be marked: a file of a fixed length, or a stream that can be read only once. */
-public interface Document {
+public interface Document extends Closeable {
     /** The size of a stream. */
     long UNKNOWN_SIZE = -1;
 
@@ -38,6 +39,9 @@ public interface Document {
         return size() == UNKNOWN_SIZE;
     }
 
+    @Override
+    default void close() throws IOException {}
+
     static Document of(byte[] bytes) {
         return new Document() {
             @Override
@@ -66,5 +70,12 @@ public interface Document {
                 }
             }
         };
+    }
+
+    /** A file changed while it was read, so what was read may be a mixture. Reading it afresh may succeed. */
+    final class DocumentChangedException extends IOException {
+        public DocumentChangedException() {
+            super("it changed while it was read; send it again when it is at rest");
+        }
     }
 }

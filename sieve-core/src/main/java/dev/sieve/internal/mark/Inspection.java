@@ -1,5 +1,6 @@
 package dev.sieve.internal.mark;
 
+import dev.sieve.internal.mark.Chunk.Runs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;

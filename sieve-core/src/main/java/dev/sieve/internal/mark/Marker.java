@@ -5,6 +5,14 @@ import java.util.function.Consumer;
 
 /** Decides which bytes of a document are secret. Stateless, so one serves any number of transfers. */
 public interface Marker {
+    static Marker allSecret() {
+        return UniformMarker.ALL_SECRET;
+    }
+
+    static Marker allPublic() {
+        return UniformMarker.ALL_PUBLIC;
+    }
+
     /**
      * Starts on a document, and may read all of it first.
      *

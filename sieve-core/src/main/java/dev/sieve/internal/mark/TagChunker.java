@@ -1,5 +1,6 @@
 package dev.sieve.internal.mark;
 
+import dev.sieve.internal.mark.Chunk.Runs;
 import dev.sieve.internal.os.Buffers;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;

@@ -11,6 +11,17 @@ import java.util.function.Consumer;
  */
 public record TagMarker(TagPair tags, boolean singlePass, boolean strip) implements Marker {
     public static final int HOLD_BACK_BYTES = 1 << 20;
+    public static final TagMarker DEFAULT = new TagMarker(TagPair.DEFAULT, false, false);
+
+    /** Throws IllegalArgumentException if a tag is unusable, or the two cannot be told apart. */
+    public static TagMarker of(String open, String close) {
+        return new TagMarker(new TagPair(open, close), false, false);
+    }
+
+    /** Says whether a chunk holds an opening tag, however the rest of it is marked up. */
+    public boolean opensIn(Chunk chunk) {
+        return tags.opensIn(chunk);
+    }
 
     @Override
     public MarkedStream open(Document document, int chunkBytes, Consumer<String> notes) throws IOException {

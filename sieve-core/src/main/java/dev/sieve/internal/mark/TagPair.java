@@ -3,14 +3,14 @@ package dev.sieve.internal.mark;
 import io.netty.buffer.ByteBuf;
 
 /** The tag that opens a secret and the one that closes it. */
-public final class TagPair {
-    public static final TagPair DEFAULT = new TagPair("<$S>", "<$E>");
+final class TagPair {
+    static final TagPair DEFAULT = new TagPair("<$S>", "<$E>");
 
     private final Tag open;
     private final Tag close;
 
     /** Throws IllegalArgumentException if a tag is unusable, or the two cannot be told apart. */
-    public TagPair(String open, String close) {
+    TagPair(String open, String close) {
         this.open = new Tag(open);
         this.close = new Tag(close);
         if (this.open.contains(this.close) || this.close.contains(this.open)) {
@@ -27,7 +27,7 @@ public final class TagPair {
     }
 
     /** Says whether a chunk holds an opening tag, however the rest of it is marked up. */
-    public boolean opensIn(Chunk chunk) {
+    boolean opensIn(Chunk chunk) {
         ByteBuf content = chunk.content();
         int length = chunk.length();
         AnchorSearch search = new AnchorSearch(open.anchor(), open.anchor(), false);

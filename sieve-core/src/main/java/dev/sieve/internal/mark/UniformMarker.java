@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Calls every byte secret, or every byte public. */
-public enum UniformMarker implements Marker {
+enum UniformMarker implements Marker {
     ALL_SECRET,
     ALL_PUBLIC;
 

@@ -3,7 +3,7 @@ package dev.sieve.internal.protocol;
 import dev.sieve.SieveException;
 
 /** Which side may say what, and when. What we send is held to it as strictly as what we receive. */
-public final class Conversation {
+final class Conversation {
     private enum State {
         IDLE,
         /** The sender offers entries and sends blocks. */

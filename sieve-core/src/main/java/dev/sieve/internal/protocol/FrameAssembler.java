@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one channel's bytes into frames. Confined to that channel's thread. */
-public final class FrameAssembler {
+final class FrameAssembler {
     /** Hears of each frame twice: before any memory is taken for it, and when it is whole. */
     public interface Sink {
         void onHeader(int lane, FrameType type, int length) throws SieveException;

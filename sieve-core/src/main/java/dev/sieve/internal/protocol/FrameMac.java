@@ -28,6 +28,11 @@ public final class FrameMac implements AutoCloseable {
         this.mayGoNative = nativeAllowed;
     }
 
+    /** Returns an authenticator that belongs to no session, for measuring one. It takes over the key. */
+    public static FrameMac withKey(String suite, byte[] key, boolean nativeAllowed) {
+        return new FrameMac(MacSuite.valueOf(suite), key, nativeAllowed);
+    }
+
     /** Loads the native library ahead of need, and says whether there is one. */
     public static boolean loadNative() {
         return CipherContext.load();

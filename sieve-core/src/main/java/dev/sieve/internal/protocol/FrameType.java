@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The first byte of a frame on a TLS channel. */
-public enum FrameType {
+enum FrameType {
     HELLO(1, Flow.GREETING),
     WELCOME(2, Flow.GREETING),
     JOIN(3, Flow.GREETING),

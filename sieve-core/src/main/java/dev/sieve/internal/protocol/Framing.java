@@ -12,7 +12,7 @@ import java.util.Set;
  * plain:            u32 length | payload | 16-byte MAC
  * </pre>
  */
-public final class Framing {
+final class Framing {
     public static final int SECURE_HEADER_BYTES = 5;
     public static final int PLAIN_HEADER_BYTES = 4;
 

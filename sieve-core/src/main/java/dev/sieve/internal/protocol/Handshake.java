@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The server's last message is written by {@link #join}, so that it can first check the client's certificate.
  */
 public final class Handshake {
+    /** How much a client writes on a plain channel before its first frame. */
+    public static final int PLAIN_JOIN_BYTES = PlainJoin.OPENING_BYTES + SessionSecret.PROOF_BYTES;
+
     /** The server's sessions. */
     public interface Sessions {
         @Nullable

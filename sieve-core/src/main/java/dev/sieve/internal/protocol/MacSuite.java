@@ -1,7 +1,7 @@
 package dev.sieve.internal.protocol;
 
 /** An AEAD that is given only associated data, so that it authenticates and encrypts nothing. */
-public enum MacSuite {
+enum MacSuite {
     /** AES-256-GCM, which is then GMAC (NIST SP 800-38D). */
     GMAC,
     /** RFC 8439, for CPUs without AES instructions. */

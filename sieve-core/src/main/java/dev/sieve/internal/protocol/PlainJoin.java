@@ -14,7 +14,7 @@ import java.util.Arrays;
  * server: its proof over the same, which also says that the channel has joined
  * </pre>
  */
-public final class PlainJoin {
+final class PlainJoin {
     public static final int NONCE_BYTES = 16;
 
     private static final byte[] MAGIC = {'S', 'I', 'E', 'V', 'E', Protocol.VERSION};

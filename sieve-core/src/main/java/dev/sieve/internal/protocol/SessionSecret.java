@@ -11,7 +11,7 @@ import org.bouncycastle.crypto.params.HKDFParameters;
 import org.bouncycastle.crypto.params.KeyParameter;
 
 /** What a server hands a client inside TLS, and from which all that binds a plain channel to the session derives. */
-public final class SessionSecret implements AutoCloseable {
+final class SessionSecret implements AutoCloseable {
     public static final int BYTES = 32;
     public static final int PROOF_BYTES = 32;
 

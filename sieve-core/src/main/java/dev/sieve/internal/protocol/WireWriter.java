@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Writes the fields of one message, as {@link WireReader} reads them. */
-public final class WireWriter {
+final class WireWriter {
     private static final int MAX_NUMBER_BYTES = 9;
 
     private final Set<Feature> features;

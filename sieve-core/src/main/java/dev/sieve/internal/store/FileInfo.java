@@ -81,4 +81,9 @@ public record FileInfo(
             if (unitNanos > wanted.getNano()) return false;
         }
     }
+
+    /** Returns the number of the file's inode, or 0 if its backend has none. */
+    public long inodeNumber() {
+        return identity instanceof Inode inode ? inode.number() : 0;
+    }
 }

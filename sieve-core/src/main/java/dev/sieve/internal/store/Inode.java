@@ -3,7 +3,7 @@ package dev.sieve.internal.store;
 import java.time.Instant;
 
 /** The identity of a file on a Unix disk. */
-public record Inode(long device, long number) {
+record Inode(long device, long number) {
     private static final int TYPE_BITS = 0170000;
     private static final int PERMISSION_BITS = 07777;
 

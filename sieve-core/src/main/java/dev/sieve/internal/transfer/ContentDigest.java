@@ -1,7 +1,7 @@
 package dev.sieve.internal.transfer;
 
 import dev.sieve.internal.mark.Document;
-import dev.sieve.internal.mark.UniformMarker;
+import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.os.Sha256;
 import dev.sieve.internal.protocol.Answers;
 import dev.sieve.internal.protocol.Protocol;
@@ -49,7 +49,7 @@ final class ContentDigest {
     }
 
     private static ChunkCursor unmarked(Document file) throws IOException {
-        return new ChunkCursor(UniformMarker.ALL_SECRET.open(file, CHUNK_BYTES, note -> {}));
+        return new ChunkCursor(Marker.allSecret().open(file, CHUNK_BYTES, note -> {}));
     }
 
     long position() {

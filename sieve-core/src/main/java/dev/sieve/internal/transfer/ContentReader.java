@@ -1,8 +1,8 @@
 package dev.sieve.internal.transfer;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.mark.DocumentChangedException;
-import dev.sieve.internal.mark.TagPair;
+import dev.sieve.internal.mark.Document.DocumentChangedException;
+import dev.sieve.internal.mark.TagMarker;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.store.Cancellation;
@@ -107,7 +107,7 @@ final class ContentReader implements AutoCloseable {
     private void hintAtTags(ReadEvent.Marked marked) {
         if (hintBytesLeft <= 0) return;
         hintBytesLeft -= marked.chunk().length();
-        if (TagPair.DEFAULT.opensIn(marked.chunk())) {
+        if (TagMarker.DEFAULT.opensIn(marked.chunk())) {
             hintBytesLeft = 0;
             events.add(new ReadEvent.Noted(marked.entry(), options.tagHint()));
         }

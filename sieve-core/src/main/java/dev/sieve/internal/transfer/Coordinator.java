@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Runs one request on one end. It never waits: each {@link #step} does what can be done at once, and gives whatever
  * could block to the workers of its stages. Step it again when its link changes, which the workers also signal.
  */
-public abstract class Coordinator {
+abstract class Coordinator {
     static final long NEVER = Long.MAX_VALUE;
 
     final Link link;

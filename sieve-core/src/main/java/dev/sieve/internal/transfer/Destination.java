@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.FileResult;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
-import dev.sieve.internal.mark.DocumentChangedException;
+import dev.sieve.internal.mark.Document.DocumentChangedException;
 import dev.sieve.internal.protocol.Answers;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;

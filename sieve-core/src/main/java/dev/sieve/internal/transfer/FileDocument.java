@@ -1,16 +1,15 @@
 package dev.sieve.internal.transfer;
 
 import dev.sieve.internal.mark.Document;
-import dev.sieve.internal.mark.DocumentChangedException;
+import dev.sieve.internal.mark.Document.DocumentChangedException;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.OpenFile;
-import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** An open file as a marker reads it. A long check or digest stops at its next read when it is cancelled. */
-public record FileDocument(OpenFile file, String name, Cancellation cancellation) implements Document, Closeable {
+record FileDocument(OpenFile file, String name, Cancellation cancellation) implements Document {
     @Override
     public long size() {
         return file.size();

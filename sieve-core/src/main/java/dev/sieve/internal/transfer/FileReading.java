@@ -3,7 +3,7 @@ package dev.sieve.internal.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.internal.mark.Chunk;
-import dev.sieve.internal.mark.DocumentChangedException;
+import dev.sieve.internal.mark.Document.DocumentChangedException;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.protocol.Answers;

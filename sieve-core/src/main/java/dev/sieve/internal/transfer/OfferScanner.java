@@ -2,9 +2,8 @@ package dev.sieve.internal.transfer;
 
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
-import dev.sieve.internal.mark.DocumentChangedException;
+import dev.sieve.internal.mark.Document.DocumentChangedException;
 import dev.sieve.internal.mark.Marker;
-import dev.sieve.internal.mark.UniformMarker;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Offer;
@@ -68,7 +67,7 @@ final class OfferScanner {
         // Deleting a source on the word of a size and a time could lose the only copy.
         boolean byContent = options.checksum() || options.removeSource();
         if (entry.kind() != Entry.Kind.FILE || !(byContent || options.marker().rewrites())) return entry;
-        Marker marker = options.marker().rewrites() ? options.marker() : UniformMarker.ALL_SECRET;
+        Marker marker = options.marker().rewrites() ? options.marker() : Marker.allSecret();
         try (FileDocument content = item.open(cancellation);
                 ChunkCursor all = new ChunkCursor(marker.open(content, Protocol.MAX_BLOCK_BYTES, note -> {}))) {
             byte[] digest = all.digestUpTo(Long.MAX_VALUE);

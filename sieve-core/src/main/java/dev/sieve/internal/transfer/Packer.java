@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.SieveException;
 import dev.sieve.Split;
 import dev.sieve.internal.mark.Chunk;
-import dev.sieve.internal.mark.Runs;
+import dev.sieve.internal.mark.Chunk.Runs;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Block;
 import dev.sieve.internal.protocol.Lane;

@@ -3,7 +3,7 @@ package dev.sieve.internal.transfer;
 import java.util.concurrent.Executor;
 
 /** A coordinator's only way to other threads and to the time. A simulation can supply its own. */
-public interface Scheduler extends Executor {
+interface Scheduler extends Executor {
     /** Has a worker run a task, which may block. */
     @Override
     void execute(Runnable task);

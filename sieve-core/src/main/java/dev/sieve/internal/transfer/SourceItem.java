@@ -1,6 +1,6 @@
 package dev.sieve.internal.transfer;
 
-import dev.sieve.internal.mark.DocumentChangedException;
+import dev.sieve.internal.mark.Document.DocumentChangedException;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.store.Backend;

@@ -3,6 +3,7 @@ package dev.sieve.internal.mark;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sieve.internal.mark.Chunk.Runs;
 import dev.sieve.mark.Marking;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sieve.internal.mark.Document.DocumentChangedException;
 import dev.sieve.mark.Marking;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -7,7 +7,6 @@ import dev.sieve.internal.mark.Chunk;
 import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.TagMarker;
-import dev.sieve.internal.mark.TagPair;
 import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.LinkPair;
@@ -30,7 +29,7 @@ class MemoryTest {
         List<Chunk> chunks = new ArrayList<>();
 
         try (MarkedStream stream =
-                new TagMarker(TagPair.DEFAULT, false, true).open(tags, Protocol.MAX_BLOCK_BYTES, note -> {})) {
+                new TagMarker(TagMarker.DEFAULT.tags(), false, true).open(tags, Protocol.MAX_BLOCK_BYTES, note -> {})) {
             for (Chunk chunk = stream.next(); chunk != null; chunk = stream.next()) chunks.add(chunk);
         }
         long held = pool.pinnedDirectMemory() - before;

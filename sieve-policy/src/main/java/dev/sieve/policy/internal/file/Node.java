@@ -8,7 +8,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
-import dev.sieve.internal.text.YamlLines;
+import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,8 +34,8 @@ record Node(
             // YAML forbids the tabs that JSON may be indented with.
             if (source.stripLeading().startsWith("{") && isJson(source))
                 return parse(new JsonFactory(), source, origin);
-            OptionalInt tooLong = YamlLines.firstTooLong(source);
-            if (tooLong.isPresent()) throw error(origin, tooLong.getAsInt(), YamlLines.TOO_LONG);
+            OptionalInt tooLong = TextFiles.firstLongYamlLine(source);
+            if (tooLong.isPresent()) throw error(origin, tooLong.getAsInt(), TextFiles.LONG_YAML_LINE);
             return parse(new YAMLFactory(), source, origin);
         } catch (JsonProcessingException e) {
             if (e.getCause() instanceof org.yaml.snakeyaml.error.MarkedYAMLException yaml

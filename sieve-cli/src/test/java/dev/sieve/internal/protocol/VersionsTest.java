@@ -1,15 +1,12 @@
-package dev.sieve.transfer;
+package dev.sieve.internal.protocol;
 
+import dev.sieve.transfer.Refusals;
+import dev.sieve.transfer.Sends;
 import java.util.Set;
-import dev.sieve.internal.protocol.Feature;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.protocol.Greeting;
-import dev.sieve.internal.protocol.Message;
-import dev.sieve.internal.protocol.SessionSecret;
-import dev.sieve.internal.protocol.Signal;
 import dev.sieve.internal.transport.Transport;
 import dev.sieve.mark.Marking;
 import dev.sieve.rig.Finished;

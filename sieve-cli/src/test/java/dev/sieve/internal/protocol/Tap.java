@@ -1,12 +1,8 @@
-package dev.sieve.transfer;
+package dev.sieve.internal.protocol;
 
-import dev.sieve.internal.protocol.Protocol;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sieve.internal.protocol.FrameMac;
-import dev.sieve.internal.protocol.PlainJoin;
-import dev.sieve.internal.protocol.SessionSecret;
 import dev.sieve.rig.Relay;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -23,19 +19,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** An eavesdropper for a {@link Relay}: it records every byte before it passes it on. */
-final class Tap implements Relay.Pump {
-    static final int JOIN_BYTES = PlainJoin.OPENING_BYTES + SessionSecret.PROOF_BYTES;
+public final class Tap implements Relay.Pump {
+    static final int JOIN_BYTES = Handshake.PLAIN_JOIN_BYTES;
     private static final int INDEX_AT = PlainJoin.OPENING_BYTES - PlainJoin.NONCE_BYTES - 1;
 
     private final Map<Relay.Flow, ByteArrayOutputStream> flows = new ConcurrentHashMap<>();
     private final Relay.Pump inner;
 
-    Tap() {
+    public Tap() {
         this(Relay.UNTOUCHED);
     }
 
     /** Records what another pump reads. */
-    Tap(Relay.Pump inner) {
+    public Tap(Relay.Pump inner) {
         this.inner = inner;
     }
 
@@ -62,7 +58,7 @@ final class Tap implements Relay.Pump {
     }
 
     /** Returns those of the words that any connection carried, in either direction. */
-    List<String> found(String... words) {
+    public List<String> found(String... words) {
         List<String> wire =
                 flows.values().stream().map(bytes -> bytes.toString(ISO_8859_1)).toList();
         return Stream.of(words)
@@ -70,7 +66,7 @@ final class Tap implements Relay.Pump {
                 .toList();
     }
 
-    List<byte[]> recordings(boolean secure, boolean toServer) {
+    public List<byte[]> recordings(boolean secure, boolean toServer) {
         return flows.entrySet().stream()
                 .filter(flow ->
                         flow.getKey().secure() == secure && flow.getKey().toServer() == toServer)
@@ -79,7 +75,7 @@ final class Tap implements Relay.Pump {
     }
 
     /** Returns the text that each plain channel carried, by the index with which it joined. */
-    List<String> clearText() throws IOException {
+    public List<String> clearText() throws IOException {
         Map<Byte, String> channels = new TreeMap<>();
         for (byte[] recording : recordings(false, true)) {
             StringBuilder text = new StringBuilder();
@@ -92,7 +88,7 @@ final class Tap implements Relay.Pump {
         return List.copyOf(channels.values());
     }
 
-    static List<byte[]> framesOf(byte[] recording) throws IOException {
+    public static List<byte[]> framesOf(byte[] recording) throws IOException {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(recording));
         in.skipNBytes(JOIN_BYTES);
         List<byte[]> frames = new ArrayList<>();

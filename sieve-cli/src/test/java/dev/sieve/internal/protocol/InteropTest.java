@@ -1,16 +1,12 @@
-package dev.sieve.transfer;
+package dev.sieve.internal.protocol;
 
+import dev.sieve.transfer.Letter;
 import java.util.Set;
-import dev.sieve.internal.protocol.Feature;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sieve.TransferReport;
-import dev.sieve.internal.protocol.FrameMac;
-import dev.sieve.internal.protocol.Greeting;
-import dev.sieve.internal.protocol.MacSuite;
-import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.transport.Transport;
 import dev.sieve.mark.Marking;
 import dev.sieve.rig.Rig;

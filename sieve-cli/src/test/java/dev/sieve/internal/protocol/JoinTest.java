@@ -1,18 +1,13 @@
-package dev.sieve.transfer;
+package dev.sieve.internal.protocol;
 
+import dev.sieve.transfer.Refusals;
+import dev.sieve.transfer.Sends;
 import java.util.Set;
-import dev.sieve.internal.protocol.Feature;
 
 import static dev.sieve.transfer.Sends.assertDone;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.client.SieveClient;
-import dev.sieve.internal.protocol.Greeting;
-import dev.sieve.internal.protocol.PlainJoin;
-import dev.sieve.internal.protocol.Protocol;
-import dev.sieve.internal.protocol.SessionSecret;
-import dev.sieve.internal.protocol.Role;
-import dev.sieve.internal.protocol.Signal;
 import dev.sieve.keys.Authority;
 import dev.sieve.mark.Marking;
 import dev.sieve.rig.Finished;

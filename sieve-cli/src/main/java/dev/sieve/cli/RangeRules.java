@@ -1,5 +1,6 @@
-package dev.sieve.internal.mark;
+package dev.sieve.cli;
 
+import dev.sieve.internal.mark.IntSpool;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
@@ -11,20 +12,20 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the rules of each range until all the ranges are printed. There may be too many for memory. */
-public final class RangeRules implements Closeable {
+final class RangeRules implements Closeable {
     private final List<List<String>> combinations = new ArrayList<>();
     private final Map<List<String>, Integer> numbers = new HashMap<>();
     private final IntSpool spool = new IntSpool();
     private long ranges;
 
-    public void add(List<String> rules) throws IOException {
+    void add(List<String> rules) throws IOException {
         if (numbers.putIfAbsent(rules, combinations.size()) == null) combinations.add(rules);
         spool.add(requireNonNull(numbers.get(rules)));
         ranges++;
     }
 
     /** Returns the rules of the next range, or null after the last. Nothing may be added after the first call. */
-    public @Nullable List<String> next() throws IOException {
+    @Nullable List<String> next() throws IOException {
         return ranges-- > 0 ? combinations.get(spool.next()) : null;
     }
 

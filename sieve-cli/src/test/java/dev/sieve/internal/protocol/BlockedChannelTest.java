@@ -1,11 +1,10 @@
-package dev.sieve.transfer;
+package dev.sieve.internal.protocol;
 
+import dev.sieve.transfer.Sends;
 import static dev.sieve.transfer.Sends.assertDone;
 import static dev.sieve.transfer.Sends.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sieve.internal.protocol.Lane;
-import dev.sieve.internal.protocol.PlainJoin;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Relay;
 import dev.sieve.rig.Rig;

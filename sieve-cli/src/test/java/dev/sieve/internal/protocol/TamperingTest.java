@@ -1,12 +1,12 @@
-package dev.sieve.transfer;
+package dev.sieve.internal.protocol;
 
+import dev.sieve.transfer.Letter;
+import dev.sieve.transfer.Sends;
 import static dev.sieve.transfer.Sends.assertDone;
 import static dev.sieve.transfer.Sends.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.protocol.PlainJoin;
-import dev.sieve.internal.protocol.SessionSecret;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Relay;
 import dev.sieve.rig.Rig;

@@ -1,10 +1,7 @@
-package dev.sieve.transfer;
+package dev.sieve.internal.protocol;
 
 import java.util.Set;
 
-import dev.sieve.internal.protocol.FrameType;
-import dev.sieve.internal.protocol.Framing;
-import dev.sieve.internal.protocol.Message;
 import dev.sieve.keys.Credentials;
 import dev.sieve.rig.Rig;
 import io.netty.buffer.ByteBuf;
@@ -25,10 +22,10 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** Peers that say what a test tells them to, with the JDK's blocking sockets and none of a client's own checks. */
-final class Peers {
+public final class Peers {
     private Peers() {}
 
-    static SSLContext context(Path keystore) throws IOException, GeneralSecurityException {
+    public static SSLContext context(Path keystore) throws IOException, GeneralSecurityException {
         Credentials credentials = Credentials.load(keystore);
         KeyStore store = KeyStore.getInstance("JKS");
         store.load(null, null);
@@ -44,7 +41,7 @@ final class Peers {
         return context;
     }
 
-    static Socket dial(Rig rig, String name, int port) throws IOException, GeneralSecurityException {
+    public static Socket dial(Rig rig, String name, int port) throws IOException, GeneralSecurityException {
         return rig.own(
                 context(rig.keystore(name)).getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port));
     }
@@ -70,7 +67,7 @@ final class Peers {
     }
 
     /** Returns all that arrives until the other end hangs up, however it does that. */
-    static byte[] rest(Socket socket) {
+    public static byte[] rest(Socket socket) {
         ByteArrayOutputStream rest = new ByteArrayOutputStream();
         try {
             socket.getInputStream().transferTo(rest);
@@ -81,7 +78,7 @@ final class Peers {
     }
 
     /** Answers one connection with these bytes, and returns the port. */
-    static int answer(Rig rig, javax.net.ServerSocketFactory sockets, byte[] answer) throws IOException {
+    public static int answer(Rig rig, javax.net.ServerSocketFactory sockets, byte[] answer) throws IOException {
         ServerSocket listener = rig.own(sockets.createServerSocket(0, 0, InetAddress.getLoopbackAddress()));
         new Thread(() -> {
                     try (Socket socket = listener.accept()) {
