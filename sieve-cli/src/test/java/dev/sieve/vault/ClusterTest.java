@@ -50,7 +50,7 @@ class ClusterTest {
         }
         Rig.await("both sessions have ended", () -> events(0, "session-end") == 1 && events(1, "session-end") == 1);
 
-        Path file = rig.write("large", Rig.randomBytes(1, 12 << 20));
+        Path file = rig.write("large", Rig.randomBytes(1, 24 << 20));
         TransferReport report = send(site, file, "moved", () -> {
             awaitChunks(site.location, 3);
             servers.get(events(0, "session-start") == 2 ? 0 : 1).close();
@@ -77,7 +77,7 @@ class ClusterTest {
     private TransferReport send(SealingSite site, Path file, String name, SealingSite.Step fault) throws IOException {
         TransferReport report = rig.client(
                         site.port,
-                        client -> client.secureChannels(3).retries(5).listener(SealingSite.after(6 << 20, fault)))
+                        client -> client.secureChannels(3).retries(5).listener(SealingSite.after(14 << 20, fault)))
                 .send(file, name);
         assertThat(report.files()).isEqualTo(1);
         return report;

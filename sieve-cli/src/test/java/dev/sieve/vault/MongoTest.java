@@ -81,10 +81,10 @@ class MongoTest {
         SealingSite site = impatientSite(uri).serve(server -> server);
         rig.write("before", "acknowledged");
         site.sendAll();
-        Path file = rig.write("during", Rig.randomBytes(2, 10 << 20));
+        Path file = rig.write("during", Rig.randomBytes(2, 20 << 20));
         SieveClient client = rig.client(
                 site.port,
-                builder -> builder.listener(SealingSite.after(6 << 20, () -> {
+                builder -> builder.listener(SealingSite.after(14 << 20, () -> {
                     ClusterTest.awaitChunks(uri, 2);
                     mongod.kill();
                 })));

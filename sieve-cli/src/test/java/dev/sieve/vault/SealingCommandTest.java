@@ -49,12 +49,12 @@ class SealingCommandTest {
                 listed,
                 "--cipher",
                 "aes-256-gcm");
-        Path file = rig.write("f", "a patient's record ".repeat(300_000));
+        Path file = rig.write("f", "a patient's record ".repeat(800_000));
         site.port = server.port();
         site.exits(0, "send", file, site.at("whole"));
         SieveClient client = rig.client(
                 site.port,
-                builder -> builder.listener(SealingSite.after(3 << 20, () -> {
+                builder -> builder.listener(SealingSite.after(11 << 20, () -> {
                     Rig.await(
                             "a part is written",
                             () -> unfinished().stream()

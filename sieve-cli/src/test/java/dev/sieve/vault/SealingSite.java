@@ -130,7 +130,10 @@ final class SealingSite {
         return plain.toByteArray();
     }
 
-    /** Holds a transfer up once, after so many bytes, so that a fault strikes in its middle. */
+    /**
+     * Holds a transfer up once, after so many bytes, so that a fault strikes in its middle. Progress counts the bytes
+     * that were read, and the last few MiB of those are still in the sender.
+     */
     static TransferListener after(long bytes, Step fault) {
         return new TransferListener() {
             private boolean struck;
