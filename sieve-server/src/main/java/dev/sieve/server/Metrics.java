@@ -9,6 +9,7 @@ import dev.sieve.http.internal.server.Request;
 import dev.sieve.http.internal.server.Site;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
+import dev.sieve.internal.text.Remedy;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -66,7 +67,7 @@ public final class Metrics implements ServerListener, AutoCloseable {
         } catch (SieveException e) {
             String message = "cannot serve metrics on " + address.getHostString() + " port " + address.getPort() + ": "
                     + Causes.of(Objects.requireNonNullElse(e.getCause(), e))
-                    + "; give --metrics a free port on one of this machine's addresses";
+                    + "; " + Remedy.METRICS_PORT + " on one of this machine's addresses";
             throw new SieveException(SieveException.Kind.USAGE, Printable.of(message), e);
         }
     }

@@ -1,29 +1,30 @@
 package dev.sieve.server;
 
-import dev.sieve.internal.transfer.ChannelSupply;
-import dev.sieve.internal.transfer.Source;
 import dev.sieve.FileResult;
-import dev.sieve.internal.transfer.Destination;
-import dev.sieve.internal.protocol.Request;
-import dev.sieve.TransferListener;
-import dev.sieve.internal.store.Names;
-import dev.sieve.internal.transfer.Receiver;
-import dev.sieve.internal.transfer.SendOptions;
-import dev.sieve.internal.protocol.Faults;
-import java.io.IOException;
-import dev.sieve.internal.filter.Excludes;
-import dev.sieve.internal.store.Backend;
-import dev.sieve.internal.transfer.ReceiveListener;
-import dev.sieve.internal.mark.Marker;
-import dev.sieve.internal.text.Causes;
-import dev.sieve.internal.transfer.SessionDriver;
-import dev.sieve.internal.transfer.Sender;
-import dev.sieve.internal.transfer.Meter;
 import dev.sieve.SieveException;
-import dev.sieve.internal.protocol.Link;
-import dev.sieve.internal.transfer.Root;
-import java.util.List;
+import dev.sieve.TransferListener;
+import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.Remedy;
+import dev.sieve.internal.transfer.ChannelSupply;
+import dev.sieve.internal.transfer.Destination;
+import dev.sieve.internal.transfer.Meter;
+import dev.sieve.internal.transfer.ReceiveListener;
+import dev.sieve.internal.transfer.Receiver;
+import dev.sieve.internal.transfer.Root;
+import dev.sieve.internal.transfer.SendOptions;
+import dev.sieve.internal.transfer.Sender;
+import dev.sieve.internal.transfer.SessionDriver;
+import dev.sieve.internal.transfer.Source;
+import java.io.IOException;
+import java.util.List;
 
 /** Carries out one client's requests, with the same sender and receiver that a client uses. */
 record Requests(ServerOptions options, ServerListener.Client client, Link link, SessionDriver driver) {
@@ -34,7 +35,8 @@ record Requests(ServerOptions options, ServerListener.Client client, Link link, 
                 public void onEntry(Entry entry, String place, FileResult result) {
                     if (request.dryRun()) return;
                     boolean stored = entry.hasContent() && result.outcome() == FileResult.Outcome.STORED;
-                    String name = Names.join(options.homeOf(client), entry.hasContent() ? home.storedName(place) : place);
+                    String name =
+                            Names.join(options.homeOf(client), entry.hasContent() ? home.storedName(place) : place);
                     options.listener().onReceived(client, result.withPath(name), stored ? home.localPath(place) : null);
                 }
             };
@@ -46,7 +48,7 @@ record Requests(ServerOptions options, ServerListener.Client client, Link link, 
     void get(Request.Get request) throws SieveException {
         if (!options.allowGet()) {
             throw new SieveException(
-                    SieveException.Kind.REFUSED, "get and ls are off; ask its admin to serve with --allow-get");
+                    SieveException.Kind.REFUSED, "get and ls are off; ask its admin " + Remedy.ALLOW_GET);
         }
         // Text travels clear only if the client has opened plain channels for it, and our own marking allows it.
         Marker marker = request.plainChannels() > 0 ? options.marker() : Marker.allSecret();
@@ -61,7 +63,8 @@ record Requests(ServerOptions options, ServerListener.Client client, Link link, 
         };
         List<Root> roots = Root.served(request.paths(), request.listed());
         try (Backend home = home(options.stored());
-                Source source = new Source(roots, folder -> home, excludes(request), request.recursive(), link::checkAlive)) {
+                Source source =
+                        new Source(roots, folder -> home, excludes(request), request.recursive(), link::checkAlive)) {
             driver.run(new Sender(link, driver, channels, source, sending, listener, new Meter()));
         }
     }
@@ -72,7 +75,8 @@ record Requests(ServerOptions options, ServerListener.Client client, Link link, 
         try {
             if (!home.isEmpty()) backend.makeFolder(home);
         } catch (IOException e) {
-            throw new SieveException(SieveException.Kind.STORAGE, "cannot make the folder " + home + ": " + Causes.of(e), e);
+            throw new SieveException(
+                    SieveException.Kind.STORAGE, "cannot make the folder " + home + ": " + Causes.of(e), e);
         }
         return backend.within(home, link::checkAlive);
     }

@@ -1,10 +1,10 @@
 package dev.sieve.server;
 
-import dev.sieve.internal.transfer.Destination;
-import dev.sieve.internal.store.Backend;
-
 import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Names;
+import dev.sieve.internal.text.Remedy;
+import dev.sieve.internal.transfer.Destination;
 import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Credentials;
 import dev.sieve.keys.RevocationList;
@@ -53,7 +53,7 @@ record ServerOptions(
     String objection(List<X509Certificate> chain) {
         String name = Credentials.nameOf(chain.get(0));
         if (!allowed.isEmpty() && !allowed.contains(name)) {
-            return "the client " + name + " is not admitted here; ask the server's admin to --allow it";
+            return "the client " + name + " is not admitted here; ask the server's admin " + Remedy.ALLOW_CLIENT;
         }
         if (perClient && (name.isEmpty() || name.contains("/") || Names.fault(name) != null)) {
             return "the name " + name + " cannot be a folder's; ask for a certificate with a plain name";

@@ -4,6 +4,7 @@ import dev.sieve.SieveException;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
+import dev.sieve.internal.text.Remedy;
 import java.awt.Color;
 import java.awt.Font;
 import java.awt.font.FontRenderContext;
@@ -49,7 +50,8 @@ final class Plot {
         } catch (RuntimeException | InternalError | LinkageError e) {
             throw new SieveException(
                     SieveException.Kind.OTHER,
-                    "cannot draw the plot: Java finds no fonts; install fontconfig and a font such as DejaVu, or use --csv",
+                    "cannot draw the plot: Java finds no fonts; install fontconfig and a font such as DejaVu, "
+                            + Remedy.WRITE_CSV,
                     e);
         }
     }

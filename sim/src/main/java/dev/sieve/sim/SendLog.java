@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.sieve.SieveException;
+import dev.sieve.internal.text.Remedy;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,7 @@ final class SendLog {
     /** One real transfer. */
     record Transfer(double files, double megabytes, double seconds) {}
 
-    private static final String ADVICE = "give what send or watch printed with --json";
+    private static final String ADVICE = Remedy.GIVE_JSON_LOG.toString();
 
     private final InputText input;
     private final String timeField;

@@ -22,6 +22,20 @@ public final class FlagAdvice {
             case CHECK_NAME_LIST -> "check --files-from";
             case SEPARATE_BY_LINES -> "leave out --from0";
             case SEPARATE_BY_NUL -> "add --from0";
+            case SEND_SECURE -> "send with --secure-only";
+            case REQUIRE_SECURE -> "requires everything to be encrypted (--require-secure)";
+            case ADVERTISE -> "serve with --advertise";
+            case NO_COMPRESSION -> "leave out --compress";
+            case UNSAFE_LINKS -> "a receiver with --unsafe-links keeps it";
+            case RAISE_TIMEOUT -> "or raise --timeout";
+            case TRUST_CA -> "give its CA with --ca or --keys";
+            case TRUST_PRIVATE_CA -> "with --ca if its CA is private";
+            case GIVE_KEYS -> "give --keys FILE";
+            case METRICS_PORT -> "give --metrics a free port";
+            case ALLOW_GET -> "to serve with --allow-get";
+            case ALLOW_CLIENT -> "to --allow it";
+            case WRITE_CSV -> "or use --csv";
+            case GIVE_JSON_LOG -> "give what send or watch printed with --json";
         };
     }
 }

@@ -140,7 +140,7 @@ public final class TransferOutput implements TransferListener {
         json.writeNumberField("size", file.size());
         if (file.status() == FileResult.Status.FAILED) json.writeStringField("error", FlagAdvice.reword(file.detail()));
         if (file.status() == FileResult.Status.SKIPPED) {
-            json.writeStringField("reason", file.detail().isEmpty() ? "unchanged" : file.detail());
+            json.writeStringField("reason", file.detail().isEmpty() ? "unchanged" : FlagAdvice.reword(file.detail()));
         }
     }
 

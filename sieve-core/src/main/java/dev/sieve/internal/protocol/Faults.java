@@ -2,6 +2,7 @@ package dev.sieve.internal.protocol;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.Remedy;
 import java.io.IOException;
 
 /** The failures that end a session, by whose fault they are. */
@@ -20,7 +21,7 @@ public final class Faults {
         return new SieveException(
                 SieveException.Kind.INTEGRITY,
                 "data on " + Lane.describe(lane) + " failed authentication (" + what
-                        + "); something on the path alters traffic, so check it or send with --secure-only");
+                        + "); something on the path alters traffic, so check it or " + Remedy.SEND_SECURE);
     }
 
     public static SieveException lost(String what) {

@@ -3,6 +3,7 @@ package dev.sieve.internal.protocol;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.text.Remedy;
 import io.netty.buffer.Unpooled;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -181,8 +182,7 @@ public final class Handshake {
                     + hello.lowestVersion() + " to " + hello.highestVersion() + "; upgrade the older of the two");
         }
         if (hello.features().contains(Feature.CLEAR) && !settings.features().contains(Feature.CLEAR)) {
-            throw refusal(
-                    "this server requires everything to be encrypted (--require-secure); send with --secure-only");
+            throw refusal("this server " + Remedy.REQUIRE_SECURE + "; " + Remedy.SEND_SECURE);
         }
         Set<Feature> agreed = EnumSet.noneOf(Feature.class);
         for (Feature feature : settings.features()) {
@@ -250,7 +250,7 @@ public final class Handshake {
 
     /** Also the answer to a client that names another's session, so that it learns nothing of that. */
     public static SieveException unknownSession() {
-        return refusal("a channel names no session of this server; behind a load balancer, serve with --advertise");
+        return refusal("a channel names no session of this server; behind a load balancer, " + Remedy.ADVERTISE);
     }
 
     private static SieveException joinedTwice() {

@@ -5,6 +5,7 @@ import com.github.luben.zstd.ZstdException;
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.text.Remedy;
 import io.netty.buffer.ByteBuf;
 
 /** Zstandard for single plain frames. */
@@ -38,7 +39,7 @@ final class Compression {
             throw Faults.violation("a compressed frame is malformed");
         } catch (LinkageError e) {
             throw new SieveException(
-                    SieveException.Kind.REFUSED, "the receiver has no zstd library; leave out --compress", e);
+                    SieveException.Kind.REFUSED, "the receiver has no zstd library; " + Remedy.NO_COMPRESSION, e);
         }
     }
 }

@@ -22,6 +22,7 @@ import dev.sieve.internal.store.OpenFile;
 import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.store.Upload;
 import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.text.Remedy;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.security.MessageDigest;
@@ -195,7 +196,7 @@ public final class Destination {
         if (link.target().isEmpty() || link.target().indexOf('\0') >= 0)
             throw new ForbiddenNameException("its target is no name");
         if (!rules.unsafeLinks() && !Names.staysInside(place, link.target())) {
-            return passedOver("a link that may point out of the folder; a receiver with --unsafe-links keeps it");
+            return passedOver("a link that may point out of the folder; " + Remedy.UNSAFE_LINKS);
         }
         String suffix = backend.storedName("");
         boolean confusing = !suffix.isEmpty() && place.endsWith(suffix);

@@ -2,6 +2,7 @@ package dev.sieve.http.internal.edge;
 
 import dev.sieve.SieveException;
 import dev.sieve.SieveException.Kind;
+import dev.sieve.internal.text.Remedy;
 import dev.sieve.internal.text.UrlNames;
 import dev.sieve.internal.transport.Authorities;
 import dev.sieve.internal.transport.TlsFailures;
@@ -98,9 +99,9 @@ public final class EdgeClient {
     private SieveException unreachable(String host, Exception cause) {
         if (cause instanceof HttpTimeoutException) {
             return new SieveException(
-                    Kind.CONNECTION, origin + " did not answer in time; try again, or raise --timeout", cause);
+                    Kind.CONNECTION, origin + " did not answer in time; try again, " + Remedy.RAISE_TIMEOUT, cause);
         }
-        SieveException distrust = TlsFailures.ofCertificate(host, origin, cause, "give its CA with --ca or --keys");
+        SieveException distrust = TlsFailures.ofCertificate(host, origin, cause, Remedy.TRUST_CA.toString());
         if (distrust != null) return distrust;
         String advice = cause instanceof SSLException ? "that it has TLS" : "http or https, the host and the port";
         return new SieveException(

@@ -3,6 +3,7 @@ package dev.sieve.http.internal.edge;
 import dev.sieve.SieveException;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.text.RawText;
+import dev.sieve.internal.text.Remedy;
 import dev.sieve.internal.text.UrlNames;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
@@ -33,7 +34,7 @@ public record EdgeUrl(String origin, String name) {
         String scheme = url.group(1).toLowerCase(Locale.ROOT);
         String host = url.group(2);
         if (scheme.equals("http") && !isLoopback(host)) {
-            throw usage("plain HTTP is only for localhost; use https://" + host + ", with --ca if its CA is private");
+            throw usage("plain HTTP is only for localhost; use https://" + host + ", " + Remedy.TRUST_PRIVATE_CA);
         }
         String origin = scheme + "://" + host + (url.group(3) == null ? "" : ":" + url.group(3));
         try {

@@ -2,6 +2,7 @@ package dev.sieve.http.internal.server;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Buffers;
+import dev.sieve.internal.text.Remedy;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Tls;
 import dev.sieve.internal.transport.TlsFailures;
@@ -50,8 +51,8 @@ public final class HttpServer implements AutoCloseable {
         if (keys == null && !site.isPublic() && !listen.getAddress().isLoopbackAddress()) {
             throw new SieveException(
                     SieveException.Kind.USAGE,
-                    "others can reach " + Addresses.format(listen)
-                            + ", so it needs TLS; give --keys FILE, or listen on 127.0.0.1");
+                    "others can reach " + Addresses.format(listen) + ", so it needs TLS; " + Remedy.GIVE_KEYS
+                            + ", or listen on 127.0.0.1");
         }
         this.site = site;
         this.limits = limits;
