@@ -1,5 +1,7 @@
 package dev.sieve;
 
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.AndFullName.Predicates.fullNameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,19 +16,30 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.sieve.internal.Internal;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The directions in which modules and packages may depend on each other. */
 class ArchitectureTest {
     private static final Set<String> ABOVE_CORE =
             Set.of("policy", "vault", "stores", "http", "client", "server", "sim", "cli");
-    private static final String[] SOCKETS = {
-        "java.net..", "javax.net..", "io.netty.channel..", "io.netty.handler..", "io.netty.bootstrap.."
-    };
+    private static final String SOCKETS =
+            "java\\.net\\.(?!InetSocketAddress$).*|javax\\.net\\..*|io\\.netty\\.(channel|handler|bootstrap)\\..*";
+    private static final String FILES =
+            "java\\.nio\\.file\\.Files|java\\.nio\\.channels\\..*(File|Socket)Channel|java\\.io\\.(File.*|RandomAccessFile)";
+    /** Atomics, concurrent collections and an executor that is handed in neither start a thread nor wait for one. */
+    private static final String THREADS =
+            "java\\.lang\\.Thread|java\\.util\\.Timer|.*\\.os\\.Workers|java\\.util\\.concurrent\\.(?!(TimeUnit|Executor|Callable)$|atomic\\.|Concurrent).*";
+
+    private static final String CLOCK_OR_WAIT =
+            "java\\.lang\\.System\\.(nanoTime|currentTimeMillis)\\(.*|java\\.time\\.\\w+\\.(now|system\\w*)\\(.*|.*\\.(wait|sleep)\\(.*";
+    private static final List<String> LAYERS = List.of("protocol", "mark", "split", "transport", "store", "transfer");
 
     private static JavaClasses product;
 
@@ -106,6 +119,58 @@ class ArchitectureTest {
                 .check(product);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "protocol, ''",
+        "mark, ''",
+        "split, ''",
+        "transport, protocol",
+        "store, ''",
+        "transfer, protocol mark split transport store"
+    })
+    void eachLayerOfTheCoreUsesOnlyThoseThatItMay(String layer, String allowed) {
+        List<String> usable = List.of((layer + " " + allowed).split(" "));
+        String[] others = LAYERS.stream()
+                .filter(other -> !usable.contains(other))
+                .map(other -> "dev.sieve.internal." + other + "..")
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.sieve.internal." + layer + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(others)
+                .check(product);
+    }
+
+    /** Every layer may use these, so they must not lead from one layer to another. */
+    @Test
+    void theCoresUtilitiesUseNoLayer() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.sieve.internal.(os|text|filter)")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.sieve.internal.(" + String.join("|", LAYERS) + ")..")
+                .check(product);
+    }
+
+    /** This is what lets a simulation drive a session. */
+    @Test
+    void onlyTheSessionDriverHasThreadsAndAClock() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("..internal.protocol", "..internal.transfer")
+                .and()
+                .doNotHaveSimpleName("SessionDriver")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(THREADS)
+                .orShould()
+                .accessTargetWhere(target(fullNameMatching(CLOCK_OR_WAIT)))
+                .check(product);
+    }
+
     @Test
     void protocolLogicTouchesNoSocketAndNoFile() {
         noClasses()
@@ -121,16 +186,12 @@ class ArchitectureTest {
                 .doNotHaveSimpleName("IntSpool")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(SOCKETS)
-                .orShould()
-                .dependOnClassesThat()
-                .haveNameMatching(
-                        "java\\.nio\\.file\\.Files|java\\.nio\\.channels\\..*(File|Socket)Channel|java\\.io\\.(File.*|RandomAccessFile)")
+                .haveNameMatching(SOCKETS + "|" + FILES)
                 .check(product);
     }
 
     @Test
-    void theWireFormatAndTheRulesHaveNoThreads() {
+    void theSplitsAndTheBatchRulesHaveNoThreads() {
         noClasses()
                 .that()
                 .resideInAnyPackage("..internal.split", "dev.sieve.batch")

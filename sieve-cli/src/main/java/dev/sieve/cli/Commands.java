@@ -1,10 +1,13 @@
 package dev.sieve.cli;
 
 import dev.sieve.cli.demo.DemoCommand;
-import dev.sieve.cli.edge.EdgeCommand;
+import dev.sieve.cli.options.DurationConverter;
+import dev.sieve.cli.options.HostPort;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.sim.SimCommand;
+import dev.sieve.cli.vault.EdgeCommand;
 import dev.sieve.cli.vault.VaultCommand;
+import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -45,6 +48,8 @@ final class Commands {
         addHelp(line);
         root().addSubcommand(name, line);
         return line.setExpandAtFiles(false) // A file may well be called @name.
+                .registerConverter(Duration.class, new DurationConverter())
+                .registerConverter(HostPort.class, new HostPort.Converter())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
                 .setOut(terminal.outWriter())

@@ -92,7 +92,7 @@ public final class Prepare {
 
     private static void rehearseVault(Terminal terminal, Path folder, String file) throws IOException {
         String key = folder.resolve("vault.key").toString();
-        String sealed = folder.resolve("sealed").toString();
+        String encrypted = folder.resolve("sealed").toString();
         run(terminal, List.of(List.of("vault", "keygen", "-o", key)));
         String recipient = KeyFile.read(Path.of(key), X25519Identity::parse)
                 .get(0)
@@ -109,11 +109,11 @@ public final class Prepare {
                                     "-r",
                                     recipient,
                                     "-o",
-                                    sealed,
+                                    encrypted,
                                     "--cipher",
                                     suite.cipherName()),
-                            List.of("vault", "decrypt", sealed, "-i", key),
-                            List.of("vault", "decrypt", sealed, "-i", key, "--range", "0-0")));
+                            List.of("vault", "decrypt", encrypted, "-i", key),
+                            List.of("vault", "decrypt", encrypted, "-i", key, "--range", "0-0")));
         }
     }
 

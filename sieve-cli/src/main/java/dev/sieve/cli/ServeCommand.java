@@ -1,9 +1,6 @@
 package dev.sieve.cli;
 
-import dev.sieve.internal.store.Backend;
-
 import dev.sieve.SieveException;
-import dev.sieve.cli.options.DurationConverter;
 import dev.sieve.cli.options.HostPort;
 import dev.sieve.cli.options.KeyOptions;
 import dev.sieve.cli.options.MarkingOptions;
@@ -15,6 +12,7 @@ import dev.sieve.cli.process.Interruption;
 import dev.sieve.cli.vault.Recipients;
 import dev.sieve.cli.vault.SuiteConverter;
 import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.keys.Credentials;
 import dev.sieve.mark.Marking;
@@ -23,9 +21,9 @@ import dev.sieve.server.Metrics;
 import dev.sieve.server.ReceiveHook;
 import dev.sieve.server.ServerBuilder;
 import dev.sieve.server.SieveServer;
-import dev.sieve.vault.internal.file.Sealer;
-import dev.sieve.vault.internal.file.Suite;
 import dev.sieve.vault.internal.backend.EncryptedBackend;
+import dev.sieve.vault.internal.file.Encryptor;
+import dev.sieve.vault.internal.file.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,14 +53,12 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",
-            converter = HostPort.Converter.class,
             description = "Where to listen (default: port 7483 on every address). Port 0 picks a free one.")
     private HostPort listen = new HostPort("", HostPort.NO_PORT);
 
     @Option(
             names = "--advertise",
             paramLabel = "HOST:PORT",
-            converter = HostPort.Converter.class,
             description = "Where a session's further channels go, if not to the address that the client dialled.")
     private @Nullable HostPort advertise;
 
@@ -118,7 +114,6 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(
             names = "--metrics",
             paramLabel = "HOST:PORT",
-            converter = HostPort.Converter.class,
             description = "Serve Prometheus metrics at /metrics there (default host: 127.0.0.1).")
     private @Nullable HostPort metrics;
 
@@ -131,21 +126,18 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(
             names = "--timeout",
             paramLabel = "T",
-            converter = DurationConverter.class,
             description = "Drop a client that is silent this long (default: 1m).")
     private @Nullable Duration timeout;
 
     @Option(
             names = "--grace",
             paramLabel = "T",
-            converter = DurationConverter.class,
             description = "On SIGTERM, let transfers go on this long, then leave them resumable (default: 5s).")
     private @Nullable Duration grace;
 
     @Option(
             names = "--keep-partial",
             paramLabel = "T",
-            converter = DurationConverter.class,
             description = "Sweep away partial files that nobody has resumed for this long (default: 7d).")
     private @Nullable Duration keepPartial;
 
@@ -214,10 +206,11 @@ final class ServeCommand extends ConfiguredCommand {
 
     private ServerBuilder builder(Credentials credentials) throws IOException {
         if (recipients.isEmpty()) return SieveServer.builder(location.folder(), credentials);
-        Sealer sealer = new Sealer(suite == null ? Suite.AGE : suite, Recipients.of("--encrypt-to", recipients));
+        Encryptor encryptor =
+                new Encryptor(suite == null ? Suite.AGE : suite, Recipients.of("--encrypt-to", recipients));
         Backend store = location.openForWriting(terminal.environment());
         closers.push(store::close);
-        return SieveServer.builder(store, EncryptedBackend.encrypting(store, sealer), credentials);
+        return SieveServer.builder(store, EncryptedBackend.encrypting(store, encryptor), credentials);
     }
 
     private void addListeners(ServerBuilder builder) throws SieveException {

@@ -4,7 +4,6 @@ import dev.sieve.SieveException;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.cli.options.BatchOptions;
 import dev.sieve.cli.options.ConnectionOptions;
-import dev.sieve.cli.options.DurationConverter;
 import dev.sieve.cli.options.Remote;
 import dev.sieve.cli.options.SendingOptions;
 import dev.sieve.cli.options.TransferOptions;
@@ -49,21 +48,18 @@ final class WatchCommand extends ConfiguredCommand {
     @Option(
             names = "--settle",
             paramLabel = "T",
-            converter = DurationConverter.class,
             description = "Wait until a file has not changed for this long (default: 2s).")
     private @Nullable Duration settle;
 
     @Option(
             names = "--settle-limit",
             paramLabel = "T",
-            converter = DurationConverter.class,
             description = "Send a file as it stands once it has kept changing for this long, as a log does.")
     private @Nullable Duration settleLimit;
 
     @Option(
             names = "--rescan",
             paramLabel = "T",
-            converter = DurationConverter.class,
             description = "Look this often for changes that gave no event (default: 1m).")
     private @Nullable Duration rescan;
 

@@ -73,13 +73,13 @@ class EdgeTest {
     @Test
     void theFilePassesUntouchedWithItsTransformBesideIt() throws Exception {
         Wire wire = rig.own(new Wire(edge.port()));
-        byte[] sealed = Files.readAllBytes(stored);
+        byte[] encrypted = Files.readAllBytes(stored);
         Wire.Answer whole = wire.get("/a.bin", Owner.authorization(alice));
-        assertThat(whole.body()).isEqualTo(sealed);
+        assertThat(whole.body()).isEqualTo(encrypted);
         assertThat(whole.headers().get("Sieve-Transform")).matches("[\\w-]{43}");
 
         Wire.Answer part = wire.get("/a.bin", Owner.authorization(alice), "Range: bytes=1000-1999");
-        assertThat(part.body()).isEqualTo(Arrays.copyOfRange(sealed, 1000, 2000));
+        assertThat(part.body()).isEqualTo(Arrays.copyOfRange(encrypted, 1000, 2000));
         assertThat(wire.get("/a.bin", Owner.authorization(owner.grant("bob")))
                         .headers()
                         .get("Sieve-Transform"))
@@ -154,10 +154,10 @@ class EdgeTest {
         List<X25519Recipient> recipients = new ArrayList<>(
                 Collections.nCopies(31, X25519Identity.generate().recipient()));
         recipients.add(owner.identity.recipient());
-        Files.write(stored, Owner.seal(Suite.AGE, PLAIN, recipients));
+        Files.write(stored, Owner.encrypt(Suite.AGE, PLAIN, recipients));
         assertThat(owner.fetch(url, alice)).isEqualTo(PLAIN);
         recipients.add(owner.identity.recipient());
-        Files.write(stored, Owner.seal(Suite.AGE, PLAIN, recipients));
+        Files.write(stored, Owner.encrypt(Suite.AGE, PLAIN, recipients));
         assertThat(owner.refusal(4, url, alice)).contains("over 32 recipients");
     }
 
@@ -178,22 +178,22 @@ class EdgeTest {
     void anAlteredFileGivesNoOutput() throws Exception {
         // Its small chunks make the diagnosis quick.
         Path file = owner.store("b.bin", Suite.AES_256_GCM, PLAIN);
-        byte[] sealed = Files.readAllBytes(file);
-        for (int at : new int[] {150_000, sealed.length - 1}) {
-            byte[] altered = sealed.clone();
+        byte[] encrypted = Files.readAllBytes(file);
+        for (int at : new int[] {150_000, encrypted.length - 1}) {
+            byte[] altered = encrypted.clone();
             altered[at] ^= 1;
             Files.write(file, altered);
             assertThat(owner.refusal(5, edge.url() + "/b.bin", alice)).contains("b.bin: its content", "altered");
         }
-        sealed = Files.readAllBytes(stored);
-        for (int length : new int[] {0, 100, 184 + 65_552, sealed.length + 1}) {
-            Files.write(stored, Arrays.copyOf(sealed, length));
+        encrypted = Files.readAllBytes(stored);
+        for (int length : new int[] {0, 100, 184 + 65_552, encrypted.length + 1}) {
+            Files.write(stored, Arrays.copyOf(encrypted, length));
             assertThat(owner.refusal(5, url, alice)).containsAnyOf("truncated", "extended");
         }
     }
 
     @Test
-    void noPathLeadsOutOfTheStoreAndNothingUnsealedIsServed() throws Exception {
+    void noPathLeadsOutOfTheStoreAndNothingUnencryptedIsServed() throws Exception {
         Path outside = Files.copy(stored, rig.root().resolve("outside.age"));
         Files.createSymbolicLink(rig.inbox().resolve("link.age"), outside);
         Files.createSymbolicLink(rig.inbox().resolve("up"), rig.root());
@@ -215,9 +215,9 @@ class EdgeTest {
         assertThat(wire.get("/", asAlice).text()).matches("\\d+ \\d+ a.bin.age\n");
 
         Files.writeString(rig.inbox().resolve("notes"), "a secret left in the clear");
-        Wire.Answer unsealed = wire.get("/notes", asAlice);
-        assertThat(unsealed.status()).isEqualTo(422);
-        assertThat(unsealed.text()).doesNotContain("secret");
+        Wire.Answer unencrypted = wire.get("/notes", asAlice);
+        assertThat(unencrypted.status()).isEqualTo(422);
+        assertThat(unencrypted.text()).doesNotContain("secret");
     }
 
     @Test

@@ -10,8 +10,8 @@ import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.vault.internal.age.Recipient;
 import dev.sieve.vault.internal.age.X25519Identity;
+import dev.sieve.vault.internal.file.Encryptor;
 import dev.sieve.vault.internal.file.Parallelism;
-import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
 import dev.sieve.vault.internal.share.ViewerShare;
 import java.io.ByteArrayInputStream;
@@ -37,21 +37,21 @@ public final class Owner {
         shares = Files.createDirectories(rig.root().resolve("shares"));
     }
 
-    public static byte[] seal(Suite suite, byte[] plain, List<? extends Recipient> recipients) throws IOException {
-        ByteArrayOutputStream sealed = new ByteArrayOutputStream();
-        new Sealer(suite, recipients)
-                .seal(
+    public static byte[] encrypt(Suite suite, byte[] plain, List<? extends Recipient> recipients) throws IOException {
+        ByteArrayOutputStream encrypted = new ByteArrayOutputStream();
+        new Encryptor(suite, recipients)
+                .encrypt(
                         Channels.newChannel(new ByteArrayInputStream(plain)),
-                        Channels.newChannel(sealed),
+                        Channels.newChannel(encrypted),
                         Parallelism.of(1));
-        return sealed.toByteArray();
+        return encrypted.toByteArray();
     }
 
     /** Stores a file, or replaces it as a server would. */
     public Path store(String name, Suite suite, byte[] plain) throws IOException {
         Path file = rig.inbox().resolve(name + suite.extension());
         Files.createDirectories(file.getParent());
-        Path draft = Files.write(rig.root().resolve("draft"), seal(suite, plain, List.of(identity.recipient())));
+        Path draft = Files.write(rig.root().resolve("draft"), encrypt(suite, plain, List.of(identity.recipient())));
         return Files.move(draft, file, ATOMIC_MOVE);
     }
 

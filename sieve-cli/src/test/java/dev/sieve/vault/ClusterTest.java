@@ -40,7 +40,7 @@ class ClusterTest {
         Mongod.assumeInstalled("haproxy");
         List<Mongod> members = startReplicaSet();
         String hosts = members.stream().map(Mongod::address).collect(Collectors.joining(","));
-        SealingSite site = new SealingSite(rig, "mongodb://" + hosts + "/archive?replicaSet=rs0");
+        EncryptingSite site = new EncryptingSite(rig, "mongodb://" + hosts + "/archive?replicaSet=rs0");
         startServers(site);
 
         // New sessions take turns, and one whose channels parted would be refused.
@@ -74,10 +74,11 @@ class ClusterTest {
         assertThat(site.plain("client/first.age")).isEqualTo(Files.readAllBytes(letter));
     }
 
-    private TransferReport send(SealingSite site, Path file, String name, SealingSite.Step fault) throws IOException {
+    private TransferReport send(EncryptingSite site, Path file, String name, EncryptingSite.Step fault)
+            throws IOException {
         TransferReport report = rig.client(
                         site.port,
-                        client -> client.secureChannels(3).retries(5).listener(SealingSite.after(14 << 20, fault)))
+                        client -> client.secureChannels(3).retries(5).listener(EncryptingSite.after(14 << 20, fault)))
                 .send(file, name);
         assertThat(report.files()).isEqualTo(1);
         return report;
@@ -130,7 +131,7 @@ class ClusterTest {
         }
     }
 
-    private void startServers(SealingSite site) throws Exception {
+    private void startServers(EncryptingSite site) throws Exception {
         ProcessBuilder haproxy = new ProcessBuilder(
                         "haproxy", "-db", "-f", EXAMPLE.resolve("haproxy.cfg").toString())
                 .redirectErrorStream(true)

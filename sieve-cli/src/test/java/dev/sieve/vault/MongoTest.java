@@ -41,7 +41,7 @@ class MongoTest {
     void filesPassBothWaysWithMongofilesAndAge() throws Exception {
         Mongod.assumeInstalled("mongofiles");
         Mongod.assumeInstalled("age");
-        SealingSite site = new SealingSite(rig, SealingSite.Kind.DATABASE).serve(server -> server);
+        EncryptingSite site = new EncryptingSite(rig, EncryptingSite.Kind.DATABASE).serve(server -> server);
         Path key = Files.writeString(rig.root().resolve("key"), site.key.exposeText() + "\n");
         Path file = rig.write("in/f", Rig.randomBytes(1, 700_000));
         site.sendAll();
@@ -78,13 +78,13 @@ class MongoTest {
         new Thread(starting).start();
         Mongod mongod = rig.own(Mongod.start());
         String uri = mongod.newDatabase();
-        SealingSite site = impatientSite(uri).serve(server -> server);
+        EncryptingSite site = impatientSite(uri).serve(server -> server);
         rig.write("before", "acknowledged");
         site.sendAll();
         Path file = rig.write("during", Rig.randomBytes(2, 20 << 20));
         SieveClient client = rig.client(
                 site.port,
-                builder -> builder.listener(SealingSite.after(14 << 20, () -> {
+                builder -> builder.listener(EncryptingSite.after(14 << 20, () -> {
                     ClusterTest.awaitChunks(uri, 2);
                     mongod.kill();
                 })));
@@ -171,11 +171,11 @@ class MongoTest {
     }
 
     /** Its store soon gives up on a lost database. That limit also binds its first connection, which may take longer. */
-    private SealingSite impatientSite(String uri) throws Exception {
-        AtomicReference<SealingSite> site = new AtomicReference<>();
+    private EncryptingSite impatientSite(String uri) throws Exception {
+        AtomicReference<EncryptingSite> site = new AtomicReference<>();
         Rig.await("the store connects", () -> {
             try {
-                site.set(new SealingSite(rig, uri + "?serverSelectionTimeoutMS=300"));
+                site.set(new EncryptingSite(rig, uri + "?serverSelectionTimeoutMS=300"));
                 return true;
             } catch (SieveException late) {
                 assertThat(late).hasMessageContaining("no primary answers");

@@ -25,13 +25,13 @@ class OtherToolsTest {
 
     private Path key;
     private String recipient;
-    private Path sealed;
+    private Path encrypted;
     private Path opened;
 
     @BeforeEach
     void makeKey() throws Exception {
         key = rig.root().resolve("key");
-        sealed = rig.root().resolve("sealed");
+        encrypted = rig.root().resolve("sealed");
         opened = rig.root().resolve("opened");
         recipient = run("vault", "keygen", "-o", key).strip();
     }
@@ -44,15 +44,15 @@ class OtherToolsTest {
         String theirRecipient = run("vault", "keygen", "-y", theirs).strip();
         for (int size : SIZES) {
             Path plain = rig.write("plain", Rig.randomBytes(size, size));
-            run("vault", "encrypt", plain, "-r", recipient, "-r", theirRecipient, "-o", sealed);
+            run("vault", "encrypt", plain, "-r", recipient, "-r", theirRecipient, "-o", encrypted);
             Files.write(opened, new byte[0]); // Some versions of age make no file for no bytes.
-            Programs.run("age", "-d", "-i", theirs, "-o", opened, sealed);
+            Programs.run("age", "-d", "-i", theirs, "-o", opened, encrypted);
             assertThat(opened).hasSameBinaryContentAs(plain);
 
             for (String armour : List.of("--armor=false", "--armor=true")) {
                 Files.delete(opened);
-                Programs.run("age", armour, "-r", theirRecipient, "-r", recipient, "-o", sealed, plain);
-                run("vault", "decrypt", sealed, "-i", key, "-o", opened);
+                Programs.run("age", armour, "-r", theirRecipient, "-r", recipient, "-o", encrypted, plain);
+                run("vault", "decrypt", encrypted, "-i", key, "-o", opened);
                 assertThat(opened).hasSameBinaryContentAs(plain);
             }
         }
@@ -61,7 +61,7 @@ class OtherToolsTest {
     @Test
     void ageOpensAFileWithAPassphrase() throws Exception {
         Path plain = rig.write("plain", "text");
-        run("vault", "encrypt", plain, "--passphrase-file", rig.write("phrase", "caf\u00e9\n"), "-o", sealed);
+        run("vault", "encrypt", plain, "--passphrase-file", rig.write("phrase", "caf\u00e9\n"), "-o", encrypted);
         Programs.run("age", "--version");
         Programs.run("script", "--version");
 
@@ -85,10 +85,10 @@ class OtherToolsTest {
                 Programs.run("sh", "-c", probe).equals("present\n"), "needs python3 with cryptography 50 and PyNaCl");
         for (int size : SIZES) {
             Path plain = rig.write("plain", Rig.randomBytes(size, size));
-            run("vault", "encrypt", plain, "-r", recipient, "--cipher", cipher, "-o", sealed);
+            run("vault", "encrypt", plain, "-r", recipient, "--cipher", cipher, "-o", encrypted);
             Files.deleteIfExists(opened);
 
-            Programs.run("python3", "../examples/open_container.py", sealed, key, opened);
+            Programs.run("python3", "../examples/open_container.py", encrypted, key, opened);
 
             assertThat(opened).hasSameBinaryContentAs(plain);
         }

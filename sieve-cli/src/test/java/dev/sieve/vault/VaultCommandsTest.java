@@ -37,17 +37,17 @@ class VaultCommandsTest {
     private Path key;
     private String recipient;
     private Path plain;
-    private Path sealed;
+    private Path encrypted;
     private Path out;
 
     @BeforeEach
-    void sealOne() throws IOException {
+    void encryptOne() throws IOException {
         plain = rig.write("plain", PLAIN);
         key = rig.source().resolve("key");
-        sealed = rig.source().resolve("sealed");
+        encrypted = rig.source().resolve("sealed");
         out = Files.createDirectories(rig.inbox()).resolve("out");
         recipient = done("keygen", "-o", key).out().strip();
-        done("encrypt", plain, "-r", recipient, "-o", sealed);
+        done("encrypt", plain, "-r", recipient, "-o", encrypted);
     }
 
     @Test
@@ -55,7 +55,7 @@ class VaultCommandsTest {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(key)))
                 .isEqualTo("rw-------");
         fails(2, "would lose its files", "keygen", "-o", key);
-        fails(2, "would replace a file that this command reads", "decrypt", sealed, "-i", key, "-o", key);
+        fails(2, "would replace a file that this command reads", "decrypt", encrypted, "-i", key, "-o", key);
         assertThat(done("keygen", "-y", key).out()).isEqualTo(recipient + "\n");
     }
 
@@ -71,7 +71,7 @@ class VaultCommandsTest {
                 PLAIN,
                 Cli.run(Map.of(), piped, "vault", "decrypt", "-", "-i", key, "-o", "-")
                         .rawOut());
-        done("decrypt", Files.write(sealed, piped), "-i", second, "-o", out, "--threads", 3);
+        done("decrypt", Files.write(encrypted, piped), "-i", second, "-o", out, "--threads", 3);
 
         assertArrayEquals(PLAIN, Files.readAllBytes(out));
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(out)))
@@ -80,14 +80,14 @@ class VaultCommandsTest {
 
     @Test
     void aPassphraseComesFromAFileOrTheEnvironment() throws IOException {
-        done("encrypt", plain, "--passphrase-file", rig.write("phrase", "\ufeffcaf\u00e9 noir\r\n"), "-o", sealed);
+        done("encrypt", plain, "--passphrase-file", rig.write("phrase", "\ufeffcaf\u00e9 noir\r\n"), "-o", encrypted);
 
         Finished opened =
-                Cli.run(Map.of("SIEVE_PASSPHRASE", "caf\u00e9 noir"), new byte[0], "vault", "decrypt", sealed);
+                Cli.run(Map.of("SIEVE_PASSPHRASE", "caf\u00e9 noir"), new byte[0], "vault", "decrypt", encrypted);
 
         assertArrayEquals(PLAIN, opened.rawOut());
-        fails(2, "--passphrase-file", "decrypt", sealed, "-o", out);
-        fails(4, "it was encrypted with a passphrase", "decrypt", sealed, "-i", key, "-o", out);
+        fails(2, "--passphrase-file", "decrypt", encrypted, "-o", out);
+        fails(4, "it was encrypted with a passphrase", "decrypt", encrypted, "-i", key, "-o", out);
     }
 
     @Test
@@ -99,13 +99,13 @@ class VaultCommandsTest {
     @ParameterizedTest
     @CsvSource({"0-0,0,1", "65535-65536,65535,65537", "64K-,65536,200000", "199999-9G,199999,200000"})
     void aRangeIsTheSameFromAFileAPipeAndArmour(String range, int from, int to) throws IOException {
-        byte[] file = Files.readAllBytes(sealed);
+        byte[] file = Files.readAllBytes(encrypted);
         Path armoured = rig.write(
                 "armoured",
                 "\ufeff\r\n-----BEGIN AGE ENCRYPTED FILE-----\r\n"
                         + Base64.getMimeEncoder(64, new byte[] {'\r', '\n'}).encodeToString(file)
                         + "\r\n-----END AGE ENCRYPTED FILE-----");
-        for (Object input : List.of(sealed, "-", armoured)) {
+        for (Object input : List.of(encrypted, "-", armoured)) {
             Finished part = Cli.run(Map.of(), file, "vault", "decrypt", input, "-i", key, "--range", range);
             assertArrayEquals(Arrays.copyOfRange(PLAIN, from, to), part.rawOut(), part.err());
         }
@@ -115,25 +115,26 @@ class VaultCommandsTest {
     void aRangeCountsFromTheEndOrIsRefused() throws IOException {
         assertArrayEquals(
                 Arrays.copyOfRange(PLAIN, 199_990, 200_000),
-                done("decrypt", sealed, "-i", key, "--range", "-10").rawOut());
-        fails(2, "there are 200000", "decrypt", sealed, "-i", key, "--range", "200000-", "-o", out);
-        fails(2, "holds no byte", "decrypt", sealed, "-i", key, "--range", "5-4", "-o", out);
-        fails(2, "is not a range", "decrypt", sealed, "-i", key, "--range", "5", "-o", out);
+                done("decrypt", encrypted, "-i", key, "--range", "-10").rawOut());
+        fails(2, "there are 200000", "decrypt", encrypted, "-i", key, "--range", "200000-", "-o", out);
+        fails(2, "holds no byte", "decrypt", encrypted, "-i", key, "--range", "5-4", "-o", out);
+        fails(2, "is not a range", "decrypt", encrypted, "-i", key, "--range", "5", "-o", out);
     }
 
     @Test
     void aFailureSaysWhichAndLeavesWhatWasThere() throws IOException {
         Path other = rig.source().resolve("other");
         done("keygen", "-o", other);
-        fails(4, "sealed: wrong key", "decrypt", sealed, "-i", other, "-o", out);
-        byte[] file = Files.readAllBytes(sealed);
-        Files.write(sealed, Arrays.copyOf(file, file.length + 1));
-        fails(5, "sealed: its content is extended", "decrypt", sealed, "-i", key, "-o", out);
-        Files.write(sealed, Arrays.copyOf(file, file.length - 1));
-        fails(5, "is truncated", "decrypt", sealed, "-i", key, "-o", out);
-        fails(5, "is truncated", "decrypt", sealed, "-i", key, "-o", out, "--range", "0-9");
+        fails(4, "sealed: wrong key", "decrypt", encrypted, "-i", other, "-o", out);
+        byte[] file = Files.readAllBytes(encrypted);
+        Files.write(encrypted, Arrays.copyOf(file, file.length + 1));
+        fails(5, "sealed: its content is extended", "decrypt", encrypted, "-i", key, "-o", out);
+        Files.write(encrypted, Arrays.copyOf(file, file.length - 1));
+        fails(5, "is truncated", "decrypt", encrypted, "-i", key, "-o", out);
+        fails(5, "is truncated", "decrypt", encrypted, "-i", key, "-o", out, "--range", "0-9");
 
-        assertThat(vault("decrypt", sealed, "-i", key, "-o", plain).exitCode()).isEqualTo(5);
+        assertThat(vault("decrypt", encrypted, "-i", key, "-o", plain).exitCode())
+                .isEqualTo(5);
         assertArrayEquals(PLAIN, Files.readAllBytes(plain));
     }
 
@@ -150,19 +151,19 @@ class VaultCommandsTest {
         fails(2, "would replace", "encrypt", plain, "-r", recipient, "-o", plain);
         fails(1, "no such file", "encrypt", rig.source().resolve("none"), "-r", recipient, "-o", out);
         fails(7, "cannot write", "encrypt", plain, "-r", recipient, "-o", out.resolve("below"));
-        fails(2, "-i KEY", "decrypt", sealed, "-o", out);
+        fails(2, "-i KEY", "decrypt", encrypted, "-o", out);
     }
 
     @Test
     void aLinkStaysALinkAndAFullDeviceIsReported() throws IOException {
         Path link = Files.createSymbolicLink(rig.source().resolve("link"), out);
-        done("decrypt", sealed, "-i", key, "-o", link);
+        done("decrypt", encrypted, "-i", key, "-o", link);
         assertThat(link).isSymbolicLink();
         assertArrayEquals(PLAIN, Files.readAllBytes(out));
         Files.delete(out);
 
         assumeTrue(Files.exists(Path.of("/dev/full")), "needs /dev/full");
-        fails(7, "no space", "decrypt", sealed, "-i", key, "-o", "/dev/full");
+        fails(7, "no space", "decrypt", encrypted, "-i", key, "-o", "/dev/full");
     }
 
     @Test
@@ -170,10 +171,10 @@ class VaultCommandsTest {
         assumeTrue(Files.isDirectory(Path.of("/proc/self/fd")), "needs /proc");
         Path log = rig.write("log", "kept");
         try (FileChannel reading = FileChannel.open(log)) {
-            fails(7, "not open for writing", "decrypt", sealed, "-i", key, "-o", descriptorOf(log));
+            fails(7, "not open for writing", "decrypt", encrypted, "-i", key, "-o", descriptorOf(log));
         }
         try (FileChannel appending = FileChannel.open(log, StandardOpenOption.APPEND)) {
-            done("decrypt", sealed, "-i", key, "-o", descriptorOf(log));
+            done("decrypt", encrypted, "-i", key, "-o", descriptorOf(log));
         }
         assertThat(Files.readAllBytes(log)).startsWith('k', 'e', 'p', 't').hasSize(4 + PLAIN.length);
     }

@@ -123,9 +123,9 @@ class VaultServeTest {
 
     @Test
     void onlyVerifiedChunksAreReleased() throws IOException {
-        byte[] sealed = Files.readAllBytes(stored);
-        sealed[500_000] ^= 1;
-        Files.write(stored, sealed);
+        byte[] encrypted = Files.readAllBytes(stored);
+        encrypted[500_000] ^= 1;
+        Files.write(stored, encrypted);
         assertRange(film, "600000-700000", 600_000, 700_000);
         Answer damaged = wire.get(film, "Range: bytes=490000-");
         assertThat(damaged.status()).isEqualTo(500);

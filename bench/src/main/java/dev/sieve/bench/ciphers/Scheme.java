@@ -2,9 +2,9 @@ package dev.sieve.bench.ciphers;
 
 import dev.sieve.bench.Region;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.file.Opener;
+import dev.sieve.vault.internal.file.Decryptor;
+import dev.sieve.vault.internal.file.Encryptor;
 import dev.sieve.vault.internal.file.Parallelism;
-import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
 import java.io.IOException;
 import java.nio.channels.ReadableByteChannel;
@@ -60,12 +60,12 @@ interface Scheme {
 
         @Override
         public void encrypt(ReadableByteChannel plain, WritableByteChannel out) throws IOException {
-            new Sealer(suite, List.of(identity.recipient())).seal(plain, out, Parallelism.of(1));
+            new Encryptor(suite, List.of(identity.recipient())).encrypt(plain, out, Parallelism.of(1));
         }
 
         @Override
         public void decrypt(ReadableByteChannel stored, WritableByteChannel out, long plainBytes) throws IOException {
-            new Opener(stored).open(List.of(identity), out, Parallelism.of(1));
+            new Decryptor(stored).decrypt(List.of(identity), out, Parallelism.of(1));
         }
 
         @Override

@@ -42,14 +42,14 @@ final class RsaSplit extends Rewriting {
     @Override
     public byte[] protect(byte[] plain) throws IOException {
         int blocks = (plain.length + PLAIN_BLOCK_BYTES - 1) / PLAIN_BLOCK_BYTES;
-        ByteBuffer sealed = ByteBuffer.allocate(blocks * NativeRsa.BLOCK_BYTES);
+        ByteBuffer encrypted = ByteBuffer.allocate(blocks * NativeRsa.BLOCK_BYTES);
         ByteBuffer block = ByteBuffer.allocateDirect(NativeRsa.BLOCK_BYTES);
         for (int at = 0; at < plain.length; at += PLAIN_BLOCK_BYTES) {
             int length = Math.min(PLAIN_BLOCK_BYTES, plain.length - at);
             owner.padAndEncrypt(block.clear().put(0, plain, at, length), length);
-            sealed.put(block);
+            encrypted.put(block);
         }
-        return sealed.array();
+        return encrypted.array();
     }
 
     @Override
@@ -65,12 +65,12 @@ final class RsaSplit extends Rewriting {
 
     @Override
     public byte[] view(String origin, String name) throws IOException, GeneralSecurityException {
-        byte[] sealed = Form.download(origin, name);
+        byte[] encrypted = Form.download(origin, name);
         Cipher cipher = Cipher.getInstance("RSA/ECB/PKCS1Padding");
         cipher.init(Cipher.DECRYPT_MODE, viewer);
         ByteArrayOutputStream plain = new ByteArrayOutputStream();
-        for (int at = 0; at < sealed.length; at += NativeRsa.BLOCK_BYTES) {
-            plain.writeBytes(cipher.doFinal(sealed, at, NativeRsa.BLOCK_BYTES));
+        for (int at = 0; at < encrypted.length; at += NativeRsa.BLOCK_BYTES) {
+            plain.writeBytes(cipher.doFinal(encrypted, at, NativeRsa.BLOCK_BYTES));
         }
         return plain.toByteArray();
     }

@@ -12,8 +12,8 @@ import dev.sieve.http.internal.server.Site;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.OpenFile;
 import dev.sieve.vault.internal.age.X25519Identity;
+import dev.sieve.vault.internal.file.Encryptor;
 import dev.sieve.vault.internal.file.Parallelism;
-import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
 import dev.sieve.vault.internal.share.Grant;
 import java.io.ByteArrayInputStream;
@@ -41,13 +41,13 @@ final class SplitKey implements Form {
 
     @Override
     public byte[] protect(byte[] plain) throws IOException {
-        ByteArrayOutputStream sealed = new ByteArrayOutputStream();
-        new Sealer(Suite.AGE, List.of(collection.recipient()))
-                .seal(
+        ByteArrayOutputStream encrypted = new ByteArrayOutputStream();
+        new Encryptor(Suite.AGE, List.of(collection.recipient()))
+                .encrypt(
                         Channels.newChannel(new ByteArrayInputStream(plain)),
-                        Channels.newChannel(sealed),
+                        Channels.newChannel(encrypted),
                         Parallelism.of(1));
-        return sealed.toByteArray();
+        return encrypted.toByteArray();
     }
 
     @Override

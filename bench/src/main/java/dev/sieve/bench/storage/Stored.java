@@ -6,7 +6,7 @@ import dev.sieve.bench.Region;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.OpenFile;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.file.Opener;
+import dev.sieve.vault.internal.file.Decryptor;
 import dev.sieve.vault.internal.file.Parallelism;
 import dev.sieve.vault.internal.file.PlainView;
 import java.io.IOException;
@@ -22,13 +22,13 @@ record Stored(Method method, Backend store, List<X25519Identity> keys) implement
         try (OpenFile item = store.open(name);
                 ReadableByteChannel stored = item.read(0, item.size())) {
             if (method.kind == Method.Kind.CHUNKED) {
-                new Opener(stored).open(keys, out, oneThread);
+                new Decryptor(stored).decrypt(keys, out, oneThread);
                 return;
             }
-            try (Region sealed = new Region(item.size());
+            try (Region encrypted = new Region(item.size());
                     Region plain = new Region(item.size())) {
-                Region.copy(stored, sealed.writer());
-                new Opener(sealed.reader()).open(keys, plain.writer(), oneThread);
+                Region.copy(stored, encrypted.writer());
+                new Decryptor(encrypted.reader()).decrypt(keys, plain.writer(), oneThread);
                 Region.copy(plain.reader(), out);
             }
         }

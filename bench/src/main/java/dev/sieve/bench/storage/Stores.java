@@ -14,8 +14,8 @@ import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.Upload;
 import dev.sieve.stores.internal.MongoBackend;
 import dev.sieve.vault.internal.age.X25519Identity;
+import dev.sieve.vault.internal.file.Encryptor;
 import dev.sieve.vault.internal.file.Parallelism;
-import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
 import java.io.Closeable;
 import java.io.IOException;
@@ -67,15 +67,15 @@ final class Stores implements Closeable {
     void put(String name, Plaintext text, List<Method> methods) throws IOException {
         Path file = scratch.folder(Method.WHOLE.store()).resolve(name);
         try (FileChannel out = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            new Sealer(Suite.AGE, List.of(identity.recipient())).seal(text.reader(), out, Parallelism.allCores());
+            new Encryptor(Suite.AGE, List.of(identity.recipient())).encrypt(text.reader(), out, Parallelism.allCores());
             out.force(true);
         }
         Set<String> filled = new HashSet<>();
         for (Method method : methods) {
             if (!method.inDatabase || !filled.add(method.store())) continue;
             try (Backend store = open(method, location(method), true);
-                    FileChannel sealed = FileChannel.open(file)) {
-                copy(sealed, store, name);
+                    FileChannel encrypted = FileChannel.open(file)) {
+                copy(encrypted, store, name);
             }
         }
     }

@@ -5,9 +5,9 @@ import dev.sieve.bench.Readings;
 import dev.sieve.bench.Region;
 import dev.sieve.bench.Texts;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.file.Opener;
+import dev.sieve.vault.internal.file.Decryptor;
+import dev.sieve.vault.internal.file.Encryptor;
 import dev.sieve.vault.internal.file.Parallelism;
-import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
@@ -25,7 +25,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** An iteration seals and opens a text from memory to memory, once with each parallelism, so that they take turns. */
+/** An iteration encrypts and opens a text from memory to memory, once with each parallelism, so that they take turns. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SingleShotTime)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
@@ -46,7 +46,7 @@ public class ThreadsBenchmark {
     private final List<Parallelism> order = new ArrayList<>(arms());
     private Plaintext text;
     private Region plain;
-    private Region sealed;
+    private Region encrypted;
     private Region opened;
 
     /** Returns one thread, all cores with each batch, and the paper's four threads. */
@@ -63,7 +63,7 @@ public class ThreadsBenchmark {
     public void fill() throws IOException {
         text = Plaintext.ofMegabytes(megabytes);
         plain = new Region(text.bytes());
-        sealed = new Region(suite.sealedPayloadBytes(text.bytes()) + Texts.MEGABYTE);
+        encrypted = new Region(suite.encryptedPayloadBytes(text.bytes()) + Texts.MEGABYTE);
         opened = new Region(text.bytes());
         Region.copy(text.reader(), plain.writer());
     }
@@ -73,9 +73,9 @@ public class ThreadsBenchmark {
         for (Parallelism arm : order) {
             System.gc(); // Frees the batches of the last arm.
             long start = System.nanoTime();
-            new Sealer(suite, List.of(identity.recipient())).seal(plain.reader(), sealed.writer(), arm);
+            new Encryptor(suite, List.of(identity.recipient())).encrypt(plain.reader(), encrypted.writer(), arm);
             long middle = System.nanoTime();
-            new Opener(sealed.reader()).open(List.of(identity), opened.writer(), arm);
+            new Decryptor(encrypted.reader()).decrypt(List.of(identity), opened.writer(), arm);
             Readings.add("open " + arm, (System.nanoTime() - middle) / 1e6, "ms");
             Readings.add("seal " + arm, (middle - start) / 1e6, "ms");
             try (WritableByteChannel checker = text.checker()) {
@@ -87,6 +87,6 @@ public class ThreadsBenchmark {
 
     @TearDown(Level.Trial)
     public void free() {
-        List.of(plain, sealed, opened).forEach(Region::close);
+        List.of(plain, encrypted, opened).forEach(Region::close);
     }
 }

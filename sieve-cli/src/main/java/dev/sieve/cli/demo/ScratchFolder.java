@@ -3,8 +3,7 @@ package dev.sieve.cli.demo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** A temporary folder, for its owner alone, that goes with all that is in it. */
 public record ScratchFolder(Path path) implements AutoCloseable {
@@ -14,8 +13,6 @@ public record ScratchFolder(Path path) implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (Stream<Path> all = Files.walk(path)) {
-            for (Path each : all.sorted(Comparator.reverseOrder()).toList()) Files.delete(each);
-        }
+        PathUtils.deleteDirectory(path);
     }
 }

@@ -1,6 +1,6 @@
 package dev.sieve.cli.demo;
 
-import io.netty.util.concurrent.DefaultThreadFactory;
+import dev.sieve.internal.os.Workers;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -10,19 +10,17 @@ import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import org.apache.commons.io.input.TeeInputStream;
 
 /** An eavesdropper on loopback: it passes connections on to a server, and records all that goes either way. */
 final class Wiretap implements AutoCloseable {
     /** One connection. */
     record Recording(ByteArrayOutputStream toServer, ByteArrayOutputStream toClient) {}
 
-    private static final int BUFFER_BYTES = 16 * 1024;
-
     private final InetSocketAddress server;
     private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
     private final List<Recording> recordings = new CopyOnWriteArrayList<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(new DefaultThreadFactory("sieve-tap", true));
+    private final ExecutorService threads = Workers.unbounded("sieve-tap");
 
     Wiretap(InetSocketAddress server) throws IOException {
         this.server = server;
@@ -53,16 +51,11 @@ final class Wiretap implements AutoCloseable {
     }
 
     private static void pass(Socket from, Socket to, ByteArrayOutputStream record) {
-        byte[] buffer = new byte[BUFFER_BYTES];
+
         try (from;
                 to) {
             to.setTcpNoDelay(true);
-            for (int length = from.getInputStream().read(buffer);
-                    length >= 0;
-                    length = from.getInputStream().read(buffer)) {
-                record.write(buffer, 0, length);
-                to.getOutputStream().write(buffer, 0, length);
-            }
+            new TeeInputStream(from.getInputStream(), record).transferTo(to.getOutputStream());
         } catch (IOException closed) {
             // Either end may hang up.
         }

@@ -24,7 +24,6 @@ public final class BatchOptions {
     @Option(
             names = "--batch-timeout",
             paramLabel = "T",
-            converter = DurationConverter.class,
             description = "Under the size rule, send a short batch once its oldest file has waited this long.")
     private @Nullable Duration timeout;
 

@@ -22,7 +22,6 @@ public final class ConnectionOptions {
     @Option(
             names = "--timeout",
             paramLabel = "T",
-            converter = DurationConverter.class,
             description = "Give up when the server is silent this long (default: 1m).")
     private @Nullable Duration timeout;
 

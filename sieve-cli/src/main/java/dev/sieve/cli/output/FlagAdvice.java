@@ -3,10 +3,10 @@ package dev.sieve.cli.output;
 import dev.sieve.internal.text.Remedy;
 
 /** Rewords the libraries' advice with the command's flags. It works on text, because a server's advice arrives as text. */
-public final class FlagAdvice {
+final class FlagAdvice {
     private FlagAdvice() {}
 
-    public static String reword(String message) {
+    static String reword(String message) {
         String reworded = message;
         for (Remedy remedy : Remedy.values()) reworded = reworded.replace(remedy.toString(), withFlags(remedy));
         return reworded;

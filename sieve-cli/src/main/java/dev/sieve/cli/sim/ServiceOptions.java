@@ -1,7 +1,6 @@
 package dev.sieve.cli.sim;
 
 import dev.sieve.SieveException;
-import dev.sieve.cli.options.DurationConverter;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.sim.Service;
@@ -18,25 +17,13 @@ import picocli.CommandLine.TypeConversionException;
 final class ServiceOptions {
     private static final double DEFAULT_VARIATION = 0.5;
 
-    @Option(
-            names = "--setup-time",
-            paramLabel = "T",
-            converter = DurationConverter.class,
-            description = "Time for each transfer (default: 778.25ms).")
+    @Option(names = "--setup-time", paramLabel = "T", description = "Time for each transfer (default: 778.25ms).")
     private @Nullable Duration setupTime;
 
-    @Option(
-            names = "--file-time",
-            paramLabel = "T",
-            converter = DurationConverter.class,
-            description = "Time for each file (default: 154.75ms).")
+    @Option(names = "--file-time", paramLabel = "T", description = "Time for each file (default: 154.75ms).")
     private @Nullable Duration fileTime;
 
-    @Option(
-            names = "--mb-time",
-            paramLabel = "T",
-            converter = DurationConverter.class,
-            description = "Time for each megabyte (default: 0).")
+    @Option(names = "--mb-time", paramLabel = "T", description = "Time for each megabyte (default: 0).")
     private @Nullable Duration megabyteTime;
 
     @Option(

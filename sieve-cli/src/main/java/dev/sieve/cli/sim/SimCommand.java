@@ -4,7 +4,6 @@ import dev.sieve.SieveException;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.batch.BatchRule.Kind;
 import dev.sieve.cli.options.BatchOptions;
-import dev.sieve.cli.options.DurationConverter;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.sim.Arrivals;
@@ -96,7 +95,6 @@ public final class SimCommand implements Callable<Integer> {
     @Option(
             names = "--target",
             paramLabel = "T",
-            converter = DurationConverter.class,
             description = "Recommend the rule that meets this turnaround with the fewest transfers.")
     private @Nullable Duration target;
 

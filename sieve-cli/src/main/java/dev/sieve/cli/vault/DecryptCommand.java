@@ -5,7 +5,7 @@ import dev.sieve.vault.internal.age.Damage;
 import dev.sieve.vault.internal.age.Identity;
 import dev.sieve.vault.internal.age.Passphrase;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.file.Opener;
+import dev.sieve.vault.internal.file.Decryptor;
 import dev.sieve.vault.internal.file.Parallelism;
 import dev.sieve.vault.internal.file.Span;
 import java.io.IOException;
@@ -40,20 +40,20 @@ final class DecryptCommand extends FilterCommand {
     @Override
     void run(ReadableByteChannel in, Parallelism parallelism) throws IOException {
         Span span = range == null ? null : Span.parse(range);
-        Opener opener = new Opener(in);
+        Decryptor decryptor = new Decryptor(in);
         // Keys that were given come first, so that a job with keys never stops to ask for a passphrase.
         boolean byPassphrase = identities.files().isEmpty()
-                ? opener.envelope().needsPassphrase() || !passphrase.files().isEmpty()
-                : opener.envelope().needsPassphrase() && !passphrase.files().isEmpty();
-        if (byPassphrase && !opener.envelope().needsPassphrase()) {
+                ? decryptor.envelope().needsPassphrase() || !passphrase.files().isEmpty()
+                : decryptor.envelope().needsPassphrase() && !passphrase.files().isEmpty();
+        if (byPassphrase && !decryptor.envelope().needsPassphrase()) {
             throw Damage.wrongKey("wrong key: it was encrypted for a recipient, not with a passphrase; give -i KEY");
         }
         List<X25519Identity> keys = byPassphrase ? List.of() : identities.read();
         try (Output out = openOutput(true, identities.files());
                 Passphrase phrase = byPassphrase ? passphrase.read(terminal, false) : null) {
             List<? extends Identity> unlocking = phrase == null ? keys : List.of(phrase);
-            if (span == null) opener.open(unlocking, out, parallelism);
-            else opener.open(unlocking, span, out, parallelism);
+            if (span == null) decryptor.decrypt(unlocking, out, parallelism);
+            else decryptor.decrypt(unlocking, span, out, parallelism);
             out.commit();
         } finally {
             keys.forEach(X25519Identity::close);

@@ -4,8 +4,8 @@ import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.vault.internal.age.Passphrase;
 import dev.sieve.vault.internal.age.X25519Recipient;
+import dev.sieve.vault.internal.file.Encryptor;
 import dev.sieve.vault.internal.file.Parallelism;
-import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
 import java.io.IOException;
 import java.nio.channels.ReadableByteChannel;
@@ -57,7 +57,7 @@ final class EncryptCommand extends FilterCommand {
         List<X25519Recipient> keys = Recipients.of("-r", recipients);
         try (Output out = openOutput(false, recipients.stream().map(Path::of).toList());
                 Passphrase phrase = wantsPassphrase ? passphrase.read(terminal, true) : null) {
-            new Sealer(suite, phrase == null ? keys : List.of(phrase)).seal(in, out, parallelism);
+            new Encryptor(suite, phrase == null ? keys : List.of(phrase)).encrypt(in, out, parallelism);
             out.commit();
         }
     }

@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,10 +21,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** What encrypting and decrypting share: one input, one output, and failures that name the input. */
-@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100, footerHeading = "%nExamples:%n")
-abstract class FilterCommand implements Callable<Integer> {
-    final Terminal terminal;
-
+@Command(abbreviateSynopsis = true, footerHeading = "%nExamples:%n")
+abstract class FilterCommand extends Subcommand {
     @Parameters(paramLabel = "FILE", arity = "0..1", description = "The input (default: -, standard input).")
     private String file = "-";
 
@@ -42,7 +39,7 @@ abstract class FilterCommand implements Callable<Integer> {
     PassphraseOptions passphrase = new PassphraseOptions();
 
     FilterCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     /** The input is a {@link FileChannel} only if it is a regular file. */

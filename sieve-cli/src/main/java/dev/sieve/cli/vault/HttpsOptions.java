@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /** The keys of a server that can do without TLS on loopback. */
-public final class HttpsOptions {
+final class HttpsOptions {
     @Mixin
     private KeyOptions keys = new KeyOptions();
 
     /** Returns null if none were given. */
-    public @Nullable Credentials load(Map<String, String> environment) throws SieveException {
+    @Nullable
+    Credentials load(Map<String, String> environment) throws SieveException {
         if (!keys.areGiven()) return null;
         Credentials credentials = keys.load(environment);
         credentials.checkUsableAs(true);

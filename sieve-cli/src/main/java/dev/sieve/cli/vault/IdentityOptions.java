@@ -10,7 +10,7 @@ import java.util.List;
 import picocli.CommandLine.Option;
 
 /** The secret keys that open files. */
-public final class IdentityOptions {
+final class IdentityOptions {
     @Option(
             names = {"-i", "--identity"},
             paramLabel = "KEY",
@@ -22,7 +22,7 @@ public final class IdentityOptions {
     }
 
     /** Returns at least one, for the caller to close. */
-    public List<X25519Identity> read() throws SieveException {
+    List<X25519Identity> read() throws SieveException {
         if (files.isEmpty()) throw Usage.error("a secret key is needed; give its file with -i KEY");
         List<X25519Identity> identities = new ArrayList<>();
         for (Path file : files) identities.addAll(KeyFile.read(file, X25519Identity::parse));

@@ -8,7 +8,6 @@ import dev.sieve.vault.internal.age.X25519Identity;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,13 +15,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "keygen",
         description = "Make an age identity, and print its recipient. Without the key, its files are lost for good.",
-        sortOptions = false,
-        usageHelpWidth = 100,
-        footerHeading = "%nExample:%n",
         footer = "  sieve vault keygen -o vault.key > vault.pub")
-final class KeygenCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+final class KeygenCommand extends Subcommand {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "KEY",
@@ -36,7 +30,7 @@ final class KeygenCommand implements Callable<Integer> {
     private @Nullable Path existing;
 
     KeygenCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override

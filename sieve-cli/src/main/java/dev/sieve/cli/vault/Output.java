@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where {@code -o} leads: a file that appears only on {@link #commit}, or else a pipe, a device or standard output. */
-public final class Output implements WritableByteChannel {
+final class Output implements WritableByteChannel {
     private final String name;
     private final WritableByteChannel channel;
     private final boolean owned;
@@ -35,7 +35,7 @@ public final class Output implements WritableByteChannel {
      * @param plaintext whether a new file is for its owner alone
      * @param needed the files that the command reads, which it must not replace
      */
-    public static Output open(Terminal terminal, @Nullable String name, boolean plaintext, List<Path> needed)
+    static Output open(Terminal terminal, @Nullable String name, boolean plaintext, List<Path> needed)
             throws SieveException {
         if (name == null || name.equals("-") || name.equals("/dev/stdout")) {
             if (name == null && !plaintext && terminal.outIsTerminal()) {
@@ -57,7 +57,7 @@ public final class Output implements WritableByteChannel {
         }
     }
 
-    public static SieveException cannotWrite(String name, IOException failure) {
+    static SieveException cannotWrite(String name, IOException failure) {
         if (failure instanceof SieveException known) return known;
         return new SieveException(
                 SieveException.Kind.STORAGE,
@@ -74,7 +74,7 @@ public final class Output implements WritableByteChannel {
         }
     }
 
-    public void commit() throws SieveException {
+    void commit() throws SieveException {
         try {
             OutputFiles.commit(channel);
         } catch (IOException e) {

@@ -14,27 +14,26 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Where a command serves HTTP. It serves until a signal ends the process, having nothing to save. */
-public final class Serving {
+final class Serving {
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",
-            converter = HostPort.Converter.class,
             description = "Where to listen (default: 127.0.0.1, on a free port).")
     private HostPort listen = new HostPort("", HostPort.NO_PORT);
 
     /** Says whether only this machine could connect. */
-    public boolean isLoopback() throws SieveException {
+    boolean isLoopback() throws SieveException {
         return address().getAddress().isLoopbackAddress();
     }
 
     /** Serves plaintext under a secret path. */
-    public void play(Terminal terminal, Catalog plain, @Nullable Credentials keys)
+    void play(Terminal terminal, Catalog plain, @Nullable Credentials keys)
             throws SieveException, InterruptedException {
         PlayerSite site = new PlayerSite(plain, keys != null);
         serve(terminal, site, site.root(), keys);
     }
 
-    public void serve(Terminal terminal, Site site, String root, @Nullable Credentials keys)
+    void serve(Terminal terminal, Site site, String root, @Nullable Credentials keys)
             throws SieveException, InterruptedException {
         try (HttpServer server = new HttpServer(address(), keys, site, Limits.DEFAULT, terminal::note)) {
             terminal.result("listening on " + server.url() + root);

@@ -9,7 +9,6 @@ import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.backend.EncryptedBackend;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -19,14 +18,9 @@ import picocli.CommandLine.Mixin;
             "Serve a store's files, decrypted and seekable, to a browser or a player.",
             "Whoever knows the URL that it prints can read them all. Beyond loopback it needs --keys."
         },
-        sortOptions = false,
         abbreviateSynopsis = true,
-        usageHelpWidth = 100,
-        footerHeading = "%nExample:%n",
         footer = "  sieve vault serve /srv/vault -i vault.key")
-final class VaultServeCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+final class VaultServeCommand extends Subcommand {
     @Mixin
     private StoreLocation store = new StoreLocation();
 
@@ -40,7 +34,7 @@ final class VaultServeCommand implements Callable<Integer> {
     private HttpsOptions https = new HttpsOptions();
 
     VaultServeCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override

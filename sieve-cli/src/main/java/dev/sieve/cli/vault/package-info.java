@@ -1,4 +1,4 @@
-/** The vault's commands. */
+/** The commands under {@code sieve vault} and {@code sieve edge}. */
 @NullMarked
 package dev.sieve.cli.vault;
 

@@ -1,11 +1,10 @@
 package dev.sieve.client.watch;
 
-import dev.sieve.internal.os.BackOff;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.batch.BatchRule;
 import dev.sieve.client.watch.Pending.Comparison;
+import dev.sieve.internal.os.BackOff;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,7 +33,7 @@ final class Backlog {
     interface Disk {
         /** Returns null unless a file or a link has the name. */
         @Nullable
-        Look file(String name);
+        FileSnapshot file(String name);
     }
 
     /** @param limitNanos after which a file leaves although it still changes, or {@link BatchRule#NEVER} */
@@ -62,17 +61,17 @@ final class Backlog {
     }
 
     /** Takes note of a file, which is {@code old} if it was there at the start. Returns false if there is no room. */
-    synchronized boolean saw(String name, Look look, boolean old) {
+    synchronized boolean saw(String name, FileSnapshot snapshot, boolean old) {
         long delivered = deliveries.stateOf(name);
         Pending file = files.get(name);
         if (file != null) {
-            // One that is being sent gets another look afterwards.
-            if (!file.sending && !look.equals(file.look)) changed(file, look);
-        } else if (delivered != look.state()) {
+            // One that is being sent is examined again afterwards.
+            if (!file.sending && !snapshot.equals(file.snapshot)) changed(file, snapshot);
+        } else if (delivered != snapshot.state()) {
             if (!hasRoom()) return false;
             Comparison unknown = old || deliveries.hasGaps() ? Comparison.SIZE_AND_TIME : Comparison.CONFIRMED;
-            Comparison comparison = delivered == Ledger.UNKNOWN ? unknown : Comparison.CONTENT;
-            file = new Pending(name, noticed++, look, comparison, clock.getAsLong());
+            Comparison comparison = delivered == DeliveryTable.UNKNOWN ? unknown : Comparison.CONTENT;
+            file = new Pending(name, noticed++, snapshot, comparison, clock.getAsLong());
             files.put(name, file);
             settle(file);
         }
@@ -116,10 +115,10 @@ final class Backlog {
 
     /** The server has the file, or will not have it. If it has changed meanwhile, it starts again. */
     synchronized void delivered(Pending file) {
-        deliveries.add(file.name, file.look.state());
+        deliveries.add(file.name, file.snapshot.state());
         forget(file);
-        Look look = disk.file(file.name);
-        if (look != null) saw(file.name, look, false);
+        FileSnapshot snapshot = disk.file(file.name);
+        if (snapshot != null) saw(file.name, snapshot, false);
     }
 
     /** The server has a file of that size and time, which is not proof enough. */
@@ -156,21 +155,21 @@ final class Backlog {
 
     /** Looks at a file that has neither a timer nor a place in the queue. One that may not leave is dealt with. */
     private boolean mayLeave(Pending file, long now) {
-        Look look = disk.file(file.name);
-        if (look != null && look.equals(file.look)) return true;
-        if (look != null && isOverdue(file, now)) {
-            adopt(file, look);
+        FileSnapshot snapshot = disk.file(file.name);
+        if (snapshot != null && snapshot.equals(file.snapshot)) return true;
+        if (snapshot != null && isOverdue(file, now)) {
+            adopt(file, snapshot);
             return true;
         }
         // When room is short, a file that still changes gives way, until an event or a rescan finds it again.
-        if (look == null || !hasRoom()) forget(file);
-        else changed(file, look);
+        if (snapshot == null || !hasRoom()) forget(file);
+        else changed(file, snapshot);
         return false;
     }
 
-    private void changed(Pending file, Look look) {
+    private void changed(Pending file, FileSnapshot snapshot) {
         long now = clock.getAsLong();
-        adopt(file, look);
+        adopt(file, snapshot);
         if (queue.contains(file) && isOverdue(file, now)) return;
         queue.remove(file);
         file.changingSinceNanos = Math.min(file.changingSinceNanos, now);
@@ -182,8 +181,8 @@ final class Backlog {
         }
     }
 
-    private static void adopt(Pending file, Look look) {
-        file.look = look;
+    private static void adopt(Pending file, FileSnapshot snapshot) {
+        file.snapshot = snapshot;
         if (file.comparison == Comparison.SIZE_AND_TIME) file.comparison = Comparison.CONFIRMED;
     }
 
@@ -193,7 +192,7 @@ final class Backlog {
 
     private void settle(Pending file) {
         long now = clock.getAsLong();
-        long quiet = Math.max(rules.settleNanos(), file.look.tickNanos());
+        long quiet = Math.max(rules.settleNanos(), file.snapshot.tickNanos());
         long left = rules.limitNanos() - (now - file.changingSinceNanos);
         setTimer(file, now + Math.max(0, Math.min(quiet, left)));
     }

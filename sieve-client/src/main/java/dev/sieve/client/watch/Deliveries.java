@@ -11,36 +11,36 @@ final class Deliveries implements AutoCloseable {
         void run(StateFile file) throws IOException;
     }
 
-    private final Ledger ledger;
+    private final DeliveryTable table;
     private final @Nullable StateFile file;
     private final Consumer<String> notes;
 
-    Deliveries(Ledger ledger, @Nullable StateFile file, Consumer<String> notes) {
-        this.ledger = ledger;
+    Deliveries(DeliveryTable table, @Nullable StateFile file, Consumer<String> notes) {
+        this.table = table;
         this.file = file;
         this.notes = notes;
     }
 
     synchronized long stateOf(String name) {
-        return ledger.stateOf(Hashes.of(name));
+        return table.stateOf(Hashes.of(name));
     }
 
     synchronized boolean hasGaps() {
-        return ledger.hasGaps();
+        return table.hasGaps();
     }
 
     synchronized void add(String name, long state) {
         long key = Hashes.of(name);
-        if (ledger.put(key, state)) {
+        if (table.put(key, state)) {
             withFile(open -> open.append(key, state));
         } else {
-            notes.accept("there are more than " + ledger.size() + " files, and the rest are compared with the"
+            notes.accept("there are more than " + table.size() + " files, and the rest are compared with the"
                     + " server's at every rescan; move old files away, or split the folder between watchers");
         }
     }
 
     synchronized void endScan() {
-        ledger.endScan();
+        table.endScan();
     }
 
     synchronized void save() {

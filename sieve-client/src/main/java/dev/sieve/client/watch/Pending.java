@@ -16,7 +16,7 @@ final class Pending {
 
     final String name;
     final long number;
-    Look look;
+    FileSnapshot snapshot;
     Comparison comparison;
 
     /** While it has a timer, when that runs out; in the queue, when it joined. */
@@ -30,10 +30,10 @@ final class Pending {
     int failures;
     String lastFailure = "";
 
-    Pending(String name, long number, Look look, Comparison comparison, long now) {
+    Pending(String name, long number, FileSnapshot snapshot, Comparison comparison, long now) {
         this.name = name;
         this.number = number;
-        this.look = look;
+        this.snapshot = snapshot;
         this.comparison = comparison;
         changingSinceNanos = now;
     }

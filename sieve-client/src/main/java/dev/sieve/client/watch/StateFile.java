@@ -18,7 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /**
- * Keeps a {@link Ledger} across restarts, as 16-byte records: a header, then a name's hash and its state for each
+ * Keeps a {@link DeliveryTable} across restarts, as 16-byte records: a header, then a name's hash and its state for each
  * delivery. A record that is lost or damaged matches no file, so its file is offered again, and none is ever missed.
  * That is also why it can be rewritten in place, which keeps its lock.
  */
@@ -29,22 +29,22 @@ final class StateFile implements Closeable {
     private static final int SPARE_RECORDS = 4096;
 
     private final FileChannel channel;
-    private final Ledger ledger;
+    private final DeliveryTable table;
     private long records;
     private boolean dirty;
 
-    private StateFile(FileChannel channel, Ledger ledger) {
+    private StateFile(FileChannel channel, DeliveryTable table) {
         this.channel = channel;
-        this.ledger = ledger;
+        this.table = table;
     }
 
-    /** Opens or makes the file of one folder and destination, and reads it into the ledger. */
-    static StateFile open(Path path, String owner, Ledger ledger) throws SieveException {
+    /** Opens or makes the file of one folder and destination, and reads it into the table. */
+    static StateFile open(Path path, String owner, DeliveryTable table) throws SieveException {
         try {
             FileChannel channel = FileChannel.open(
                     path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
             try {
-                StateFile file = new StateFile(channel, ledger);
+                StateFile file = new StateFile(channel, table);
                 file.lock();
                 file.load(Hashes.of(owner));
                 return file;
@@ -81,7 +81,7 @@ final class StateFile implements Closeable {
         for (records = 1; records < whole; records++) {
             long key = in.readLong();
             long state = in.readLong();
-            if (key != 0) ledger.put(key, state);
+            if (key != 0) table.put(key, state);
         }
     }
 
@@ -93,17 +93,17 @@ final class StateFile implements Closeable {
         dirty = true;
     }
 
-    /** Drops superseded records once they are the majority. Nothing may use the ledger meanwhile. */
+    /** Drops superseded records once they are the majority. Nothing may use the table meanwhile. */
     void compact() throws IOException {
-        if (records <= 2L * ledger.size() + SPARE_RECORDS) return;
+        if (records <= 2L * table.size() + SPARE_RECORDS) return;
         channel.position(RECORD_BYTES);
         DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel)));
-        ledger.forEach((key, state) -> {
+        table.forEach((key, state) -> {
             out.writeLong(key);
             out.writeLong(state);
         });
         out.flush();
-        records = ledger.size() + 1L;
+        records = table.size() + 1L;
         channel.truncate(records * RECORD_BYTES);
     }
 

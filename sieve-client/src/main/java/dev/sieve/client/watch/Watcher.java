@@ -45,25 +45,25 @@ public final class Watcher implements AutoCloseable {
     private final long originNanos = System.nanoTime();
     private final SieveClient client;
     private final String remoteFolder;
-    private final Notes notes;
-    private final Tree tree;
+    private final NoteLimiter notes;
+    private final WatchedFolder tree;
     private final Deliveries deliveries;
     private final Backlog backlog;
-    private final Courier courier;
+    private final BatchSender sender;
     private final Outage outage;
-    private final Thread observing;
+    private final Thread scanning;
     private final Semaphore wakeUps = new Semaphore(0);
     private final ReentrantLock running = new ReentrantLock();
     private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile @Nullable Throwable observerFailure;
+    private volatile @Nullable Throwable scannerFailure;
 
     Watcher(WatcherBuilder choices) throws SieveException {
         LongSupplier clock = () -> System.nanoTime() - originNanos;
-        notes = new Notes(choices.listener::onNote, clock);
-        courier = new Courier(notes, choices.listener);
-        client = choices.client.retries(0).listener(courier).build(); // It holds nothing until it connects.
+        notes = new NoteLimiter(choices.listener::onNote, clock);
+        sender = new BatchSender(notes, choices.listener);
+        client = choices.client.retries(0).listener(sender).build(); // It holds nothing until it connects.
         try {
-            tree = new Tree(choices.folder, client::excludes, choices.includeTemporary);
+            tree = new WatchedFolder(choices.folder, client::excludes, choices.includeTemporary);
             if (!Files.isReadable(tree.path(""))) throw new AccessDeniedException(null);
         } catch (IOException e) {
             throw WatcherBuilder.usage(
@@ -71,24 +71,24 @@ public final class Watcher implements AutoCloseable {
         }
         choices.check(client, tree);
         remoteFolder = choices.remoteFolder;
-        Ledger ledger = new Ledger(Ledger.MAX_NAMES);
+        DeliveryTable table = new DeliveryTable(DeliveryTable.MAX_NAMES);
         String owner = String.join(
                 "\0",
                 RawPaths.text(choices.folder.toAbsolutePath().normalize()),
                 client.server(),
                 Names.normalise(remoteFolder));
         deliveries = new Deliveries(
-                ledger, choices.stateFile == null ? null : StateFile.open(choices.stateFile, owner, ledger), notes);
+                table, choices.stateFile == null ? null : StateFile.open(choices.stateFile, owner, table), notes);
         Backlog.Rules rules =
                 new Backlog.Rules(choices.rule, choices.settleNanos, choices.limitNanos, Backlog.MAX_FILES);
         backlog = new Backlog(rules, tree, deliveries, notes, clock);
 
         outage = new Outage(notes::repeatable, clock, new SplittableRandom());
         FolderEvents events = new FolderEvents(FolderEvents.MAX_FOLDERS, notes);
-        Observer observer =
-                new Observer(tree, backlog, deliveries, events, new Rescans(choices.rescanNanos, clock), notes, clock);
-        observing = new Thread(() -> observe(observer), "sieve-watch");
-        observing.setDaemon(true);
+        FolderScanner scanner = new FolderScanner(
+                tree, backlog, deliveries, events, new Rescans(choices.rescanNanos, clock), notes, clock);
+        scanning = new Thread(() -> scan(scanner), "sieve-watch");
+        scanning.setDaemon(true);
     }
 
     /**
@@ -108,9 +108,9 @@ public final class Watcher implements AutoCloseable {
         running.lock();
         try {
             if (closed.get()) return;
-            observing.start();
+            scanning.start();
             while (!closed.get() && !Thread.currentThread().isInterrupted()) {
-                Throwable failure = observerFailure;
+                Throwable failure = scannerFailure;
                 if (failure != null) throw Faults.of(failure);
                 notes.tick();
                 long waitNanos = outage.pauseNanos() > 0 ? outage.pauseNanos() : work();
@@ -119,7 +119,7 @@ public final class Watcher implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            observing.interrupt();
+            scanning.interrupt();
             running.unlock();
         }
     }
@@ -129,7 +129,7 @@ public final class Watcher implements AutoCloseable {
         List<Pending> batch = backlog.take();
         try {
             if (batch.isEmpty()) client.connect();
-            else outage.batchEnded(courier.send(client, tree.path(""), backlog, batch, remoteFolder));
+            else outage.batchEnded(sender.send(client, tree.path(""), backlog, batch, remoteFolder));
             outage.over();
         } catch (SieveException e) {
             if (!closed.get() && !Thread.currentThread().isInterrupted()) outage.failed(e);
@@ -140,17 +140,17 @@ public final class Watcher implements AutoCloseable {
         return backlog.nanosUntilDue();
     }
 
-    private void observe(Observer observer) {
-        try (observer) {
+    private void scan(FolderScanner scanner) {
+        try (scanner) {
             while (!Thread.currentThread().isInterrupted()) {
-                observer.step(observer.idleNanos());
+                scanner.step(scanner.idleNanos());
                 if (backlog.nanosUntilDue() != BatchRule.NEVER) wakeUps.release();
-                if (observer.idleNanos() > 0) Thread.sleep(GATHER_MILLIS);
+                if (scanner.idleNanos() > 0) Thread.sleep(GATHER_MILLIS);
             }
         } catch (InterruptedException stopped) {
             // That is how it ends.
         } catch (RuntimeException | Error e) {
-            observerFailure = e; // A watcher that has gone blind must not seem to run.
+            scannerFailure = e; // A watcher that has gone blind must not seem to run.
             wakeUps.release();
         }
     }

@@ -95,7 +95,7 @@ public final class WatcherBuilder {
     }
 
     /** Refuses what would lose data or never end. */
-    void check(SieveClient built, Tree tree) throws SieveException {
+    void check(SieveClient built, WatchedFolder tree) throws SieveException {
         if (limitNanos < settleNanos) throw usage("the settle limit is below the settle time; raise it");
         if (built.removesSourceFiles() && limitNanos != BatchRule.NEVER) {
             throw usage("with a settle limit, removing sources could delete a file that is still written; drop one");

@@ -15,9 +15,9 @@ import org.junit.jupiter.api.Test;
 class BacklogTest {
     private static final long SECOND = 1_000_000_000L;
 
-    private final Map<String, Look> disk = new HashMap<>();
+    private final Map<String, FileSnapshot> disk = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
-    private final Deliveries deliveries = new Deliveries(new Ledger(1000), null, notes::add);
+    private final Deliveries deliveries = new Deliveries(new DeliveryTable(1000), null, notes::add);
     private long now;
     private long writes;
     private Backlog backlog = backlog(BatchRule.greedy(), BatchRule.NEVER, 100);
@@ -27,8 +27,8 @@ class BacklogTest {
         return new Backlog(rules, disk::get, deliveries, notes::add, () -> now);
     }
 
-    private Look writeUnseen(String name) {
-        disk.put(name, new Look(Look.Kind.FILE, ++writes, 0));
+    private FileSnapshot writeUnseen(String name) {
+        disk.put(name, new FileSnapshot(FileSnapshot.Kind.FILE, ++writes, 0));
         return disk.get(name);
     }
 
@@ -71,7 +71,7 @@ class BacklogTest {
 
     @Test
     void aCoarseClockOnTheDiskLengthensTheWait() {
-        disk.put("a", new Look(Look.Kind.FILE, 1, 3 * SECOND));
+        disk.put("a", new FileSnapshot(FileSnapshot.Kind.FILE, 1, 3 * SECOND));
         backlog.saw("a", disk.get("a"), false);
         assertThat(backlog.nanosUntilDue()).isEqualTo(3 * SECOND);
     }
@@ -195,23 +195,23 @@ class BacklogTest {
     void whateverHappensTheLastStateOfEveryFileIsDelivered() {
         Random random = new Random(5);
         backlog = backlog(BatchRule.sizeOrTimeout(3, Duration.ofSeconds(4)), BatchRule.NEVER, 8);
-        Map<String, Look> server = new HashMap<>();
+        Map<String, FileSnapshot> server = new HashMap<>();
         for (int step = 0; step < 5000; step++) {
             boolean calm = step >= 4000;
             for (Pending file : takeAfter(1)) {
-                assertThat(file.look).isEqualTo(disk.get(file.name)).isNotEqualTo(server.get(file.name));
+                assertThat(file.snapshot).isEqualTo(disk.get(file.name)).isNotEqualTo(server.get(file.name));
                 int fate = calm ? 2 : random.nextInt(6);
                 if (fate == 0) backlog.failed(file, "no");
                 if (fate == 1) backlog.returned(List.of(file));
                 if (fate < 2) continue;
-                server.put(file.name, file.look);
+                server.put(file.name, file.snapshot);
                 if (fate == 3) writeUnseen(file.name);
                 backlog.delivered(file);
             }
             String name = "f" + random.nextInt(20);
             if (!calm && random.nextInt(5) == 0) disk.remove(name);
             else if (!calm) backlog.saw(name, writeUnseen(name), false);
-            if (step % 30 == 0) disk.forEach((each, look) -> backlog.saw(each, look, false));
+            if (step % 30 == 0) disk.forEach((each, snapshot) -> backlog.saw(each, snapshot, false));
         }
         assertThat(server).containsAllEntriesOf(disk);
         assertThat(backlog.nanosUntilDue()).isEqualTo(BatchRule.NEVER);

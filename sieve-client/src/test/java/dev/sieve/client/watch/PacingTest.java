@@ -69,10 +69,10 @@ class PacingTest {
 
     @Test
     void notesAreNeitherRepeatedNorAllowedToFlood() {
-        Notes notes = new Notes(said::add, () -> now);
+        NoteLimiter notes = new NoteLimiter(said::add, () -> now);
         for (int i = 0; i < 500; i++) notes.accept("same");
         for (int i = 0; i < 149; i++) notes.accept("note " + i);
-        assertThat(said).hasSize(Notes.MAX_A_MINUTE).containsOnlyOnce("same");
+        assertThat(said).hasSize(NoteLimiter.MAX_A_MINUTE).containsOnlyOnce("same");
         said.clear();
         now += 60 * SECOND;
         notes.accept("same");

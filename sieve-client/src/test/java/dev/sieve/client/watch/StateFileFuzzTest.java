@@ -19,7 +19,7 @@ class StateFileFuzzTest extends FuzzTest {
     @Override
     protected List<byte[]> seeds() throws IOException {
         Path path = saved(new byte[0]);
-        try (StateFile file = StateFile.open(path, OWNER, new Ledger(Ledger.MAX_NAMES))) {
+        try (StateFile file = StateFile.open(path, OWNER, new DeliveryTable(DeliveryTable.MAX_NAMES))) {
             for (int i = 0; i < 40; i++) file.append(1 + i % 30, i % 7);
         }
         return List.of(Files.readAllBytes(path));
@@ -27,9 +27,9 @@ class StateFileFuzzTest extends FuzzTest {
 
     @Override
     protected boolean check(byte[] input) throws IOException {
-        Ledger ledger = new Ledger(Ledger.MAX_NAMES);
+        DeliveryTable table = new DeliveryTable(DeliveryTable.MAX_NAMES);
         try {
-            StateFile.open(saved(input), OWNER, ledger).close();
+            StateFile.open(saved(input), OWNER, table).close();
         } catch (SieveException refused) {
             assertThat(refused.kind()).isEqualTo(SieveException.Kind.USAGE);
             return false;
@@ -39,7 +39,7 @@ class StateFileFuzzTest extends FuzzTest {
         for (int at = 16; at + 16 <= input.length; at += 16) expected.put(records.getLong(at), records.getLong(at + 8));
         expected.remove(0L);
         Map<Long, Long> held = new HashMap<>();
-        ledger.forEach(held::put);
+        table.forEach(held::put);
         assertThat(held).isEqualTo(expected);
         return true;
     }

@@ -53,11 +53,11 @@ public final class CipherContext implements AutoCloseable {
         return null;
     }
 
-    public void startSealing(byte[] nonce) {
+    public void startEncrypting(byte[] nonce) {
         check(Evp.EVP_CipherInit_ex(live(), NULL, NULL, null, nonce, ENCRYPT));
     }
 
-    public void startOpening(byte[] nonce, byte[] tag) {
+    public void startDecrypting(byte[] nonce, byte[] tag) {
         check(Evp.EVP_CipherInit_ex(live(), NULL, NULL, null, nonce, DECRYPT));
         check(Evp.EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_SET_TAG, tag.length, tag));
     }
@@ -74,7 +74,7 @@ public final class CipherContext implements AutoCloseable {
     }
 
     /** Returns the tag. */
-    public byte[] finishSealing() {
+    public byte[] finishEncrypting() {
         byte[] tag = new byte[TAG_BYTES];
         check(finish());
         check(Evp.EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_GET_TAG, TAG_BYTES, tag));
@@ -82,7 +82,7 @@ public final class CipherContext implements AutoCloseable {
     }
 
     /** Says whether the tag was right. */
-    public boolean finishOpening() {
+    public boolean finishDecrypting() {
         return finish() == 1;
     }
 

@@ -22,10 +22,10 @@ final class LibcryptoMacFunction implements MacFunction {
 
     @Override
     public byte[] mac(byte[] nonce, byte[] header, ByteBuffer[] payload) {
-        context.startSealing(nonce);
+        context.startEncrypting(nonce);
         context.associate(ByteBuffer.wrap(header));
         for (ByteBuffer part : payload) context.associate(part);
-        return context.finishSealing();
+        return context.finishEncrypting();
     }
 
     @Override

@@ -15,7 +15,6 @@ public final class Protocol {
     public static final int MAX_BLOCK_STEPS = 1024;
 
     public static final int MAX_NAME_BYTES = 4095;
-    public static final int MAX_NAME_DEPTH = 256;
     public static final int MAX_TEXT_BYTES = 1024;
     public static final long MAX_FILE_BYTES = 1L << 60;
 

@@ -6,7 +6,7 @@ import dev.sieve.internal.text.Remedy;
 import dev.sieve.internal.text.UrlNames;
 import dev.sieve.internal.transport.Authorities;
 import dev.sieve.internal.transport.TlsFailures;
-import dev.sieve.vault.internal.file.Opener;
+import dev.sieve.vault.internal.file.Decryptor;
 import dev.sieve.vault.internal.file.Parallelism;
 import dev.sieve.vault.internal.share.ViewerShare;
 import java.io.IOException;
@@ -58,7 +58,7 @@ public final class EdgeClient {
                 throw new SieveException(Kind.OTHER, "the edge has no such file; sieve edge play lists what it has");
             }
             try (ReadableByteChannel encrypted = file.read(0, file.size())) {
-                new Opener(encrypted).open(List.of(file.identity()), out, Parallelism.allCores());
+                new Decryptor(encrypted).decrypt(List.of(file.identity()), out, Parallelism.allCores());
             }
         } catch (SieveException e) {
             throw new SieveException(e.kind(), name + ": " + e.getMessage(), e);

@@ -8,8 +8,6 @@ import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.EncodedText;
 import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -62,8 +60,8 @@ public final class KeyFile {
             throw refusal("a secret key was given in place of a file's name; save it in a file, and name that");
         }
         byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
-            bytes = TextFiles.readUpTo(in, MAX_BYTES + 1);
+        try {
+            bytes = TextFiles.readUpTo(file, MAX_BYTES + 1);
         } catch (IOException e) {
             throw refusal("cannot read " + file + ": " + Causes.of(e) + "; check the name");
         }

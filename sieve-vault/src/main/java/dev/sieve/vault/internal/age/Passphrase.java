@@ -11,7 +11,7 @@ import java.util.List;
 import org.bouncycastle.crypto.generators.SCrypt;
 import org.jspecify.annotations.Nullable;
 
-/** Seals and opens with a key that scrypt derives from a passphrase. */
+/** Encrypts and opens with a key that scrypt derives from a passphrase. */
 public final class Passphrase implements Recipient, Identity, AutoCloseable {
     /** The age tool's default: about a second, and 256 MiB. */
     public static final int DEFAULT_WORK_FACTOR = 18;
@@ -27,7 +27,7 @@ public final class Passphrase implements Recipient, Identity, AutoCloseable {
     private final Secret text;
     private final int workFactor;
 
-    /** Copies the text. The work factor applies to sealing, as a power of two. */
+    /** Copies the text. The work factor applies to encrypting, as a power of two. */
     public Passphrase(char[] text, int workFactor) {
         if (text.length == 0) throw new IllegalArgumentException("the passphrase is empty");
         ByteBuffer encoded = UTF_8.encode(CharBuffer.wrap(text));

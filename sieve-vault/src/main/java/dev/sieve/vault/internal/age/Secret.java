@@ -33,7 +33,7 @@ public final class Secret implements AutoCloseable {
         return new Secret(randomBytes(length));
     }
 
-    /** Returns the array itself. After close it throws, so that nothing is ever sealed under zeros. */
+    /** Returns the array itself. After close it throws, so that nothing is ever encrypted under zeros. */
     public byte[] expose() {
         if (wiped) throw new IllegalStateException("the key is wiped");
         return bytes;

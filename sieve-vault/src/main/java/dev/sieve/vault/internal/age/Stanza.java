@@ -26,7 +26,7 @@ public final class Stanza {
     static Stanza wrap(Secret fileKey, Secret wrappingKey, String... words) {
         ByteBuffer body = ByteBuffer.allocate(FILE_KEY_BYTES + Aead.TAG_BYTES);
         try (Aead cipher = Algorithm.CHACHA20_POLY1305.create(wrappingKey.expose())) {
-            cipher.seal(ZERO_NONCE, ByteBuffer.wrap(fileKey.expose()), body);
+            cipher.encrypt(ZERO_NONCE, ByteBuffer.wrap(fileKey.expose()), body);
         }
         return new Stanza(List.of(words), body.array());
     }
@@ -36,7 +36,7 @@ public final class Stanza {
     Secret unwrap(Secret wrappingKey) {
         ByteBuffer fileKey = ByteBuffer.allocate(FILE_KEY_BYTES);
         try (Aead cipher = Algorithm.CHACHA20_POLY1305.create(wrappingKey.expose())) {
-            return cipher.open(ZERO_NONCE, ByteBuffer.wrap(body), fileKey) ? new Secret(fileKey.array()) : null;
+            return cipher.decrypt(ZERO_NONCE, ByteBuffer.wrap(body), fileKey) ? new Secret(fileKey.array()) : null;
         }
     }
 

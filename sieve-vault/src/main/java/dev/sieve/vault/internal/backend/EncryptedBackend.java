@@ -8,9 +8,9 @@ import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.OpenFile;
 import dev.sieve.internal.store.Upload;
 import dev.sieve.vault.internal.age.Identity;
+import dev.sieve.vault.internal.file.Encryptor;
 import dev.sieve.vault.internal.file.Envelope;
 import dev.sieve.vault.internal.file.OpenedFiles;
-import dev.sieve.vault.internal.file.Sealer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,23 +23,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EncryptedBackend implements Backend {
     private final Backend store;
-    private final @Nullable Sealer sealer;
+    private final @Nullable Encryptor encryptor;
     private final @Nullable OpenedFiles keys;
 
     /** Null unless this is a view, which shares its keys and so must not wipe them. */
     private final @Nullable Cancellation cancellation;
 
     EncryptedBackend(
-            Backend store, @Nullable Sealer sealer, @Nullable OpenedFiles keys, @Nullable Cancellation cancellation) {
+            Backend store,
+            @Nullable Encryptor encryptor,
+            @Nullable OpenedFiles keys,
+            @Nullable Cancellation cancellation) {
         this.store = store;
-        this.sealer = sealer;
+        this.encryptor = encryptor;
         this.keys = keys;
         this.cancellation = cancellation;
     }
 
     /** Stores NAME under the cipher's extension, and shows no other regular file. It cannot read a file again. */
-    public static Backend encrypting(Backend store, Sealer sealer) {
-        return new EncryptedBackend(store, sealer, null, null);
+    public static Backend encrypting(Backend store, Encryptor encryptor) {
+        return new EncryptedBackend(store, encryptor, null, null);
     }
 
     /** Opens files as plaintext, by the names of {@link EncryptedNames#resolve}. It lists them as they are stored. */
@@ -54,7 +57,7 @@ public final class EncryptedBackend implements Backend {
 
     @Override
     public Backend within(String folder, Cancellation cancellation) {
-        return new EncryptedBackend(store.within(folder, cancellation), sealer, keys, cancellation);
+        return new EncryptedBackend(store.within(folder, cancellation), encryptor, keys, cancellation);
     }
 
     /** A folder comes before an encrypted file of the same name, because it decides where a transfer goes. */
@@ -62,7 +65,7 @@ public final class EncryptedBackend implements Backend {
     public @Nullable FileInfo stat(String name) throws IOException {
         FileInfo bare = store.stat(name);
         if (bare != null && bare.isFolder()) return bare;
-        if (sealer == null) return store.stat(EncryptedNames.resolve(store, name));
+        if (encryptor == null) return store.stat(EncryptedNames.resolve(store, name));
         FileInfo file = EncryptedNames.fileAt(store, name, extension());
         return file != null || bare == null || bare.isFile() ? file : bare;
     }
@@ -70,7 +73,7 @@ public final class EncryptedBackend implements Backend {
     @Override
     public Listing list(String folder) throws IOException {
         Listing stored = store.list(folder);
-        if (sealer == null) return stored;
+        if (encryptor == null) return stored;
         return new Listing() {
             @Override
             public @Nullable Child next() throws IOException {
@@ -107,10 +110,10 @@ public final class EncryptedBackend implements Backend {
     @Override
     public Upload create(String name, FileInfo wanted) throws IOException {
         if (wanted.isFolder() || wanted.isLink()) return store.create(name, wanted);
-        if (sealer == null) throw new IOException("there is no recipient to encrypt it to");
+        if (encryptor == null) throw new IOException("there is no recipient to encrypt it to");
         // A stream leaves no partial file behind, and ciphertext could not be resumed from one.
         Upload ciphertext = store.create(locate(name), FileInfo.of(FileInfo.Kind.STREAM, -1, wanted.metadata(), ""));
-        return new EncryptedUpload(sealer, ciphertext, cancellation == null ? Cancellation.NEVER : cancellation);
+        return new EncryptedUpload(encryptor, ciphertext, cancellation == null ? Cancellation.NEVER : cancellation);
     }
 
     @Override
@@ -139,14 +142,14 @@ public final class EncryptedBackend implements Backend {
     /** It reads a file only if that was encrypted to more or fewer recipients, and so has an unusual envelope. */
     @Override
     public boolean hasSize(String name, FileInfo found, long size) throws IOException {
-        if (sealer == null) {
+        if (encryptor == null) {
             try (OpenFile plain = open(name)) {
                 return plain.size() == size;
             }
         }
-        long envelopeBytes = found.size() - sealer.suite().sealedPayloadBytes(size);
+        long envelopeBytes = found.size() - encryptor.suite().encryptedPayloadBytes(size);
         if (envelopeBytes <= 0) return false;
-        if (envelopeBytes == sealer.envelopeBytes()) return true;
+        if (envelopeBytes == encryptor.envelopeBytes()) return true;
         try (OpenFile file = store.open(locate(name))) {
             return Envelope.read(file).length() == envelopeBytes;
         } catch (IOException unreadable) {
@@ -167,15 +170,15 @@ public final class EncryptedBackend implements Backend {
 
     @Override
     public @Nullable Path localPath(String name) {
-        return sealer == null ? null : store.localPath(name + extension());
+        return encryptor == null ? null : store.localPath(name + extension());
     }
 
     private String locate(String name) throws IOException {
-        return sealer == null ? EncryptedNames.resolve(store, name) : name + extension();
+        return encryptor == null ? EncryptedNames.resolve(store, name) : name + extension();
     }
 
     private String extension() {
-        return sealer == null ? "" : sealer.suite().extension();
+        return encryptor == null ? "" : encryptor.suite().extension();
     }
 
     @Override

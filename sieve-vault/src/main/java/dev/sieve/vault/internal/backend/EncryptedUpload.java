@@ -6,8 +6,8 @@ import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.SequentialUpload;
 import dev.sieve.internal.store.Upload;
-import dev.sieve.vault.internal.file.Sealer;
-import dev.sieve.vault.internal.file.SealingWriter;
+import dev.sieve.vault.internal.file.EncryptingWriter;
+import dev.sieve.vault.internal.file.Encryptor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class EncryptedUpload extends SequentialUpload {
     final Upload ciphertext;
 
-    private final Sealer sealer;
-    private @Nullable SealingWriter writer;
+    private final Encryptor encryptor;
+    private @Nullable EncryptingWriter writer;
     private long storedBytes;
 
-    EncryptedUpload(Sealer sealer, Upload ciphertext, Cancellation cancellation) {
+    EncryptedUpload(Encryptor encryptor, Upload ciphertext, Cancellation cancellation) {
         super(cancellation);
-        this.sealer = sealer;
+        this.encryptor = encryptor;
         this.ciphertext = ciphertext;
     }
 
@@ -32,7 +32,7 @@ final class EncryptedUpload extends SequentialUpload {
         forgetKey();
         storedBytes = 0;
         ciphertext.begin(0);
-        writer = sealer.start(new Sink());
+        writer = encryptor.start(new Sink());
     }
 
     @Override

@@ -14,21 +14,21 @@ public abstract class Aead implements AutoCloseable {
         this.algorithm = algorithm;
     }
 
-    /** Seals what remains of {@code plain} into {@code out}, and advances only {@code out}. */
-    public final void seal(byte[] nonce, ByteBuffer plain, ByteBuffer out) {
-        ByteBuffer sealed = room(nonce, out, plain.remaining() + TAG_BYTES);
-        encrypt(nonce, plain.slice(), sealed);
-        out.position(out.position() + sealed.capacity());
+    /** Encrypts what remains of {@code plain} into {@code out}, and advances only {@code out}. */
+    public final void encrypt(byte[] nonce, ByteBuffer plain, ByteBuffer out) {
+        ByteBuffer encrypted = room(nonce, out, plain.remaining() + TAG_BYTES);
+        doEncrypt(nonce, plain.slice(), encrypted);
+        out.position(out.position() + encrypted.capacity());
     }
 
     /**
-     * Opens what remains of {@code sealed} into {@code out}, and advances {@code out} only if it is authentic. If it is
+     * Decrypts what remains of {@code encrypted} into {@code out}, and advances {@code out} only if it is authentic. If it is
      * not, the room after that position holds bytes that must not be used.
      */
-    public final boolean open(byte[] nonce, ByteBuffer sealed, ByteBuffer out) {
-        if (sealed.remaining() < TAG_BYTES) return false;
-        ByteBuffer plain = room(nonce, out, sealed.remaining() - TAG_BYTES);
-        if (!decrypt(nonce, sealed.slice(), plain)) return false;
+    public final boolean decrypt(byte[] nonce, ByteBuffer encrypted, ByteBuffer out) {
+        if (encrypted.remaining() < TAG_BYTES) return false;
+        ByteBuffer plain = room(nonce, out, encrypted.remaining() - TAG_BYTES);
+        if (!doDecrypt(nonce, encrypted.slice(), plain)) return false;
         out.position(out.position() + plain.capacity());
         return true;
     }
@@ -50,10 +50,10 @@ public abstract class Aead implements AutoCloseable {
 
     public abstract boolean isNative();
 
-    /** Both buffers start at 0 and have exactly the right size, here and in {@link #decrypt}. */
-    abstract void encrypt(byte[] nonce, ByteBuffer plain, ByteBuffer sealed);
+    /** Both buffers start at 0 and have exactly the right size, here and in {@link #doDecrypt}. */
+    abstract void doEncrypt(byte[] nonce, ByteBuffer plain, ByteBuffer encrypted);
 
-    abstract boolean decrypt(byte[] nonce, ByteBuffer sealed, ByteBuffer plain);
+    abstract boolean doDecrypt(byte[] nonce, ByteBuffer encrypted, ByteBuffer plain);
 
     abstract void wipe();
 }

@@ -21,20 +21,20 @@ final class JavaBox extends Aead {
     }
 
     @Override
-    void encrypt(byte[] nonce, ByteBuffer plain, ByteBuffer sealed) {
+    void doEncrypt(byte[] nonce, ByteBuffer plain, ByteBuffer encrypted) {
         int length = plain.remaining();
         start(nonce, length);
         plain.get(text, 0, length);
         stream.processBytes(text, 0, length, text, 0);
-        sealed.put(tag(length)).put(text, 0, length);
+        encrypted.put(tag(length)).put(text, 0, length);
     }
 
     @Override
-    boolean decrypt(byte[] nonce, ByteBuffer sealed, ByteBuffer plain) {
+    boolean doDecrypt(byte[] nonce, ByteBuffer encrypted, ByteBuffer plain) {
         int length = plain.remaining();
         start(nonce, length);
         byte[] claimed = new byte[TAG_BYTES];
-        sealed.get(claimed).get(text, 0, length);
+        encrypted.get(claimed).get(text, 0, length);
         if (!MessageDigest.isEqual(claimed, tag(length))) return false;
         stream.processBytes(text, 0, length, text, 0);
         plain.put(text, 0, length);

@@ -28,13 +28,13 @@ final class JdkAead extends Aead {
     }
 
     @Override
-    void encrypt(byte[] nonce, ByteBuffer plain, ByteBuffer sealed) {
-        run(Cipher.ENCRYPT_MODE, nonce, plain, sealed);
+    void doEncrypt(byte[] nonce, ByteBuffer plain, ByteBuffer encrypted) {
+        run(Cipher.ENCRYPT_MODE, nonce, plain, encrypted);
     }
 
     @Override
-    boolean decrypt(byte[] nonce, ByteBuffer sealed, ByteBuffer plain) {
-        return run(Cipher.DECRYPT_MODE, nonce, sealed, plain);
+    boolean doDecrypt(byte[] nonce, ByteBuffer encrypted, ByteBuffer plain) {
+        return run(Cipher.DECRYPT_MODE, nonce, encrypted, plain);
     }
 
     private boolean run(int mode, byte[] nonce, ByteBuffer in, ByteBuffer out) {
@@ -60,10 +60,10 @@ final class JdkAead extends Aead {
     private static void warm() {
         ByteBuffer nonce = ByteBuffer.allocate(Algorithm.AES_256_GCM.nonceBytes());
         ByteBuffer plain = ByteBuffer.allocateDirect(64);
-        ByteBuffer sealed = ByteBuffer.allocateDirect(plain.capacity() + TAG_BYTES);
+        ByteBuffer encrypted = ByteBuffer.allocateDirect(plain.capacity() + TAG_BYTES);
         try (Aead unused = new JdkAead(Algorithm.AES_256_GCM, new byte[KEY_BYTES])) {
             for (int i = 0; i < CipherWarming.CALLS; i++)
-                unused.seal(nonce.putInt(0, i).array(), plain, sealed.clear());
+                unused.encrypt(nonce.putInt(0, i).array(), plain, encrypted.clear());
         }
     }
 

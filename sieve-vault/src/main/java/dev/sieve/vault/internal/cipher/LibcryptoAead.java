@@ -23,18 +23,18 @@ final class LibcryptoAead extends Aead {
     }
 
     @Override
-    void encrypt(byte[] nonce, ByteBuffer plain, ByteBuffer sealed) {
-        context.startSealing(nonce);
-        context.transform(plain, sealed);
-        sealed.put(plain.remaining(), context.finishSealing());
+    void doEncrypt(byte[] nonce, ByteBuffer plain, ByteBuffer encrypted) {
+        context.startEncrypting(nonce);
+        context.transform(plain, encrypted);
+        encrypted.put(plain.remaining(), context.finishEncrypting());
     }
 
     @Override
-    boolean decrypt(byte[] nonce, ByteBuffer sealed, ByteBuffer plain) {
-        sealed.get(plain.remaining(), tag);
-        context.startOpening(nonce, tag);
-        context.transform(sealed.slice(0, plain.remaining()), plain);
-        return context.finishOpening();
+    boolean doDecrypt(byte[] nonce, ByteBuffer encrypted, ByteBuffer plain) {
+        encrypted.get(plain.remaining(), tag);
+        context.startDecrypting(nonce, tag);
+        context.transform(encrypted.slice(0, plain.remaining()), plain);
+        return context.finishDecrypting();
     }
 
     @Override

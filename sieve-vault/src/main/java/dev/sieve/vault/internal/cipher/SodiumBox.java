@@ -19,15 +19,15 @@ final class SodiumBox extends Aead {
     }
 
     @Override
-    void encrypt(byte[] nonce, ByteBuffer plain, ByteBuffer sealed) {
-        if (Sodium.crypto_secretbox_easy(sealed, plain, plain.remaining(), nonce, key) != 0) {
+    void doEncrypt(byte[] nonce, ByteBuffer plain, ByteBuffer encrypted) {
+        if (Sodium.crypto_secretbox_easy(encrypted, plain, plain.remaining(), nonce, key) != 0) {
             throw new IllegalStateException("a call into libsodium failed");
         }
     }
 
     @Override
-    boolean decrypt(byte[] nonce, ByteBuffer sealed, ByteBuffer plain) {
-        return Sodium.crypto_secretbox_open_easy(plain, sealed, sealed.remaining(), nonce, key) == 0;
+    boolean doDecrypt(byte[] nonce, ByteBuffer encrypted, ByteBuffer plain) {
+        return Sodium.crypto_secretbox_open_easy(plain, encrypted, encrypted.remaining(), nonce, key) == 0;
     }
 
     @Override

@@ -6,7 +6,7 @@ import dev.sieve.vault.internal.cipher.Aead;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 
-/** Seals and opens the chunks of one file by their index. Used by one thread at a time. */
+/** Encrypts and decrypts the chunks of one file by their index. Used by one thread at a time. */
 final class ChunkCipher implements AutoCloseable {
     /** Cobblestone's limit, which is 4 PiB there. */
     private static final long MAX_CHUNKS = 1L << 38;
@@ -21,41 +21,46 @@ final class ChunkCipher implements AutoCloseable {
         this.baseNonce = baseNonce;
     }
 
-    /** Seals consecutive chunks. They are whole ones unless the file ends with them. */
-    void seal(long firstIndex, ByteBuffer plain, boolean ends, ByteBuffer out) {
+    /** Encrypts consecutive chunks. They are whole ones unless the file ends with them. */
+    void encrypt(long firstIndex, ByteBuffer plain, boolean ends, ByteBuffer out) {
         long count = ends ? suite.chunksFor(plain.remaining()) : plain.remaining() / suite.chunkBytes();
         for (long i = 0; i < count; i++) {
-            aead.seal(nonce(firstIndex + i, ends && i == count - 1), next(plain, suite.chunkBytes()), out);
+            aead.encrypt(nonce(firstIndex + i, ends && i == count - 1), next(plain, suite.chunkBytes()), out);
         }
     }
 
-    /** Opens consecutive chunks. When it throws, {@code out} has advanced over the authentic ones only. */
-    void open(long firstIndex, ByteBuffer sealed, boolean ends, ByteBuffer out, Diagnosis diagnosis)
+    /** Decrypts consecutive chunks. When it throws, {@code out} has advanced over the authentic ones only. */
+    void decrypt(long firstIndex, ByteBuffer encrypted, boolean ends, ByteBuffer out, Diagnosis diagnosis)
             throws SieveException {
-        long count = suite.chunksIn(sealed.remaining());
+        long count = suite.chunksIn(encrypted.remaining());
         for (long i = 0; i < count; i++) {
-            openChunk(firstIndex + i, next(sealed, suite.sealedChunkBytes()), ends && i == count - 1, out, diagnosis);
+            decryptChunk(
+                    firstIndex + i,
+                    next(encrypted, suite.encryptedChunkBytes()),
+                    ends && i == count - 1,
+                    out,
+                    diagnosis);
         }
     }
 
-    private void openChunk(long index, ByteBuffer chunk, boolean last, ByteBuffer out, Diagnosis diagnosis)
+    private void decryptChunk(long index, ByteBuffer chunk, boolean last, ByteBuffer out, Diagnosis diagnosis)
             throws SieveException {
-        boolean full = chunk.remaining() == suite.sealedChunkBytes();
+        boolean full = chunk.remaining() == suite.encryptedChunkBytes();
         if (chunk.remaining() < Aead.TAG_BYTES) throw Damage.content("is truncated");
-        if (opens(index, last, chunk, out)) {
+        if (decrypts(index, last, chunk, out)) {
             if (suite != Suite.AGE && last && full) throw Damage.content("is truncated");
             if (suite == Suite.AGE && index > 0 && chunk.remaining() == Aead.TAG_BYTES) {
                 throw Damage.content("ends with an empty chunk, which age forbids");
             }
-        } else if (full && opens(index, !last, chunk, out)) {
+        } else if (full && decrypts(index, !last, chunk, out)) {
             throw Damage.content(last ? "is truncated" : "is extended: bytes follow its end");
         } else {
             throw Damage.content(diagnosis.of(this, index, chunk, last));
         }
     }
 
-    boolean opens(long index, boolean last, ByteBuffer chunk, ByteBuffer out) {
-        return aead.open(nonce(index, last), chunk, out);
+    boolean decrypts(long index, boolean last, ByteBuffer chunk, ByteBuffer out) {
+        return aead.decrypt(nonce(index, last), chunk, out);
     }
 
     private byte[] nonce(long index, boolean last) {

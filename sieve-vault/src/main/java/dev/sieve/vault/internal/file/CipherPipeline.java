@@ -127,7 +127,7 @@ final class CipherPipeline {
         private void read(long number) throws IOException {
             if (in.capacity() == 0) {
                 in = aligned(inBytes + 1);
-                out = aligned(chunksPerBatch * key.suite().sealedChunkBytes() + Aead.TAG_BYTES);
+                out = aligned(chunksPerBatch * key.suite().encryptedChunkBytes() + Aead.TAG_BYTES);
             }
             in.clear();
             if (number > 0) in.put(readAhead);

@@ -33,18 +33,18 @@ final class Container {
     private static final List<Suite> SUITES = List.of(Suite.AES_256_GCM, Suite.XSALSA20_POLY1305);
 
     private static final int CONTENT_BYTES = 1 + Aead.KEY_BYTES;
-    private static final int SEALED_CONTENT_BYTES = CONTENT_BYTES + Aead.TAG_BYTES;
+    private static final int ENCRYPTED_CONTENT_BYTES = CONTENT_BYTES + Aead.TAG_BYTES;
     private static final int SALT_BYTES = 24;
     private static final int COMMITMENT_BYTES = 32;
 
     private final AgeStart age;
-    private final byte[] sealedContent;
+    private final byte[] encryptedContent;
     private final byte[] salt;
     private final byte[] commitment;
 
-    private Container(AgeStart age, byte[] sealedContent, byte[] salt, byte[] commitment) {
+    private Container(AgeStart age, byte[] encryptedContent, byte[] salt, byte[] commitment) {
         this.age = age;
-        this.sealedContent = sealedContent;
+        this.encryptedContent = encryptedContent;
         this.salt = salt;
         this.commitment = commitment;
     }
@@ -54,12 +54,12 @@ final class Container {
         try (Secret content = Secret.random(CONTENT_BYTES)) {
             content.expose()[0] = (byte) (SUITES.indexOf(suite) + 1);
             ByteArrayOutputStream ageFile = new ByteArrayOutputStream();
-            ByteBuffer sealed = ByteBuffer.allocate(SEALED_CONTENT_BYTES);
+            ByteBuffer encrypted = ByteBuffer.allocate(ENCRYPTED_CONTENT_BYTES);
             try (PayloadKey key = AgeStart.write(recipients, ageFile);
                     ChunkCipher cipher = key.newCipher()) {
-                cipher.seal(0, ByteBuffer.wrap(content.expose()), true, sealed);
+                cipher.encrypt(0, ByteBuffer.wrap(content.expose()), true, encrypted);
             }
-            ageFile.writeBytes(sealed.array());
+            ageFile.writeBytes(encrypted.array());
             byte[] salt = Secret.randomBytes(SALT_BYTES);
             byte[] commitment = new byte[COMMITMENT_BYTES];
             PayloadKey key = derive(suite, content, salt, commitment);
@@ -83,9 +83,10 @@ final class Container {
         int stated = ByteBuffer.wrap(AgeStart.field(in, Integer.BYTES)).getInt();
         long start = in.position();
         AgeStart age = AgeStart.read(in);
-        byte[] sealedContent = AgeStart.field(in, SEALED_CONTENT_BYTES);
+        byte[] encryptedContent = AgeStart.field(in, ENCRYPTED_CONTENT_BYTES);
         if (in.position() - start != stated) throw Damage.header("it misstates its length");
-        return new Container(age, sealedContent, AgeStart.field(in, SALT_BYTES), AgeStart.field(in, COMMITMENT_BYTES));
+        return new Container(
+                age, encryptedContent, AgeStart.field(in, SALT_BYTES), AgeStart.field(in, COMMITMENT_BYTES));
     }
 
     Header header() {
@@ -96,7 +97,7 @@ final class Container {
         try (Secret content = new Secret(new byte[CONTENT_BYTES]);
                 PayloadKey outer = age.unlock(identities);
                 ChunkCipher cipher = outer.newCipher()) {
-            if (!cipher.opens(0, true, ByteBuffer.wrap(sealedContent), ByteBuffer.wrap(content.expose()))) {
+            if (!cipher.decrypts(0, true, ByteBuffer.wrap(encryptedContent), ByteBuffer.wrap(content.expose()))) {
                 throw Damage.headerAltered();
             }
             int code = content.expose()[0] & 0xff;

@@ -42,14 +42,14 @@ enum Diagnosis {
         long reach = Math.min(MAX_DISTANCE_CHUNKS, budget / 4 / copy.limit());
         for (long other = Math.max(0, index - reach); other <= index + reach; other++) {
             if (other == index) continue;
-            if (cipher.opens(other, false, copy, discarded) || cipher.opens(other, true, copy, discarded)) {
+            if (cipher.decrypts(other, false, copy, discarded) || cipher.decrypts(other, true, copy, discarded)) {
                 return "is reordered: chunk " + other + " stands where chunk " + index + " belongs";
             }
         }
 
         int length = copy.limit() - 1;
         for (; length >= Aead.TAG_BYTES && budget > 0; budget -= length--) {
-            if (cipher.opens(index, true, copy.limit(length), discarded)) return "is extended: bytes follow its end";
+            if (cipher.decrypts(index, true, copy.limit(length), discarded)) return "is extended: bytes follow its end";
         }
 
         // A chunk that is cut short has lost its tag, so nothing tells it from one that was altered.

@@ -29,14 +29,14 @@ public final class OpenedFiles implements AutoCloseable {
     }
 
     /** As {@link PlainView#open}. If a file changes and its version does not, it fails under the old key. */
-    public PlainView open(String name, Object version, RangeReader sealed) throws IOException {
-        Id id = new Id(name, version, sealed.size());
+    public PlainView open(String name, Object version, RangeReader encrypted) throws IOException {
+        Id id = new Id(name, version, encrypted.size());
         synchronized (this) {
             Opened known = recent.get(id);
-            if (known != null) return new PlainView(sealed, known.key().copy(), known.start());
+            if (known != null) return new PlainView(encrypted, known.key().copy(), known.start());
         }
-        Envelope envelope = Envelope.read(sealed);
-        PlainView view = PlainView.open(sealed, envelope, identities);
+        Envelope envelope = Envelope.read(encrypted);
+        PlainView view = PlainView.open(encrypted, envelope, identities);
         remember(id, new Opened(view.key().copy(), envelope.length()));
         return view;
     }

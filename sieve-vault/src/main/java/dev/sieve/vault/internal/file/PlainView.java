@@ -21,29 +21,29 @@ import java.util.Objects;
  * elsewhere in the file goes unnoticed. Any thread may read a range.
  */
 public final class PlainView implements RangeReader {
-    private final RangeReader sealed;
+    private final RangeReader encrypted;
     private final PayloadKey key;
     private final Suite suite;
     private final long start;
     private final long chunks;
 
-    PlainView(RangeReader sealed, PayloadKey key, long start) {
-        this.sealed = sealed;
+    PlainView(RangeReader encrypted, PayloadKey key, long start) {
+        this.encrypted = encrypted;
         this.key = key;
         this.start = start;
         suite = key.suite();
-        chunks = suite.chunksIn(sealed.size() - start);
+        chunks = suite.chunksIn(encrypted.size() - start);
     }
 
-    /** Closing the view closes {@code sealed}. If this throws, that is still the caller's to close. */
-    public static PlainView open(RangeReader sealed, List<? extends Identity> identities) throws IOException {
-        return open(sealed, Envelope.read(sealed), identities);
+    /** Closing the view closes {@code encrypted}. If this throws, that is still the caller's to close. */
+    public static PlainView open(RangeReader encrypted, List<? extends Identity> identities) throws IOException {
+        return open(encrypted, Envelope.read(encrypted), identities);
     }
 
     /** As above, for a caller that has read the envelope of this very file. */
-    public static PlainView open(RangeReader sealed, Envelope envelope, List<? extends Identity> identities)
+    public static PlainView open(RangeReader encrypted, Envelope envelope, List<? extends Identity> identities)
             throws IOException {
-        PlainView view = new PlainView(sealed, envelope.unlock(identities), envelope.length());
+        PlainView view = new PlainView(encrypted, envelope.unlock(identities), envelope.length());
         // Only the last chunk vouches for the size.
         try (Range last = view.new Range(view.chunks - 1, view.chunks, 0, 0)) {
             last.openNext();
@@ -56,7 +56,7 @@ public final class PlainView implements RangeReader {
 
     @Override
     public long size() {
-        return sealed.size() - start - chunks * Aead.TAG_BYTES;
+        return encrypted.size() - start - chunks * Aead.TAG_BYTES;
     }
 
     @Override
@@ -73,13 +73,13 @@ public final class PlainView implements RangeReader {
     }
 
     private long positionOf(long index) {
-        return Math.min(sealed.size(), start + index * suite.sealedChunkBytes());
+        return Math.min(encrypted.size(), start + index * suite.encryptedChunkBytes());
     }
 
     @Override
     public void close() throws IOException {
         key.close();
-        sealed.close();
+        encrypted.close();
     }
 
     /** Used by one thread at a time. */
@@ -99,11 +99,11 @@ public final class PlainView implements RangeReader {
             index = first;
             this.skipBytes = skipBytes;
             leftBytes = length;
-            source = sealed.read(positionOf(first), positionOf(end) - positionOf(first));
+            source = encrypted.read(positionOf(first), positionOf(end) - positionOf(first));
             cipher = key.newCipher();
-            memory = Buffers.direct(suite.sealedChunkBytes() + suite.chunkBytes());
-            chunk = memory.nioBuffer(0, suite.sealedChunkBytes());
-            plain = memory.nioBuffer(suite.sealedChunkBytes(), suite.chunkBytes())
+            memory = Buffers.direct(suite.encryptedChunkBytes() + suite.chunkBytes());
+            chunk = memory.nioBuffer(0, suite.encryptedChunkBytes());
+            plain = memory.nioBuffer(suite.encryptedChunkBytes(), suite.chunkBytes())
                     .limit(0);
         }
 
@@ -121,7 +121,7 @@ public final class PlainView implements RangeReader {
             usable = false; // A failure sticks, and leaves unverified bytes in the buffer.
             chunk.clear().limit((int) (positionOf(index + 1) - positionOf(index)));
             if (!Input.readFully(source, chunk)) throw Damage.content("is truncated");
-            cipher.open(index, chunk.flip(), index == chunks - 1, plain.clear(), Diagnosis.QUICK);
+            cipher.decrypt(index, chunk.flip(), index == chunks - 1, plain.clear(), Diagnosis.QUICK);
             plain.limit((int) Math.min(plain.position(), skipBytes + leftBytes)).position(skipBytes);
             leftBytes -= plain.remaining();
             skipBytes = 0;

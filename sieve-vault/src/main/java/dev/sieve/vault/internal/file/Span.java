@@ -76,7 +76,7 @@ public record Span(long first, long last) {
             long to = Math.min(bytes - 1, span.last - position) + 1;
             if (from < to) {
                 ByteBuffer part = content.slice(content.position() + (int) from, (int) (to - from));
-                while (part.hasRemaining()) out.write(part);
+                CipherPipeline.writeFully(out, part);
             }
             content.position(content.limit());
             position += bytes;

@@ -35,7 +35,7 @@ public enum Suite {
     }
 
     /** Returns the size of the chunks of so much plaintext; the file is longer by {@link Envelope#length}. */
-    public long sealedPayloadBytes(long plainBytes) {
+    public long encryptedPayloadBytes(long plainBytes) {
         return plainBytes + Aead.TAG_BYTES * chunksFor(plainBytes);
     }
 
@@ -45,15 +45,15 @@ public enum Suite {
     }
 
     /** An empty payload counts as one chunk, so that opening it fails. */
-    long chunksIn(long sealedBytes) {
-        return Math.max(1, (sealedBytes + sealedChunkBytes() - 1) / sealedChunkBytes());
+    long chunksIn(long encryptedBytes) {
+        return Math.max(1, (encryptedBytes + encryptedChunkBytes() - 1) / encryptedChunkBytes());
     }
 
     int chunkBytes() {
         return chunkBytes;
     }
 
-    int sealedChunkBytes() {
+    int encryptedChunkBytes() {
         return chunkBytes + Aead.TAG_BYTES;
     }
 }

@@ -1,4 +1,4 @@
-/** Whole encrypted files, in age's format or in the container: sealing, opening and seeking. */
+/** Whole encrypted files, in age's format or in the container: encrypting, opening and seeking. */
 @NullMarked
 package dev.sieve.vault.internal.file;
 

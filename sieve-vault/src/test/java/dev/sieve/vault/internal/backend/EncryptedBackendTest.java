@@ -13,8 +13,8 @@ import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.OpenFile;
 import dev.sieve.internal.store.Upload;
 import dev.sieve.vault.internal.age.X25519Identity;
+import dev.sieve.vault.internal.file.Encryptor;
 import dev.sieve.vault.internal.file.OpenedFiles;
-import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class EncryptedBackendTest extends BackendContract {
     private final X25519Identity key = X25519Identity.generate();
-    private final Sealer sealer = new Sealer(Suite.AGE, List.of(key.recipient()));
+    private final Encryptor encryptor = new Encryptor(Suite.AGE, List.of(key.recipient()));
 
     @TempDir
     Path folder;
@@ -37,7 +37,7 @@ class EncryptedBackendTest extends BackendContract {
     /** The contract both writes and reads, so it gets a backend that has both kinds of key. */
     @Override
     protected Backend connect() throws IOException {
-        return new EncryptedBackend(disk(), sealer, new OpenedFiles(List.of(key)), null);
+        return new EncryptedBackend(disk(), encryptor, new OpenedFiles(List.of(key)), null);
     }
 
     private Backend disk() throws IOException {
@@ -56,7 +56,7 @@ class EncryptedBackendTest extends BackendContract {
     @Override
     protected long storedSize(long size) {
         try {
-            return sealer.envelopeBytes() + Suite.AGE.sealedPayloadBytes(size);
+            return encryptor.envelopeBytes() + Suite.AGE.encryptedPayloadBytes(size);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -77,7 +77,7 @@ class EncryptedBackendTest extends BackendContract {
     @Test
     void withoutAnIdentityItKnowsSizesButCannotRead() throws IOException {
         put("f", seeded(100));
-        Sealer forTwo = new Sealer(
+        Encryptor forTwo = new Encryptor(
                 Suite.AGE, List.of(key.recipient(), X25519Identity.generate().recipient()));
         try (Backend blind = EncryptedBackend.encrypting(disk(), forTwo)) {
             assertThat(blind.hasSize("f", blind.stat("f"), 100)).isTrue();
@@ -110,7 +110,7 @@ class EncryptedBackendTest extends BackendContract {
     void aReaderMayUseEitherNameAndGetsTheNewerCipher() throws IOException {
         put("f", seeded(1));
         try (Backend aes =
-                EncryptedBackend.encrypting(disk(), new Sealer(Suite.AES_256_GCM, List.of(key.recipient())))) {
+                EncryptedBackend.encrypting(disk(), new Encryptor(Suite.AES_256_GCM, List.of(key.recipient())))) {
             store(aes, OnExists.REPLACE, "f", seeded(2));
         }
         Files.setLastModifiedTime(folder.resolve("f.age"), FileTime.fromMillis(0));

@@ -30,20 +30,20 @@ class AeadTest {
                 ByteBuffer byFast = buffer(length + Aead.TAG_BYTES, random);
                 ByteBuffer byJava = buffer(length + Aead.TAG_BYTES, random);
 
-                fast.seal(nonce, plain, byFast);
-                java.seal(nonce, plain, byJava);
+                fast.encrypt(nonce, plain, byFast);
+                java.encrypt(nonce, plain, byJava);
 
                 assertThat(byFast.reset()).isEqualTo(byJava.reset());
-                for (Aead opener : List.of(fast, java, java)) {
+                for (Aead decryptor : List.of(fast, java, java)) {
                     ByteBuffer opened = buffer(length, random);
-                    assertThat(opener.open(nonce, byFast, opened)).isTrue();
+                    assertThat(decryptor.decrypt(nonce, byFast, opened)).isTrue();
                     assertThat(opened.reset()).isEqualTo(plain);
                 }
                 int at = byFast.position() + random.nextInt(byFast.remaining());
                 byFast.put(at, (byte) ~byFast.get(at));
-                for (Aead opener : List.of(fast, java)) {
+                for (Aead decryptor : List.of(fast, java)) {
                     ByteBuffer opened = buffer(length, random);
-                    assertThat(opener.open(nonce, byFast, opened)).isFalse();
+                    assertThat(decryptor.decrypt(nonce, byFast, opened)).isFalse();
                     assertThat(opened.remaining()).isEqualTo(length);
                 }
             }
@@ -66,14 +66,14 @@ class AeadTest {
         ByteBuffer plain = ByteBuffer.allocateDirect(10);
         Aead aead = algorithm.create(new byte[Aead.KEY_BYTES]);
 
-        assertThatThrownBy(() -> aead.seal(nonce, plain, ByteBuffer.allocateDirect(25)))
+        assertThatThrownBy(() -> aead.encrypt(nonce, plain, ByteBuffer.allocateDirect(25)))
                 .isInstanceOf(BufferOverflowException.class);
-        assertThatThrownBy(() -> aead.seal(new byte[8], plain, ByteBuffer.allocateDirect(26)))
+        assertThatThrownBy(() -> aead.encrypt(new byte[8], plain, ByteBuffer.allocateDirect(26)))
                 .hasMessageContaining("nonce");
         assertThatThrownBy(() -> algorithm.create(new byte[16])).hasMessageContaining("key");
         aead.close();
         aead.close();
-        assertThatThrownBy(() -> aead.seal(nonce, plain, ByteBuffer.allocateDirect(26)))
+        assertThatThrownBy(() -> aead.encrypt(nonce, plain, ByteBuffer.allocateDirect(26)))
                 .hasMessageContaining("closed");
     }
 }

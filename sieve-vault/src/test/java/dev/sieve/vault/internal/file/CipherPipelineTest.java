@@ -28,10 +28,10 @@ class CipherPipelineTest {
     void manyThreadsKeepTheOrderOfATrickle() throws IOException {
         byte[] plain = bytes(1_000_000);
         ByteArrayOutputStream file = new ByteArrayOutputStream();
-        Samples.sealer(SUITE).seal(trickle(plain), Channels.newChannel(file), MANY);
+        Samples.encryptor(SUITE).encrypt(trickle(plain), Channels.newChannel(file), MANY);
         ByteArrayOutputStream opened = new ByteArrayOutputStream();
 
-        new Opener(trickle(file.toByteArray())).open(List.of(KEY), Channels.newChannel(opened), MANY);
+        new Decryptor(trickle(file.toByteArray())).decrypt(List.of(KEY), Channels.newChannel(opened), MANY);
 
         assertArrayEquals(plain, opened.toByteArray());
     }
@@ -66,8 +66,8 @@ class CipherPipelineTest {
         });
         ByteArrayOutputStream file = new ByteArrayOutputStream();
 
-        assertThatThrownBy(
-                        () -> Samples.sealer(SUITE).seal(Channels.newChannel(failing), Channels.newChannel(file), MANY))
+        assertThatThrownBy(() ->
+                        Samples.encryptor(SUITE).encrypt(Channels.newChannel(failing), Channels.newChannel(file), MANY))
                 .hasMessage("bad sector");
 
         assertThatThrownBy(() -> Samples.open(file.toByteArray())).hasMessageContaining("is truncated");
@@ -89,14 +89,14 @@ class CipherPipelineTest {
             }
         };
 
-        assertThatThrownBy(() -> Samples.sealer(SUITE).seal(endless, Channels.newChannel(small), MANY))
+        assertThatThrownBy(() -> Samples.encryptor(SUITE).encrypt(endless, Channels.newChannel(small), MANY))
                 .hasMessage("full");
     }
 
     @Test
     void damageIsReportedWhileThePipeIsSilentAndNothingFollowsIt() throws IOException {
         byte[] plain = bytes(100_000);
-        byte[] file = Samples.seal(SUITE, plain);
+        byte[] file = Samples.encrypt(SUITE, plain);
         file[20_000] ^= 1;
         Pipe pipe = Pipe.open();
         try (Pipe.SinkChannel writer = pipe.sink();
@@ -104,7 +104,7 @@ class CipherPipelineTest {
             writer.write(ByteBuffer.wrap(file, 0, 60_000));
             ByteArrayOutputStream opened = new ByteArrayOutputStream();
 
-            assertThatThrownBy(() -> new Opener(reader).open(List.of(KEY), Channels.newChannel(opened), MANY))
+            assertThatThrownBy(() -> new Decryptor(reader).decrypt(List.of(KEY), Channels.newChannel(opened), MANY))
                     .hasMessageContaining("altered in chunk 1");
 
             assertArrayEquals(Arrays.copyOf(plain, SUITE.chunkBytes()), opened.toByteArray());

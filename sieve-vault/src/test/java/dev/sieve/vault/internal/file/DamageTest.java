@@ -24,7 +24,7 @@ class DamageTest {
     @ParameterizedTest
     @EnumSource
     void everyCutAndEveryFlipIsRefused(Suite suite) throws IOException {
-        byte[] file = Samples.seal(suite, bytes(20));
+        byte[] file = Samples.encrypt(suite, bytes(20));
         for (int at = 0; at < file.length; at++) {
             assertFails(Arrays.copyOf(file, at), "truncated");
             byte[] flipped = file.clone();
@@ -36,8 +36,8 @@ class DamageTest {
     @ParameterizedTest
     @EnumSource
     void theMessageSaysWhatHappened(Suite suite) throws IOException {
-        byte[] file = Samples.seal(suite, bytes(3 * suite.chunkBytes() + 500));
-        int size = suite.sealedChunkBytes();
+        byte[] file = Samples.encrypt(suite, bytes(3 * suite.chunkBytes() + 500));
+        int size = suite.encryptedChunkBytes();
         int start = (int) Envelope.read(new Samples.InMemory(file)).length();
         byte[] head = Arrays.copyOf(file, start + size);
         byte[] second = Arrays.copyOfRange(file, start + size, start + 2 * size);
@@ -54,7 +54,7 @@ class DamageTest {
 
     @Test
     void aWholeFileAppendedIsToldFromAnAlteration() throws IOException {
-        byte[] file = Samples.seal(Suite.AES_256_GCM, bytes(45_000));
+        byte[] file = Samples.encrypt(Suite.AES_256_GCM, bytes(45_000));
         assertThatThrownBy(() -> Samples.open(concatenate(file, file))).hasMessageContaining("is extended");
 
         file[file.length / 2] ^= 1;
@@ -63,8 +63,8 @@ class DamageTest {
 
     @Test
     void aChunkOfAnotherFileIsRefused() throws IOException {
-        byte[] file = Samples.seal(Suite.AGE, bytes(100));
-        byte[] other = Samples.seal(Suite.AGE, bytes(100));
+        byte[] file = Samples.encrypt(Suite.AGE, bytes(100));
+        byte[] other = Samples.encrypt(Suite.AGE, bytes(100));
         System.arraycopy(other, other.length - 116, file, file.length - 116, 116);
         assertFails(file, "altered");
     }
@@ -72,7 +72,7 @@ class DamageTest {
     @Test
     void aViewGivesWhatIsSoundAndNothingAfterAFailure() throws IOException {
         byte[] plain = bytes(200_000);
-        byte[] file = Samples.seal(Suite.AGE, plain);
+        byte[] file = Samples.encrypt(Suite.AGE, plain);
         file[100_000] ^= 1;
         try (PlainView view = PlainView.open(new Samples.InMemory(file), List.of(KEY));
                 ReadableByteChannel range = view.read(0, plain.length)) {

@@ -21,7 +21,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Every seed seals one text, so whatever opens must give just that, as a stream and by range alike. */
+/** Every seed encrypts one text, so whatever opens must give just that, as a stream and by range alike. */
 class HeaderFuzzTest extends FuzzTest {
     private static final byte[] PLAIN = "a short secret".getBytes(US_ASCII);
     private static final Pattern SLOW_SCRYPT = Pattern.compile("scrypt \\S+ \\d\\d");
@@ -36,8 +36,8 @@ class HeaderFuzzTest extends FuzzTest {
 
     @Override
     protected List<byte[]> seeds() throws IOException {
-        List<byte[]> seeds = new ArrayList<>(List.of(seal(Suite.AGE, passphrase)));
-        for (Suite suite : Suite.values()) seeds.add(seal(suite, key.recipient()));
+        List<byte[]> seeds = new ArrayList<>(List.of(encrypt(Suite.AGE, passphrase)));
+        for (Suite suite : Suite.values()) seeds.add(encrypt(suite, key.recipient()));
         String lines = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(seeds.get(1));
         seeds.addAll(latin1("-----BEGIN AGE ENCRYPTED FILE-----\n" + lines + "\n-----END AGE ENCRYPTED FILE-----\n"));
         return seeds;
@@ -47,26 +47,26 @@ class HeaderFuzzTest extends FuzzTest {
     protected boolean check(byte[] input) throws IOException {
         boolean slow = SLOW_SCRYPT.matcher(new String(input, ISO_8859_1)).find();
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        Opener opener;
+        Decryptor decryptor;
         List<Identity> identities;
         try {
-            opener = new Opener(Samples.channel(input));
-            identities = slow || opener.isArmoured() ? List.of(key) : List.of(key, passphrase);
-            opener.open(identities, Channels.newChannel(out), Parallelism.of(1));
+            decryptor = new Decryptor(Samples.channel(input));
+            identities = slow || decryptor.isArmoured() ? List.of(key) : List.of(key, passphrase);
+            decryptor.decrypt(identities, Channels.newChannel(out), Parallelism.of(1));
         } catch (SieveException refused) {
             assertThat(refused.kind()).isIn(SieveException.Kind.INTEGRITY, SieveException.Kind.REFUSED);
             assertThatThrownBy(() -> Samples.seek(input, List.of(key))).isInstanceOf(SieveException.class);
             return false;
         }
         assertThat(out.toByteArray()).isEqualTo(PLAIN);
-        if (!opener.isArmoured()) assertThat(Samples.seek(input, identities)).isEqualTo(PLAIN);
+        if (!decryptor.isArmoured()) assertThat(Samples.seek(input, identities)).isEqualTo(PLAIN);
         return true;
     }
 
-    private static byte[] seal(Suite suite, Recipient recipient) throws IOException {
-        ByteArrayOutputStream sealed = new ByteArrayOutputStream();
-        new Sealer(suite, List.of(recipient))
-                .seal(Samples.channel(PLAIN), Channels.newChannel(sealed), Parallelism.of(1));
-        return sealed.toByteArray();
+    private static byte[] encrypt(Suite suite, Recipient recipient) throws IOException {
+        ByteArrayOutputStream encrypted = new ByteArrayOutputStream();
+        new Encryptor(suite, List.of(recipient))
+                .encrypt(Samples.channel(PLAIN), Channels.newChannel(encrypted), Parallelism.of(1));
+        return encrypted.toByteArray();
     }
 }

@@ -18,7 +18,7 @@ class OpenedFilesTest {
 
     @Test
     void aFileIsUnlockedOnceUntilItIsForgotten() throws IOException {
-        byte[] file = Samples.seal(SUITE, bytes(100));
+        byte[] file = Samples.encrypt(SUITE, bytes(100));
         assertThat(askedToOpen("a", file)).isPositive();
         assertThat(askedToOpen("a", file)).isZero();
         assertArrayEquals(bytes(100), read("1", file));
@@ -30,9 +30,9 @@ class OpenedFilesTest {
 
     @Test
     void aChangedFileIsReadAfreshOrFails() throws IOException {
-        byte[] file = Samples.seal(SUITE, bytes(40_000));
+        byte[] file = Samples.encrypt(SUITE, bytes(40_000));
         read("1", file);
-        byte[] other = Samples.seal(SUITE, new byte[40_000]);
+        byte[] other = Samples.encrypt(SUITE, new byte[40_000]);
 
         assertArrayEquals(new byte[40_000], read("2", other));
         assertThatThrownBy(() -> read("1", other)).hasMessageContaining("altered");

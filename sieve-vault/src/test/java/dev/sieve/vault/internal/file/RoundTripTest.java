@@ -28,24 +28,24 @@ import org.junit.jupiter.params.provider.EnumSource;
 class RoundTripTest {
     @ParameterizedTest
     @EnumSource
-    void everyWayOfSealingOpensEveryWayAtTheEdgesOfChunks(Suite suite) throws IOException {
+    void everyWayOfEncryptingOpensEveryWayAtTheEdgesOfChunks(Suite suite) throws IOException {
         int chunk = suite.chunkBytes();
         int batch = 128 * 1024;
         for (int size : new int[] {0, 1, chunk - 1, chunk, chunk + 1, batch - 1, batch, batch + 1, 2 * batch}) {
             byte[] plain = bytes(size);
-            for (byte[] file : List.of(Samples.seal(suite, plain), sealInPieces(suite, plain))) {
+            for (byte[] file : List.of(Samples.encrypt(suite, plain), encryptInPieces(suite, plain))) {
                 assertArrayEquals(plain, Samples.open(file), "size " + size);
                 assertArrayEquals(plain, Samples.seek(file, List.of(KEY)), "size " + size);
-                assertThat(Envelope.read(new Samples.InMemory(file)).length() + suite.sealedPayloadBytes(size))
+                assertThat(Envelope.read(new Samples.InMemory(file)).length() + suite.encryptedPayloadBytes(size))
                         .isEqualTo(file.length);
             }
         }
     }
 
-    private static byte[] sealInPieces(Suite suite, byte[] plain) throws IOException {
+    private static byte[] encryptInPieces(Suite suite, byte[] plain) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         Random random = new Random(plain.length);
-        try (SealingWriter writer = Samples.sealer(suite).start(Channels.newChannel(out))) {
+        try (EncryptingWriter writer = Samples.encryptor(suite).start(Channels.newChannel(out))) {
             for (int at = 0, length; at < plain.length; at += length) {
                 length = Math.min(plain.length - at, random.nextInt(50_000));
                 writer.write(ByteBuffer.wrap(plain, at, length));
@@ -60,7 +60,7 @@ class RoundTripTest {
     @EnumSource
     void aRandomRangeEqualsThePlaintextAndReadsOnlyItsChunks(Suite suite) throws IOException {
         byte[] plain = bytes(5 * suite.chunkBytes() + 123);
-        Samples.InMemory file = new Samples.InMemory(Samples.seal(suite, plain));
+        Samples.InMemory file = new Samples.InMemory(Samples.encrypt(suite, plain));
         Random random = new Random(7);
         try (PlainView view = PlainView.open(file, List.of(KEY))) {
             assertThat(view.size()).isEqualTo(plain.length);
@@ -72,7 +72,7 @@ class RoundTripTest {
                 assertArrayEquals(Arrays.copyOfRange(plain, from, from + length), Samples.read(view, from, length));
 
                 assertThat(file.askedBytes)
-                        .isLessThan(suite.sealedPayloadBytes(length) + 2L * suite.sealedChunkBytes());
+                        .isLessThan(suite.encryptedPayloadBytes(length) + 2L * suite.encryptedChunkBytes());
             }
         }
     }
@@ -83,8 +83,8 @@ class RoundTripTest {
         List<X25519Identity> keys =
                 Stream.generate(X25519Identity::generate).limit(50).toList();
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        new Sealer(suite, keys.stream().map(X25519Identity::recipient).toList())
-                .seal(Samples.channel(bytes(99)), Channels.newChannel(out), Parallelism.of(1));
+        new Encryptor(suite, keys.stream().map(X25519Identity::recipient).toList())
+                .encrypt(Samples.channel(bytes(99)), Channels.newChannel(out), Parallelism.of(1));
 
         for (int i : new int[] {0, 25, 49}) {
             assertArrayEquals(bytes(99), Samples.seek(out.toByteArray(), List.of(KEY, keys.get(i))));
@@ -94,17 +94,17 @@ class RoundTripTest {
 
     @ParameterizedTest
     @EnumSource
-    void oneSealerNeverRepeatsAKeyStream(Suite suite) throws IOException {
-        Sealer sealer = Samples.sealer(suite);
+    void oneEncryptorNeverRepeatsAKeyStream(Suite suite) throws IOException {
+        Encryptor encryptor = Samples.encryptor(suite);
         Set<ByteBuffer> starts = new HashSet<>();
         for (int i = 0; i < 2; i++) {
             ByteArrayOutputStream out = new ByteArrayOutputStream();
-            sealer.seal(
+            encryptor.encrypt(
                     Samples.channel(new byte[6 * suite.chunkBytes()]), Channels.newChannel(out), new Parallelism(3, 1));
             byte[] file = out.toByteArray();
             int start = (int) Envelope.read(new Samples.InMemory(file)).length();
             for (int chunk = 0; chunk < 6; chunk++) {
-                starts.add(ByteBuffer.wrap(file, start + chunk * suite.sealedChunkBytes() + 16, 32));
+                starts.add(ByteBuffer.wrap(file, start + chunk * suite.encryptedChunkBytes() + 16, 32));
             }
         }
         assertThat(starts).hasSize(12);
@@ -114,8 +114,8 @@ class RoundTripTest {
     void aPassphraseGoesAloneAndAFileNeedsSomeone() {
         Passphrase passphrase = new Passphrase("x".toCharArray(), 2);
         for (List<Recipient> wrong : List.of(List.<Recipient>of(), List.of(passphrase, KEY.recipient()))) {
-            assertThatThrownBy(
-                            () -> new Sealer(Suite.AGE, wrong).start(Channels.newChannel(new ByteArrayOutputStream())))
+            assertThatThrownBy(() ->
+                            new Encryptor(Suite.AGE, wrong).start(Channels.newChannel(new ByteArrayOutputStream())))
                     .isInstanceOf(IllegalArgumentException.class);
         }
     }

@@ -29,19 +29,19 @@ final class Samples {
         return Channels.newChannel(new ByteArrayInputStream(bytes));
     }
 
-    static Sealer sealer(Suite suite) {
-        return new Sealer(suite, List.of(KEY.recipient()));
+    static Encryptor encryptor(Suite suite) {
+        return new Encryptor(suite, List.of(KEY.recipient()));
     }
 
-    static byte[] seal(Suite suite, byte[] plain) throws IOException {
+    static byte[] encrypt(Suite suite, byte[] plain) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        sealer(suite).seal(channel(plain), Channels.newChannel(out), new Parallelism(2, 1));
+        encryptor(suite).encrypt(channel(plain), Channels.newChannel(out), new Parallelism(2, 1));
         return out.toByteArray();
     }
 
     static byte[] open(byte[] file) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        new Opener(channel(file)).open(List.of(KEY), Channels.newChannel(out), new Parallelism(1, 128 * 1024));
+        new Decryptor(channel(file)).decrypt(List.of(KEY), Channels.newChannel(out), new Parallelism(1, 128 * 1024));
         return out.toByteArray();
     }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sieve.FuzzTest;
 import dev.sieve.SieveException;
-import dev.sieve.internal.store.FileRangeReader;
 import dev.sieve.internal.store.RangeReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -71,8 +71,8 @@ class VectorsTest {
         }
 
         ByteArrayOutputStream released = new ByteArrayOutputStream();
-        Throwable failure = catchThrowable(() ->
-                new Opener(Samples.channel(file)).open(identities, Channels.newChannel(released), Parallelism.of(2)));
+        Throwable failure = catchThrowable(() -> new Decryptor(Samples.channel(file))
+                .decrypt(identities, Channels.newChannel(released), Parallelism.of(2)));
 
         String expected = fields.get("expect");
         if (expected.equals("success")) assertThat(failure).isNull();

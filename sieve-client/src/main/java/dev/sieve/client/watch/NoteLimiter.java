@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /** Keeps months of running from flooding a log: a note is given once an hour, and only so many in a minute. */
-final class Notes implements Consumer<String> {
+final class NoteLimiter implements Consumer<String> {
     static final int MAX_A_MINUTE = 100;
     private static final int MAX_REMEMBERED = 1024;
     private static final long MINUTE_NANOS = TimeUnit.MINUTES.toNanos(1);
@@ -20,7 +20,7 @@ final class Notes implements Consumer<String> {
     private int given;
     private long leftOut;
 
-    Notes(Consumer<String> out, LongSupplier clock) {
+    NoteLimiter(Consumer<String> out, LongSupplier clock) {
         this.out = out;
         this.clock = clock;
     }

@@ -7,7 +7,7 @@ import java.util.BitSet;
  * The state in which each name was last delivered, as an open-addressed table of hashes: a map of a million names
  * would take several times the memory. Not thread-safe.
  */
-final class Ledger {
+final class DeliveryTable {
     static final long UNKNOWN = 0;
     static final int MAX_NAMES = 1_500_000;
     private static final int FIRST_SLOTS = 16;
@@ -27,7 +27,7 @@ final class Ledger {
     private int size;
     private boolean hasTurnedAway;
 
-    Ledger(int maxNames) {
+    DeliveryTable(int maxNames) {
         this.maxNames = maxNames;
     }
 

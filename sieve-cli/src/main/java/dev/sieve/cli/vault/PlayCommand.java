@@ -1,14 +1,12 @@
-package dev.sieve.cli.edge;
+package dev.sieve.cli.vault;
 
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.cli.vault.Serving;
 import dev.sieve.http.internal.edge.EdgeCatalog;
 import dev.sieve.http.internal.edge.EdgeUrl;
 import dev.sieve.http.internal.player.Catalog;
 import dev.sieve.vault.internal.share.ViewerShare;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -16,14 +14,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "play",
         description = "Serve an edge's files, decrypted and seekable, to a browser or a player on this machine.",
-        sortOptions = false,
         abbreviateSynopsis = true,
-        usageHelpWidth = 100,
-        footerHeading = "%nExample:%n",
         footer = "  sieve edge play https://edge.example.org:7484 --share alice.share")
-final class PlayCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+final class PlayCommand extends Subcommand {
     @Parameters(paramLabel = "URL", description = "The edge's URL, or that of a folder on it.")
     private String place = "";
 
@@ -34,7 +27,7 @@ final class PlayCommand implements Callable<Integer> {
     private Serving serving = new Serving();
 
     PlayCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override

@@ -1,12 +1,10 @@
-package dev.sieve.cli.edge;
+package dev.sieve.cli.vault;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.cli.vault.IdentityOptions;
-import dev.sieve.cli.vault.Output;
 import dev.sieve.internal.store.AtomicFile;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.share.Grant;
@@ -15,7 +13,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,13 +23,8 @@ import picocli.CommandLine.Option;
             "Split a collection's key into a share for the edge and a share for one viewer.",
             "The viewer can read the whole collection. Whoever gets both shares has the key."
         },
-        sortOptions = false,
-        usageHelpWidth = 100,
-        footerHeading = "%nExample:%n",
         footer = "  sieve edge grant -i vault.key --edge-share shares/alice --viewer-share alice.share")
-final class GrantCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+final class GrantCommand extends Subcommand {
     @Mixin
     private IdentityOptions identities = new IdentityOptions();
 
@@ -47,7 +39,7 @@ final class GrantCommand implements Callable<Integer> {
     private Path viewerShare = Path.of("");
 
     GrantCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override

@@ -11,7 +11,7 @@ import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.rig.SieveProcess;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.file.Sealer;
+import dev.sieve.vault.internal.file.Encryptor;
 import dev.sieve.vault.internal.file.Suite;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,13 +24,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code sieve serve --encrypt-to} as a command. */
-class SealingCommandTest {
+class EncryptingCommandTest {
     @RegisterExtension
     final Rig rig = new Rig();
 
     @Test
     void aKilledServerLeavesNoPlaintextAndTheFileStartsAgainUnderAFreshKey() throws Exception {
-        SealingSite site = new SealingSite(rig, SealingSite.Kind.FOLDER);
+        EncryptingSite site = new EncryptingSite(rig, EncryptingSite.Kind.FOLDER);
         X25519Identity second = X25519Identity.generate();
         Path listed = Files.writeString(rig.root().resolve("recipients"), "# ops\r\n" + second.recipient() + "\r\n");
         Path temp = Files.createDirectory(rig.root().resolve("temp"));
@@ -54,7 +54,7 @@ class SealingCommandTest {
         site.exits(0, "send", file, site.at("whole"));
         SieveClient client = rig.client(
                 site.port,
-                builder -> builder.listener(SealingSite.after(11 << 20, () -> {
+                builder -> builder.listener(EncryptingSite.after(11 << 20, () -> {
                     Rig.await(
                             "a part is written",
                             () -> unfinished().stream()
@@ -65,7 +65,7 @@ class SealingCommandTest {
         assertThatThrownBy(() -> client.send(file, "")).isInstanceOf(SieveException.class);
 
         assertThat(site.names()).containsExactly("whole.sieve");
-        assertThat(SealingSite.open(site.sealed("whole.sieve"), second)).isEqualTo(Files.readAllBytes(file));
+        assertThat(EncryptingSite.open(site.encrypted("whole.sieve"), second)).isEqualTo(Files.readAllBytes(file));
         for (Path folder : List.of(rig.inbox(), temp)) {
             for (String name : Rig.filesIn(folder)) {
                 assertThat(Files.readString(folder.resolve(name), ISO_8859_1).contains("patient's record"))
@@ -74,11 +74,11 @@ class SealingCommandTest {
             }
         }
         byte[] broken = Files.readAllBytes(unfinished().get(0));
-        site.serve(new Sealer(Suite.AES_256_GCM, List.of(site.key.recipient(), second.recipient())), same -> same);
+        site.serve(new Encryptor(Suite.AES_256_GCM, List.of(site.key.recipient(), second.recipient())), same -> same);
         assertThat(rig.client(site.port, same -> same).send(file, "").bytes()).isEqualTo(Files.size(file));
         assertThat(site.plain("f.sieve")).isEqualTo(Files.readAllBytes(file));
         // The same text at the same place would be the same bytes under the same key.
-        assertThat(Arrays.copyOfRange(site.sealed("f.sieve"), 1000, 1032))
+        assertThat(Arrays.copyOfRange(site.encrypted("f.sieve"), 1000, 1032))
                 .isNotEqualTo(Arrays.copyOfRange(broken, 1000, 1032));
     }
 

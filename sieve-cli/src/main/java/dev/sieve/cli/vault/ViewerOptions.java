@@ -1,7 +1,6 @@
-package dev.sieve.cli.edge;
+package dev.sieve.cli.vault;
 
 import dev.sieve.SieveException;
-import dev.sieve.cli.options.DurationConverter;
 import dev.sieve.cli.options.PasswordOptions;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.http.internal.edge.EdgeClient;
@@ -45,7 +44,6 @@ final class ViewerOptions {
     @Option(
             names = "--timeout",
             paramLabel = "T",
-            converter = DurationConverter.class,
             description = "Give up on an edge that is silent this long (default: 30s).")
     private Duration timeout = Duration.ofSeconds(30);
 

@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class LookTest {
+class FileSnapshotTest {
     @TempDir
     Path dir;
 
@@ -32,7 +32,8 @@ class LookTest {
                         (Long) requireNonNull(unix.get("ino")),
                         ((FileTime) requireNonNull(unix.get("lastModifiedTime"))).to(TimeUnit.NANOSECONDS),
                         ((FileTime) requireNonNull(unix.get("ctime"))).to(TimeUnit.NANOSECONDS));
-                assertThat(Look.of(requireNonNull(backend.stat(name))).state()).isEqualTo(released);
+                assertThat(FileSnapshot.of(requireNonNull(backend.stat(name))).state())
+                        .isEqualTo(released);
             }
         }
     }

@@ -18,9 +18,9 @@ import dev.sieve.server.SieveServer;
 import dev.sieve.stores.internal.MongoBackend;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.backend.EncryptedBackend;
-import dev.sieve.vault.internal.file.Opener;
+import dev.sieve.vault.internal.file.Decryptor;
+import dev.sieve.vault.internal.file.Encryptor;
 import dev.sieve.vault.internal.file.Parallelism;
-import dev.sieve.vault.internal.file.Sealer;
 import dev.sieve.vault.internal.file.Suite;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -33,8 +33,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** A store, a key that opens its files, and a server that seals into it. */
-final class SealingSite {
+/** A store, a key that opens its files, and a server that encrypts into it. */
+final class EncryptingSite {
     enum Kind {
         FOLDER,
         DATABASE
@@ -53,11 +53,11 @@ final class SealingSite {
     int port;
     private final Rig rig;
 
-    SealingSite(Rig rig, Kind kind) throws Exception {
+    EncryptingSite(Rig rig, Kind kind) throws Exception {
         this(rig, kind == Kind.FOLDER ? rig.inbox().toString() : Mongod.shared().newDatabase());
     }
 
-    SealingSite(Rig rig, String location) throws IOException {
+    EncryptingSite(Rig rig, String location) throws IOException {
         this.rig = rig;
         this.location = location;
         store = rig.own(
@@ -66,14 +66,14 @@ final class SealingSite {
                         : DiskBackend.serve(rig.inbox(), true));
     }
 
-    SealingSite serve(UnaryOperator<ServerBuilder> choices) throws IOException {
-        return serve(new Sealer(Suite.AGE, List.of(key.recipient())), choices);
+    EncryptingSite serve(UnaryOperator<ServerBuilder> choices) throws IOException {
+        return serve(new Encryptor(Suite.AGE, List.of(key.recipient())), choices);
     }
 
     /** Starts a server in this process that allows gets, to which later commands go. */
-    SealingSite serve(Sealer sealer, UnaryOperator<ServerBuilder> choices) throws IOException {
+    EncryptingSite serve(Encryptor encryptor, UnaryOperator<ServerBuilder> choices) throws IOException {
         ServerBuilder builder = SieveServer.builder(
-                        store, EncryptedBackend.encrypting(store, sealer), Credentials.load(rig.keystore("server")))
+                        store, EncryptedBackend.encrypting(store, encryptor), Credentials.load(rig.keystore("server")))
                 .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .allowGet(true)
                 .grace(Duration.ZERO);
@@ -112,7 +112,7 @@ final class SealingSite {
         return BackendContract.files(store).stream().sorted(Names::compare).toList();
     }
 
-    byte[] sealed(String name) throws IOException {
+    byte[] encrypted(String name) throws IOException {
         try (OpenFile item = store.open(name)) {
             assertThat(item).as(name).isNotNull();
             return Channels.newInputStream(item.read(0, item.size())).readAllBytes();
@@ -120,13 +120,13 @@ final class SealingSite {
     }
 
     byte[] plain(String name) throws IOException {
-        return open(sealed(name), key);
+        return open(encrypted(name), key);
     }
 
-    static byte[] open(byte[] sealed, X25519Identity identity) throws IOException {
+    static byte[] open(byte[] encrypted, X25519Identity identity) throws IOException {
         ByteArrayOutputStream plain = new ByteArrayOutputStream();
-        new Opener(Channels.newChannel(new ByteArrayInputStream(sealed)))
-                .open(List.of(identity), Channels.newChannel(plain), Parallelism.of(1));
+        new Decryptor(Channels.newChannel(new ByteArrayInputStream(encrypted)))
+                .decrypt(List.of(identity), Channels.newChannel(plain), Parallelism.of(1));
         return plain.toByteArray();
     }
 

@@ -1,4 +1,4 @@
-package dev.sieve.cli.edge;
+package dev.sieve.cli.vault;
 
 import dev.sieve.cli.output.Terminal;
 import picocli.CommandLine;

@@ -1,12 +1,10 @@
-package dev.sieve.cli.edge;
+package dev.sieve.cli.vault;
 
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.cli.vault.Output;
 import dev.sieve.http.internal.edge.EdgeUrl;
 import dev.sieve.vault.internal.share.ViewerShare;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,14 +14,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "fetch",
         description = "Download a file from an edge, and decrypt it.",
-        sortOptions = false,
         abbreviateSynopsis = true,
-        usageHelpWidth = 100,
-        footerHeading = "%nExample:%n",
         footer = "  sieve edge fetch https://edge.example.org:7484/talk.mp4 --share alice.share -o talk.mp4")
-final class FetchCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+final class FetchCommand extends Subcommand {
     @Parameters(paramLabel = "URL/NAME", description = "The edge's URL, then the file's name.")
     private String place = "";
 
@@ -37,7 +30,7 @@ final class FetchCommand implements Callable<Integer> {
     private ViewerOptions viewer = new ViewerOptions();
 
     FetchCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override

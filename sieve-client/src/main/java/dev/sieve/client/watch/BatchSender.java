@@ -14,16 +14,16 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Sends batches, and hands each file's outcome to the backlog as soon as it is known. For one thread. */
-final class Courier implements TransferListener {
+final class BatchSender implements TransferListener {
 
-    private final Notes notes;
+    private final NoteLimiter notes;
     private final WatchListener listener;
     private final Map<String, Pending> underWay = new LinkedHashMap<>();
     private Consumer<FileResult> outcomes = result -> {};
     private boolean byContent;
     private boolean hasNews;
 
-    Courier(Notes notes, WatchListener listener) {
+    BatchSender(NoteLimiter notes, WatchListener listener) {
         this.notes = notes;
         this.listener = listener;
     }

@@ -13,14 +13,14 @@ import java.util.List;
  * Encrypts files for some recipients. Every file gets a fresh key that no caller sees or can ask for again, so no two
  * chunks ever share a key and a nonce. It closes no channel that it is given, and any thread may use it.
  */
-public final class Sealer {
+public final class Encryptor {
     private final Suite suite;
     private final List<Recipient> recipients;
 
     /** Zero until it is first asked for. */
     private volatile int envelopeBytes;
 
-    public Sealer(Suite suite, List<? extends Recipient> recipients) {
+    public Encryptor(Suite suite, List<? extends Recipient> recipients) {
         this.suite = suite;
         this.recipients = List.copyOf(recipients);
     }
@@ -29,7 +29,7 @@ public final class Sealer {
         return suite;
     }
 
-    /** Returns the length of what precedes the chunks, which is the same in all of this sealer's files. */
+    /** Returns the length of what precedes the chunks, which is the same in all of this encryptor's files. */
     public int envelopeBytes() throws IOException {
         if (envelopeBytes == 0) {
             ByteArrayOutputStream envelope = new ByteArrayOutputStream();
@@ -40,16 +40,17 @@ public final class Sealer {
     }
 
     /** Encrypts all that a channel gives. */
-    public void seal(ReadableByteChannel plain, WritableByteChannel out, Parallelism parallelism) throws IOException {
+    public void encrypt(ReadableByteChannel plain, WritableByteChannel out, Parallelism parallelism)
+            throws IOException {
         try (PayloadKey key = writeEnvelope(out)) {
-            new CipherPipeline(key, parallelism, suite.chunkBytes(), ChunkCipher::seal, plain, out).run();
+            new CipherPipeline(key, parallelism, suite.chunkBytes(), ChunkCipher::encrypt, plain, out).run();
         }
     }
 
-    /** Starts a file whose content will be handed over piece by piece, and sealed on the caller's thread. */
-    public SealingWriter start(WritableByteChannel out) throws IOException {
+    /** Starts a file whose content will be handed over piece by piece, and encrypted on the caller's thread. */
+    public EncryptingWriter start(WritableByteChannel out) throws IOException {
         try (PayloadKey key = writeEnvelope(out)) {
-            return new SealingWriter(key.newCipher(), out);
+            return new EncryptingWriter(key.newCipher(), out);
         }
     }
 

@@ -1,5 +1,6 @@
-package dev.sieve.internal.store;
+package dev.sieve.vault.internal.file;
 
+import dev.sieve.internal.store.RangeReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,12 +9,12 @@ import java.nio.channels.ReadableByteChannel;
 import java.util.Objects;
 
 /** An open file, at the size that it had when it was opened. */
-public final class FileRangeReader implements RangeReader {
+final class FileRangeReader implements RangeReader {
     private final FileChannel file;
     private final long size;
 
     /** Takes over the channel. */
-    public FileRangeReader(FileChannel file) throws IOException {
+    FileRangeReader(FileChannel file) throws IOException {
         this.file = file;
         size = file.size();
     }

@@ -17,7 +17,7 @@ import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The watched folder, and which names in it count. Names are relative, with {@code /}, and keep every byte. */
-final class Tree implements Backlog.Disk {
+final class WatchedFolder implements Backlog.Disk {
     /** What a path leads to. It changes when the folder is replaced, mounted over or, if a link, pointed elsewhere. */
     record Top(Path realPath, @Nullable Object identity) {}
 
@@ -27,7 +27,7 @@ final class Tree implements Backlog.Disk {
     private volatile Top top;
     private volatile Backend backend;
 
-    Tree(Path given, BiPredicate<String, Boolean> excluded, boolean includeTemporary) throws IOException {
+    WatchedFolder(Path given, BiPredicate<String, Boolean> excluded, boolean includeTemporary) throws IOException {
         this.given = given.toAbsolutePath();
         this.excluded = excluded;
         this.includeTemporary = includeTemporary;
@@ -52,18 +52,18 @@ final class Tree implements Backlog.Disk {
         return name.isEmpty() ? RawPaths.text(given) : name;
     }
 
-    boolean counts(String name, Look look) {
-        boolean folder = look.kind() == Look.Kind.FOLDER;
+    boolean counts(String name, FileSnapshot snapshot) {
+        boolean folder = snapshot.kind() == FileSnapshot.Kind.FOLDER;
         String last = Names.last(name);
-        if (look.kind() == Look.Kind.OTHER || Names.isReserved(last)) return false;
+        if (snapshot.kind() == FileSnapshot.Kind.OTHER || Names.isReserved(last)) return false;
         return (includeTemporary || !TemporaryNames.matches(last, folder)) && !excluded.test(name, folder);
     }
 
     /** Looks at a name, which is missing if a folder on the way to it has since become a link. */
-    Look look(String name) throws IOException {
+    FileSnapshot snapshot(String name) throws IOException {
         try {
             FileInfo info = backend.stat(name);
-            if (info != null) return Look.of(info);
+            if (info != null) return FileSnapshot.of(info);
         } catch (ForbiddenNameException behindALink) {
             // It is no longer in the tree.
         }
@@ -76,10 +76,10 @@ final class Tree implements Backlog.Disk {
     }
 
     @Override
-    public @Nullable Look file(String name) {
+    public @Nullable FileSnapshot file(String name) {
         try {
-            Look look = look(name);
-            return look.kind() == Look.Kind.FILE ? look : null;
+            FileSnapshot snapshot = snapshot(name);
+            return snapshot.kind() == FileSnapshot.Kind.FILE ? snapshot : null;
         } catch (IOException e) {
             return null; // If it is still there, the next rescan finds it or says why not.
         }

@@ -11,9 +11,9 @@ import dev.sieve.cli.Cli;
 import dev.sieve.client.SieveClient;
 import dev.sieve.rig.Rig;
 import dev.sieve.server.ServerListener;
-import dev.sieve.vault.SealingSite.Kind;
+import dev.sieve.vault.EncryptingSite.Kind;
 import dev.sieve.vault.internal.age.X25519Identity;
-import dev.sieve.vault.internal.file.Sealer;
+import dev.sieve.vault.internal.file.Encryptor;
 import dev.sieve.vault.internal.file.Suite;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -29,14 +29,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What clients see of a server that encrypts, which is the same with either store. */
-class SealingServerTest {
+class EncryptingServerTest {
     @RegisterExtension
     final Rig rig = new Rig();
 
     @ParameterizedTest
     @EnumSource(Kind.class)
-    void everyCipherSealsFilesOfEveryShape(Kind kind) throws Exception {
-        SealingSite site = new SealingSite(rig, kind);
+    void everyCipherEncryptsFilesOfEveryShape(Kind kind) throws Exception {
+        EncryptingSite site = new EncryptingSite(rig, kind);
         rig.write("empty", "");
         rig.write("deep/é/exact", Rig.randomBytes(1, 128 * 1024));
         rig.write("marked", "public <$S>secret<$E> public");
@@ -47,7 +47,7 @@ class SealingServerTest {
             sparse.setLength(5 << 20);
         }
         for (Suite suite : Suite.values()) {
-            site.serve(new Sealer(suite, List.of(site.key.recipient())), server -> server);
+            site.serve(new Encryptor(suite, List.of(site.key.recipient())), server -> server);
             site.exits(0, "send", rig.source() + "/", site.at(suite + "/"), "--marked");
 
             for (String name : Rig.filesIn(rig.source())) {
@@ -60,8 +60,8 @@ class SealingServerTest {
 
     @ParameterizedTest
     @EnumSource(Kind.class)
-    void aFileIsSkippedByItsSizeAndTimeWhoeverItWasSealedFor(Kind kind) throws Exception {
-        SealingSite site = new SealingSite(rig, kind).serve(server -> server);
+    void aFileIsSkippedByItsSizeAndTimeWhoeverItWasEncryptedFor(Kind kind) throws Exception {
+        EncryptingSite site = new EncryptingSite(rig, kind).serve(server -> server);
         Path longer = rig.write("longer", "one");
         Path newer = rig.write("newer", "two");
         rig.write("same", "");
@@ -76,14 +76,14 @@ class SealingServerTest {
         assertThat(site.sendAll()).containsExactly("longer", "newer");
 
         X25519Identity added = X25519Identity.generate();
-        site.serve(new Sealer(Suite.AGE, List.of(site.key.recipient(), added.recipient())), server -> server);
+        site.serve(new Encryptor(Suite.AGE, List.of(site.key.recipient(), added.recipient())), server -> server);
         assertThat(site.sendAll()).isEmpty();
         assertThat(site.sendAll("--checksum")).hasSize(3);
-        assertThat(SealingSite.open(site.sealed("longer.age"), added))
+        assertThat(EncryptingSite.open(site.encrypted("longer.age"), added))
                 .asString(UTF_8)
                 .isEqualTo("one more");
 
-        site.serve(new Sealer(Suite.AES_256_GCM, List.of(added.recipient())), server -> server);
+        site.serve(new Encryptor(Suite.AES_256_GCM, List.of(added.recipient())), server -> server);
         assertThat(site.sendAll()).hasSize(3);
         assertThat(site.sendAll()).isEmpty();
         assertThat(site.names()).hasSize(6);
@@ -92,7 +92,7 @@ class SealingServerTest {
     @ParameterizedTest
     @EnumSource(Kind.class)
     void aSourceIsRemovedOnlyOnceItsOwnBytesAreStored(Kind kind) throws Exception {
-        SealingSite site = new SealingSite(rig, kind).serve(server -> server.onExists(OnExists.KEEP));
+        EncryptingSite site = new EncryptingSite(rig, kind).serve(server -> server.onExists(OnExists.KEEP));
         Path file = rig.write("f", "old");
         site.sendAll();
         FileTime time = Files.getLastModifiedTime(file);
@@ -112,7 +112,7 @@ class SealingServerTest {
     void namesFollowTheUsualRulesAndListenersHearThoseThatAreStored(Kind kind) throws Exception {
         List<String> heard = new CopyOnWriteArrayList<>();
         List<Path> files = new CopyOnWriteArrayList<>();
-        SealingSite site = new SealingSite(rig, kind)
+        EncryptingSite site = new EncryptingSite(rig, kind)
                 .serve(server -> server.perClient(true).listener(new ServerListener() {
                     @Override
                     public void onReceived(Client client, FileResult result, Path stored) {
@@ -144,7 +144,7 @@ class SealingServerTest {
     @ParameterizedTest
     @EnumSource(Kind.class)
     void getAndLsGiveTheCiphertextBack(Kind kind) throws Exception {
-        SealingSite site = new SealingSite(rig, kind).serve(server -> server);
+        EncryptingSite site = new EncryptingSite(rig, kind).serve(server -> server);
         for (String name : List.of("a/b/c", "a/b-", "a/skip/d", "a/skip/c", "a0")) rig.write(name, name);
         for (int i = 0; i < 300; i++) rig.write("many/" + i, "");
         rig.write("z", Rig.randomBytes(2, 3 << 20));
@@ -159,10 +159,10 @@ class SealingServerTest {
         site.exits(0, "get", site.at("a"), site.at("z.age"), back + "/", "--exclude", "skip/");
 
         assertThat(Rig.filesIn(back)).containsExactly("a/b-.age", "a/b/c.age", "z.age");
-        assertThat(back.resolve("z.age")).hasBinaryContent(site.sealed("z.age"));
+        assertThat(back.resolve("z.age")).hasBinaryContent(site.encrypted("z.age"));
         assertThat(Files.getLastModifiedTime(back.resolve("z.age")))
                 .isEqualTo(Files.getLastModifiedTime(rig.source().resolve("z")));
-        assertThat(site.exits(0, "get", site.at("a0.age"), "-").rawOut()).isEqualTo(site.sealed("a0.age"));
+        assertThat(site.exits(0, "get", site.at("a0.age"), "-").rawOut()).isEqualTo(site.encrypted("a0.age"));
         assertThat(site.exits(6, "get", site.at("a0"), back + "/").err()).contains("no such file");
         assertThat(site.exits(6, "get", site.at("a/b/"), site.at("a/skip/"), back + "/")
                         .err())
@@ -172,7 +172,7 @@ class SealingServerTest {
     @ParameterizedTest
     @EnumSource(Kind.class)
     void whatAStoreCannotKeepIsPassedOverWithANoteAndStaysAtTheSource(Kind kind) throws Exception {
-        SealingSite site = new SealingSite(rig, kind).serve(server -> server);
+        EncryptingSite site = new EncryptingSite(rig, kind).serve(server -> server);
         rig.write("full/f", "text");
         Files.createDirectory(rig.source().resolve("empty"));
         Files.createSymbolicLink(rig.source().resolve("link"), Path.of("full"));
@@ -194,7 +194,7 @@ class SealingServerTest {
 
     @Test
     void aHugeHoleIsRefusedAtOnce() throws Exception {
-        SealingSite site = new SealingSite(rig, Kind.FOLDER).serve(server -> server);
+        EncryptingSite site = new EncryptingSite(rig, Kind.FOLDER).serve(server -> server);
         try (RandomAccessFile sparse =
                 new RandomAccessFile(rig.write("disk", "").toFile(), "rw")) {
             sparse.setLength(257L << 30);
@@ -209,18 +209,19 @@ class SealingServerTest {
     @ParameterizedTest
     @EnumSource(Kind.class)
     void aSourceThatChangesMidwayArrivesAsItsNewSelf(Kind kind) throws Exception {
-        SealingSite site = new SealingSite(rig, kind).serve(server -> server);
+        EncryptingSite site = new EncryptingSite(rig, kind).serve(server -> server);
         Path file = rig.write("f", Rig.randomBytes(3, 6 << 20));
         byte[] changed = "changed ".repeat(1000).getBytes(ISO_8859_1);
         SieveClient client = rig.client(
-                site.port, builder -> builder.listener(SealingSite.after(5 << 20, () -> Files.write(file, changed))));
+                site.port,
+                builder -> builder.listener(EncryptingSite.after(5 << 20, () -> Files.write(file, changed))));
 
         assertThat(client.send(file, "").failed()).isZero();
 
         assertThat(site.plain("f.age")).isEqualTo(changed);
     }
 
-    private static List<String> listed(SealingSite site, String path, String... flags) {
+    private static List<String> listed(EncryptingSite site, String path, String... flags) {
         Object[] arguments =
                 Stream.concat(Stream.of("ls", site.at(path)), Stream.of(flags)).toArray();
         return site.exits(0, arguments)

@@ -16,39 +16,39 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class LedgerTest {
+class DeliveryTableTest {
     @TempDir
     Path folder;
 
     @Test
     void itAgreesWithAMap() {
-        Ledger ledger = new Ledger(10_000);
+        DeliveryTable table = new DeliveryTable(10_000);
         Map<Long, Long> map = new HashMap<>();
         Random random = new Random(3);
         for (long state = 1; state < 20_000; state++) {
             long key = Hashes.of("f" + random.nextInt(5000));
-            assertThat(ledger.stateOf(key)).isEqualTo(map.getOrDefault(key, Ledger.UNKNOWN));
-            ledger.put(key, state);
+            assertThat(table.stateOf(key)).isEqualTo(map.getOrDefault(key, DeliveryTable.UNKNOWN));
+            table.put(key, state);
             map.put(key, state);
         }
-        assertThat(ledger.size()).isEqualTo(map.size());
+        assertThat(table.size()).isEqualTo(map.size());
     }
 
     @Test
     void namesThatAreGoneAreForgottenOnlyWhenRoomIsShort() {
-        Ledger ledger = new Ledger(100);
-        for (long key = 1; key <= 50; key++) ledger.put(key, 7);
-        ledger.endScan();
-        ledger.endScan();
-        assertThat(ledger.size()).isEqualTo(50);
+        DeliveryTable table = new DeliveryTable(100);
+        for (long key = 1; key <= 50; key++) table.put(key, 7);
+        table.endScan();
+        table.endScan();
+        assertThat(table.size()).isEqualTo(50);
 
-        for (long key = 51; key <= 101; key++) assertThat(ledger.put(key, 7)).isEqualTo(key <= 100);
-        assertThat(ledger.hasGaps()).isTrue();
-        ledger.stateOf(1);
-        ledger.endScan();
-        assertThat(List.of(ledger.stateOf(1), ledger.stateOf(2), ledger.stateOf(100)))
+        for (long key = 51; key <= 101; key++) assertThat(table.put(key, 7)).isEqualTo(key <= 100);
+        assertThat(table.hasGaps()).isTrue();
+        table.stateOf(1);
+        table.endScan();
+        assertThat(List.of(table.stateOf(1), table.stateOf(2), table.stateOf(100)))
                 .containsExactly(7L, 0L, 7L);
-        assertThat(ledger.hasGaps()).isFalse();
+        assertThat(table.hasGaps()).isFalse();
     }
 
     @Test
@@ -66,7 +66,7 @@ class LedgerTest {
         }
         try (Deliveries deliveries = open(path, "owner")) {
             assertThat(Stream.of("f0", "f9", "last", "later", "other").map(deliveries::stateOf))
-                    .containsExactly(10_000L, 9999L, 1L, 2L, Ledger.UNKNOWN);
+                    .containsExactly(10_000L, 9999L, 1L, 2L, DeliveryTable.UNKNOWN);
         }
     }
 
@@ -84,8 +84,8 @@ class LedgerTest {
     }
 
     private static Deliveries open(Path path, String owner) throws SieveException {
-        Ledger ledger = new Ledger(100);
-        return new Deliveries(ledger, StateFile.open(path, owner, ledger), note -> {
+        DeliveryTable table = new DeliveryTable(100);
+        return new Deliveries(table, StateFile.open(path, owner, table), note -> {
             throw new AssertionError(note);
         });
     }

@@ -1,6 +1,5 @@
 package dev.sieve.vault.internal.file;
 
-import dev.sieve.internal.store.FileRangeReader;
 import dev.sieve.vault.internal.age.Armour;
 import dev.sieve.vault.internal.age.Identity;
 import dev.sieve.vault.internal.age.Input;
@@ -12,21 +11,21 @@ import java.nio.channels.WritableByteChannel;
 import java.util.List;
 
 /**
- * Decrypts a stream, armoured or not. Only authentic chunks are written, but the file is whole only if {@link #open}
+ * Decrypts a stream, armoured or not. Only authentic chunks are written, but the file is whole only if {@link #decrypt}
  * returns: after a failure, what was written is just a start. It does not close the output.
  */
-public final class Opener {
+public final class Decryptor {
     private static final int COPY_BYTES = 256 * 1024;
 
-    private final ReadableByteChannel sealed;
+    private final ReadableByteChannel encrypted;
     private final Input in;
     private final boolean armoured;
     private final Envelope envelope;
 
     /** Reads as far as the first chunk. */
-    public Opener(ReadableByteChannel sealed) throws IOException {
-        this.sealed = sealed;
-        Input raw = new Input(sealed);
+    public Decryptor(ReadableByteChannel encrypted) throws IOException {
+        this.encrypted = encrypted;
+        Input raw = new Input(encrypted);
         armoured = Armour.starts(raw);
         in = Armour.removed(raw);
         envelope = Envelope.read(in);
@@ -40,19 +39,20 @@ public final class Opener {
         return envelope;
     }
 
-    public void open(List<? extends Identity> identities, WritableByteChannel out, Parallelism parallelism)
+    public void decrypt(List<? extends Identity> identities, WritableByteChannel out, Parallelism parallelism)
             throws IOException {
         try (PayloadKey key = envelope.unlock(identities)) {
             CipherPipeline.Step step = (cipher, firstIndex, chunks, ends, plain) ->
-                    cipher.open(firstIndex, chunks, ends, plain, Diagnosis.THOROUGH);
-            new CipherPipeline(key, parallelism, key.suite().sealedChunkBytes(), step, in, out).run();
+                    cipher.decrypt(firstIndex, chunks, ends, plain, Diagnosis.THOROUGH);
+            new CipherPipeline(key, parallelism, key.suite().encryptedChunkBytes(), step, in, out).run();
         }
     }
 
     /** Decrypts only a span. A file that is not armoured is read just there, and is closed afterwards. */
-    public void open(List<? extends Identity> identities, Span span, WritableByteChannel out, Parallelism parallelism)
+    public void decrypt(
+            List<? extends Identity> identities, Span span, WritableByteChannel out, Parallelism parallelism)
             throws IOException {
-        if (sealed instanceof FileChannel file && !armoured) {
+        if (encrypted instanceof FileChannel file && !armoured) {
             try (PlainView view = PlainView.open(new FileRangeReader(file), envelope, identities);
                     ReadableByteChannel part = span.read(view)) {
                 ByteBuffer buffer = ByteBuffer.allocateDirect(COPY_BYTES);
@@ -60,7 +60,7 @@ public final class Opener {
             }
         } else {
             Span.Filter filter = span.filter(out);
-            open(identities, filter, parallelism);
+            decrypt(identities, filter, parallelism);
             filter.finish();
         }
     }

@@ -1,17 +1,14 @@
-package dev.sieve.cli.edge;
+package dev.sieve.cli.vault;
 
 import dev.sieve.cli.options.StoreLocation;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.cli.vault.HttpsOptions;
-import dev.sieve.cli.vault.Serving;
 import dev.sieve.http.internal.edge.Edge;
 import dev.sieve.http.internal.edge.EdgeSite;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.keys.Credentials;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,15 +19,10 @@ import picocli.CommandLine.Option;
             "Serve a store's files, still encrypted, to the viewers whose shares are in a folder.",
             "Beyond loopback it needs --keys."
         },
-        sortOptions = false,
         abbreviateSynopsis = true,
-        usageHelpWidth = 100,
-        footerHeading = "%nExample:%n",
         footer = "  sieve edge serve /srv/vault --shares shares --listen 0.0.0.0:7484 --keys server.p12")
-final class EdgeServeCommand implements Callable<Integer> {
+final class EdgeServeCommand extends Subcommand {
     private static final int MAX_CACHED_TRANSFORMS = 1_000_000;
-
-    private final Terminal terminal;
 
     @Mixin
     private StoreLocation store = new StoreLocation();
@@ -55,7 +47,7 @@ final class EdgeServeCommand implements Callable<Integer> {
     private int cachedTransforms = Edge.DEFAULT_CACHED_TRANSFORMS;
 
     EdgeServeCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real folders and events, under a clock that only the test moves: no rescan comes unless it says so. */
-class ObserverTest {
+class FolderScannerTest {
     private static final long SECOND = 1_000_000_000L;
 
     @TempDir
@@ -27,19 +27,19 @@ class ObserverTest {
     private long now;
     private Path folder;
     private Backlog backlog;
-    private Observer observer;
+    private FolderScanner observer;
 
     private void start(int maxFiles, int maxFolders) throws Exception {
         folder = Files.createDirectories(root.resolve("watched"));
-        Tree tree = new Tree(folder, (name, isFolder) -> false, false);
-        Notes notes = new Notes(said::add, () -> now);
-        Deliveries deliveries = new Deliveries(new Ledger(10_000), null, notes);
+        WatchedFolder tree = new WatchedFolder(folder, (name, isFolder) -> false, false);
+        NoteLimiter notes = new NoteLimiter(said::add, () -> now);
+        Deliveries deliveries = new Deliveries(new DeliveryTable(10_000), null, notes);
         AtomicLong settling = new AtomicLong(); // Every file has settled by the next look.
         Backlog.Rules rules = new Backlog.Rules(BatchRule.greedy(), 0, BatchRule.NEVER, maxFiles);
         backlog = new Backlog(rules, tree, deliveries, notes, () -> settling.addAndGet(2 * SECOND));
         FolderEvents events = new FolderEvents(maxFolders, notes);
-        observer =
-                new Observer(tree, backlog, deliveries, events, new Rescans(60 * SECOND, () -> now), notes, () -> now);
+        observer = new FolderScanner(
+                tree, backlog, deliveries, events, new Rescans(60 * SECOND, () -> now), notes, () -> now);
         finishWalks();
     }
 

@@ -7,33 +7,33 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 
-/** One file on its way to being sealed. Without {@link #finish} it reads as truncated. Used by one thread at a time. */
-public final class SealingWriter implements AutoCloseable {
+/** One file on its way to being encrypted. Without {@link #finish} it reads as truncated. Used by one thread at a time. */
+public final class EncryptingWriter implements AutoCloseable {
     private static final int BATCH_BYTES = 128 * 1024;
 
     private final ChunkCipher cipher;
     private final WritableByteChannel out;
     private final ByteBuf memory;
     private final ByteBuffer plain;
-    private final ByteBuffer sealed;
+    private final ByteBuffer encrypted;
     private long nextIndex; // Private because a repeated nonce would expose both chunks.
     private boolean usable = true;
     private boolean closed;
 
-    SealingWriter(ChunkCipher cipher, WritableByteChannel out) {
+    EncryptingWriter(ChunkCipher cipher, WritableByteChannel out) {
         this.cipher = cipher;
         this.out = out;
-        int sealedBytes = (int) cipher.suite().sealedPayloadBytes(BATCH_BYTES);
-        memory = Buffers.direct(BATCH_BYTES + sealedBytes);
+        int encryptedBytes = (int) cipher.suite().encryptedPayloadBytes(BATCH_BYTES);
+        memory = Buffers.direct(BATCH_BYTES + encryptedBytes);
         plain = memory.nioBuffer(0, BATCH_BYTES);
-        sealed = memory.nioBuffer(BATCH_BYTES, sealedBytes);
+        encrypted = memory.nioBuffer(BATCH_BYTES, encryptedBytes);
     }
 
     /** Consumes all of the buffer. */
     public void write(ByteBuffer content) throws IOException {
         requireUsable();
         while (content.hasRemaining()) {
-            // A full batch waits for one more byte, because it is sealed differently if it is the last.
+            // A full batch waits for one more byte, because it is encrypted differently if it is the last.
             if (!plain.hasRemaining()) flush(false);
             Input.move(content, plain);
         }
@@ -46,10 +46,10 @@ public final class SealingWriter implements AutoCloseable {
 
     private void flush(boolean ends) throws IOException {
         usable = false; // A failure sticks.
-        cipher.seal(nextIndex, plain.flip(), ends, sealed.clear());
+        cipher.encrypt(nextIndex, plain.flip(), ends, encrypted.clear());
         nextIndex += BATCH_BYTES / cipher.suite().chunkBytes();
         plain.clear();
-        CipherPipeline.writeFully(out, sealed.flip());
+        CipherPipeline.writeFully(out, encrypted.flip());
         usable = !ends;
     }
 

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the backlog of files, from events and from walks. It has a thread of its own, so a transfer delays nothing. */
-final class Observer implements FolderEvents.Sink, AutoCloseable {
+final class FolderScanner implements FolderEvents.Sink, AutoCloseable {
     private static final long FOLLOW_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long FULL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final int ENTRIES_A_STEP = 256;
@@ -25,12 +25,12 @@ final class Observer implements FolderEvents.Sink, AutoCloseable {
     private static final Pattern SHARED =
             Pattern.compile("nfs.*|cifs|smb.*|9p|virtiofs|vboxsf|ceph|lustre|fuse(\\..*)?");
 
-    private final Tree tree;
+    private final WatchedFolder tree;
     private final Backlog backlog;
     private final Deliveries deliveries;
     private final FolderEvents events;
     private final Rescans rescans;
-    private final Notes notes;
+    private final NoteLimiter notes;
     private final LongSupplier clock;
     private @Nullable Scan walk;
     private boolean wholeScan;
@@ -40,13 +40,13 @@ final class Observer implements FolderEvents.Sink, AutoCloseable {
     private long workNanos;
     private long followedNanos;
 
-    Observer(
-            Tree tree,
+    FolderScanner(
+            WatchedFolder tree,
             Backlog backlog,
             Deliveries deliveries,
             FolderEvents events,
             Rescans rescans,
-            Notes notes,
+            NoteLimiter notes,
             LongSupplier clock) {
         this.tree = tree;
         this.backlog = backlog;
@@ -128,10 +128,10 @@ final class Observer implements FolderEvents.Sink, AutoCloseable {
     @Override
     public void touched(String name, boolean created) {
         try {
-            Look look = tree.look(name);
-            if (!tree.counts(name, look)) return;
-            if (look.kind() == Look.Kind.FILE) {
-                if (!backlog.saw(name, look, false)) rescans.want(Names.parent(name));
+            FileSnapshot snapshot = tree.snapshot(name);
+            if (!tree.counts(name, snapshot)) return;
+            if (snapshot.kind() == FileSnapshot.Kind.FILE) {
+                if (!backlog.saw(name, snapshot, false)) rescans.want(Names.parent(name));
             } else if (created) {
                 rescans.want(name);
             }
@@ -163,7 +163,7 @@ final class Observer implements FolderEvents.Sink, AutoCloseable {
 
         Scan(String folder) {
             try {
-                if (folder.isEmpty() || tree.look(folder).kind() == Look.Kind.FOLDER) enter(folder);
+                if (folder.isEmpty() || tree.snapshot(folder).kind() == FileSnapshot.Kind.FOLDER) enter(folder);
             } catch (IOException e) {
                 failed(folder, e);
             }
@@ -175,17 +175,17 @@ final class Observer implements FolderEvents.Sink, AutoCloseable {
             if (child == null) return false;
             try {
                 if (child.info() == null) throw requireNonNull(child.failure());
-                visit(child.name(), Look.of(child.info()));
+                visit(child.name(), FileSnapshot.of(child.info()));
             } catch (IOException e) {
                 failed(child.name(), e);
             }
             return true;
         }
 
-        private void visit(String name, Look look) throws IOException {
-            if (!tree.counts(name, look)) return;
-            if (look.kind() == Look.Kind.FOLDER) enter(name);
-            else if (!backlog.saw(name, look, firstScan)) rescans.want(Names.parent(name));
+        private void visit(String name, FileSnapshot snapshot) throws IOException {
+            if (!tree.counts(name, snapshot)) return;
+            if (snapshot.kind() == FileSnapshot.Kind.FOLDER) enter(name);
+            else if (!backlog.saw(name, snapshot, firstScan)) rescans.want(Names.parent(name));
         }
 
         /** Watches a folder before it lists it, so that a file is either in the listing or in an event. */
