@@ -28,7 +28,7 @@ public final class ClientBuilder {
     private @Nullable Marking marking;
     private @Nullable Transport transport;
     private Split split = Split.ADAPTIVE;
-    private int secureChannels = 1;
+    private int secureChannels = ClientOptions.ON_DEMAND;
     private int plainChannels = ClientOptions.ON_DEMAND;
     private boolean allowClear;
     private boolean checksum;
@@ -68,14 +68,14 @@ public final class ClientBuilder {
         return this;
     }
 
-    /** Sets the number of TLS channels, 1 to 64. The default is 1. */
+    /** Sets the number of TLS channels, 1 to 64. By default there is one, and a long link gets more. */
     public ClientBuilder secureChannels(int count) {
         require(count >= 1 && count <= Protocol.MAX_CHANNELS, "the number of secure channels is from 1 to 64");
         secureChannels = count;
         return this;
     }
 
-    /** Sets the number of plain channels, 0 to 64. By default one is opened when there is public text. */
+    /** Sets the number of plain channels, 0 to 64. By default one opens for public text, and a long link gets more. */
     public ClientBuilder plainChannels(int count) {
         require(count >= 0 && count <= Protocol.MAX_CHANNELS, "the number of plain channels is from 0 to 64");
         plainChannels = count;

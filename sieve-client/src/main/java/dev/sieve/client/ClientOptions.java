@@ -10,14 +10,14 @@ import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Credentials;
 import java.time.Duration;
 
-/** A builder's choices, fixed. {@code plainChannels} is {@link #ON_DEMAND} unless the operator gave a number. */
+/** A builder's choices, fixed. A number of channels is {@link #ON_DEMAND} unless the operator gave it. */
 record ClientOptions(
         String host,
         int port,
         Credentials credentials,
         Transport transport,
         SendOptions sending,
-        int secureChannels,
+        int givenSecureChannels,
         int plainChannels,
         boolean allowClear,
         boolean dryRun,
@@ -36,6 +36,11 @@ record ClientOptions(
     boolean wantsClear() {
         return plainChannels != 0 && (allowClear || sending.marker().allowsClear());
     }
+
+    /** Returns how many TLS channels a session starts with. */
+    int secureChannels() {
+ return Math.max(1, givenSecureChannels);
+}
 
     int plainChannelsWhenNeeded() {
         return plainChannels == ON_DEMAND ? 1 : plainChannels;

@@ -1,5 +1,7 @@
 package dev.sieve.client;
 
+import dev.sieve.internal.protocol.Faults;
+
 import dev.sieve.internal.transfer.ChannelSupply;
 import java.util.ArrayList;
 import dev.sieve.internal.transport.Connection;
@@ -39,6 +41,7 @@ final class ClientSession implements ChannelSupply {
     private final List<InetSocketAddress> addresses;
     private final Duration plainJoinTime;
     private @Nullable List<CompletableFuture<Connection>> plainJoins;
+    private final ExtraChannels extra;
     private int plainChannels = OPENING;
     private long plainStartNanos;
     private long connectNanos;
@@ -53,15 +56,17 @@ final class ClientSession implements ChannelSupply {
         plainJoinTime = PLAIN_JOIN_TIME
                 .plusNanos(3 * (System.nanoTime() - startNanos))
                 .plus(HANDSHAKE_TIME.multipliedBy(options.secureChannels() - 1));
+        extra = new ExtraChannels(link, options, this::join);
+        link.onRenewalDue(this::renew);
     }
 
     static ClientSession open(Dialer dialer, ClientOptions options) throws SieveException {
         long start = System.nanoTime();
-        Set<Feature> features = EnumSet.noneOf(Feature.class);
+        Set<Feature> features = EnumSet.of(Feature.FEEDBACK, Feature.RENEWAL);
         if (options.transport().fastAes()) features.add(Feature.FAST_AES);
         // A get asks for nothing: it goes clear only if the server offers that.
         if (options.wantsClear() && options.sending().marker().allowsClear()) features.add(Feature.CLEAR);
-        Link.Settings settings = new Link.Settings(Role.CLIENT, features, BUDGET, options.timeout(), options.transport().nativeAllowed(), null);
+        Link.Settings settings = new Link.Settings(Role.CLIENT, features, BUDGET, options.timeout(), options.transport().nativeAllowed(), null, System::nanoTime);
         List<InetSocketAddress> addresses = Dialer.resolve(options.host(), options.port());
         Connection first = await(dialer.dial(addresses, true, options.timeout(), outlet -> Handshake.open(outlet, settings)), options);
         try {
@@ -89,6 +94,18 @@ final class ClientSession implements ChannelSupply {
         CompletableFuture<Connection> joined = dialer.dial(addresses, secure, secure ? options.timeout() : plainJoinTime, outlet -> Handshake.extend(outlet, link, lane));
         CompletableFuture<?> unused = joined.whenComplete((connection, failure) -> link.wake());
         return joined;
+    }
+
+    /** Without a new connection the channel would soon stop, so a failure ends the session at once. */
+    private void renew(int lane) {
+        CompletableFuture<?> unused = join(lane).whenComplete((connection, failure) -> {
+            if (failure == null) return;
+            link.cancel(Faults.lost(Lane.describe(lane) + " could not get new keys: " + TlsFailures.shortCause(TlsFailures.unwrap(failure))));
+        });
+    }
+
+    ExtraChannels extra() {
+        return extra;
     }
 
     private List<CompletableFuture<Connection>> startPlain() {
@@ -134,7 +151,7 @@ final class ClientSession implements ChannelSupply {
     }
 
     int joinedPlainChannels() {
-        return Math.max(0, plainChannels);
+        return Math.max(link.grownChannels(false), plainChannels);
     }
 
     /** Says whether both operators let a get travel clear. */

@@ -136,6 +136,7 @@ final class Dialer implements AutoCloseable {
         // A server that has heard our last words closes first.
         long deadline = System.nanoTime() + CLOSE_WAIT.toNanos();
         for (Connection connection : open) {
+            if (!connection.hasJoined()) connection.close(false);
             connection.channel().closeFuture().awaitUninterruptibly(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         }
         group.shutdownGracefully(0, 1, TimeUnit.SECONDS).addListener(stopped -> tls.close());

@@ -72,7 +72,6 @@ final class Sessions implements AutoCloseable {
 
     private ClientSession connect(Dialer ready) throws SieveException {
         ClientSession current = session;
-        // Only the first channel carries pings, so a proxy may close the others while the session is idle.
         if (current != null && current.link().isWhole()) return current;
         end(null);
         current = ClientSession.open(ready, options);
@@ -83,6 +82,7 @@ final class Sessions implements AutoCloseable {
 
     private void once(ClientSession current, Attempt attempt, Tally tally) throws SieveException {
         try {
+            tally.startAttempt(current);
             attempt.run(current, tally);
         } catch (IOException e) {
             SieveException failure = Faults.of(e);

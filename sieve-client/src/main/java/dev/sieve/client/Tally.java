@@ -1,5 +1,7 @@
 package dev.sieve.client;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sieve.internal.transfer.ReceiveListener;
 
 import dev.sieve.FileResult;
@@ -28,6 +30,7 @@ final class Tally implements ReceiveListener {
     private final Map<String, FileResult.Outcome> earlierAttempts = new HashMap<>();
     private final Map<String, FileResult.Outcome> thisAttempt = new HashMap<>();
     private final long startNanos = System.nanoTime();
+    private @Nullable ExtraChannels extra;
     private long connectNanos;
     private int secureChannels;
     private int plainChannels;
@@ -41,9 +44,14 @@ final class Tally implements ReceiveListener {
         return meter;
     }
 
+    void startAttempt(ClientSession session) {
+ extra = session.extra();
+ extra.onRequest();
+}
+
     void endAttempt(ClientSession session) {
         connectNanos += session.takeConnectNanos();
-        secureChannels = session.secureChannels();
+        secureChannels = Math.max(secureChannels, Math.max(session.secureChannels(), session.link().grownChannels(true)));
         plainChannels = Math.max(plainChannels, session.joinedPlainChannels());
         earlierAttempts.putAll(thisAttempt);
         thisAttempt.clear();
@@ -74,6 +82,7 @@ final class Tally implements ReceiveListener {
 
     @Override
     public void onProgress(long doneBytes, long knownBytes) {
+        if (extra != null) extra.onProgress(meter, knownBytes - doneBytes);
         listener.onProgress(doneBytes, knownBytes);
     }
 

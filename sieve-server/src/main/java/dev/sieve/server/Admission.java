@@ -70,11 +70,11 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
         this.options = options;
         this.tls = tls;
         this.sessions = sessions;
-        Set<Feature> features = EnumSet.noneOf(Feature.class);
+        Set<Feature> features = EnumSet.of(Feature.FEEDBACK, Feature.RENEWAL);
         if (options.transport().fastAes()) features.add(Feature.FAST_AES);
         if (!options.requireSecure()) features.add(Feature.CLEAR);
         if (!options.requireSecure() && options.marker().allowsClear()) features.add(Feature.CLEAR_GET);
-        settings = new Link.Settings(Role.SERVER, features, WindowBudget.forThisProcess(), options.timeout(), options.transport().nativeAllowed(), options.advertise());
+        settings = new Link.Settings(Role.SERVER, features, WindowBudget.forThisProcess(), options.timeout(), options.transport().nativeAllowed(), options.advertise(), System::nanoTime);
     }
 
     @Override

@@ -12,13 +12,13 @@ import picocli.CommandLine.Option;
 
 /** How content travels, in either direction, and what is said of it. */
 public final class TransferOptions {
-    @Option(names = "--secure-channels", paramLabel = "N", description = "TLS channels, 1 to 64 (default: 1).")
-    private int secureChannels = 1;
+    @Option(names = "--secure-channels", paramLabel = "N", description = "TLS channels, 1 to 64 (default: 1, and more on a long link).")
+    private @Nullable Integer secureChannels;
 
     @Option(
             names = "--plain-channels",
             paramLabel = "M",
-            description = "Plain channels, 0 to 64 (default: 1, when there is public text).")
+            description = "Plain channels, 0 to 64 (default: 1 for public text, and more on a long link).")
     private @Nullable Integer plainChannels;
 
     @Option(
@@ -60,7 +60,8 @@ public final class TransferOptions {
     public ClientBuilder applyTo(ClientBuilder builder) throws SieveException {
         if (plainChannels != null) builder.plainChannels(plainChannels);
         if (rate != null) builder.bytesPerSecond(bytesPerSecond(rate));
-        return builder.secureChannels(secureChannels)
+        if (secureChannels != null) builder.secureChannels(secureChannels);
+ return builder
                 .split(split)
                 .checksum(checksum)
                 .compress(compress);

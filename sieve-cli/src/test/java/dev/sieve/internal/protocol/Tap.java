@@ -92,7 +92,13 @@ public final class Tap implements Relay.Pump {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(recording));
         in.skipNBytes(JOIN_BYTES);
         List<byte[]> frames = new ArrayList<>();
-        while (in.available() > 0) frames.add(readFrame(in));
+        while (in.available() > 0) {
+            in.mark(Integer.BYTES);
+            boolean keepAlive = in.readInt() == -1;
+            in.reset();
+            if (keepAlive) in.skipNBytes(Integer.BYTES + Protocol.MAC_BYTES);
+            else frames.add(readFrame(in));
+        }
         return frames;
     }
 

@@ -52,6 +52,11 @@ public final class Platform {
         }
     }
 
+    /** Returns how much a TLS key may protect. {@code -Dsieve.keyLimit=BYTES} lowers that, down to 8 MiB. */
+    public static long bytesPerKey(long most) {
+        return Math.max(8 << 20, Math.min(most, Long.getLong("sieve.keyLimit", most)));
+    }
+
     private static boolean isLinux() {
         return "Linux".equals(System.getProperty("os.name"));
     }

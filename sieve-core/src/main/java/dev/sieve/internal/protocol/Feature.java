@@ -11,7 +11,11 @@ public enum Feature {
     /** This end's CPU has AES instructions. If both have, plain frames are authenticated with GMAC. */
     FAST_AES(2),
     /** The server marks the files that it sends, so a get can use plain channels. */
-    CLEAR_GET(4);
+    CLEAR_GET(4),
+    /** The ends measure the round trip, keep idle channels alive, report stalls, and may add channels to a get. */
+    FEEDBACK(128),
+    /** A TLS channel can move to a new connection, and so to new keys. */
+    RENEWAL(256);
 
     private final int bit;
 

@@ -1,5 +1,7 @@
 package dev.sieve.internal.protocol;
 
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
@@ -19,6 +21,7 @@ final class FrameAssembler {
     }
 
     private final int lane;
+    private final boolean keepAlives;
     private final Sink sink;
     private final ByteBuffer header;
 
@@ -26,7 +29,8 @@ final class FrameAssembler {
     private @Nullable ByteBuf frame;
     private int paddingLeft;
 
-    public FrameAssembler(int lane, Sink sink) {
+    public FrameAssembler(int lane, Set<Feature> features, Sink sink) {
+ keepAlives = features.contains(Feature.FEEDBACK);
         this.lane = lane;
         this.sink = sink;
         header = ByteBuffer.allocate(Lane.isSecure(lane) ? Framing.SECURE_HEADER_BYTES : Framing.PLAIN_HEADER_BYTES);
@@ -73,6 +77,8 @@ final class FrameAssembler {
         if (secure) type = FrameType.of(header.get() & 0xff);
         int length = header.getInt();
         header.clear();
+        if (!secure) type = keepAlives && length == Framing.KEEP_ALIVE ? FrameType.PING : FrameType.DATA;
+ if (!secure && type == FrameType.PING) length = 0;
         if (length < 0 || length > (type == FrameType.DATA ? Protocol.MAX_BLOCK_BYTES : Protocol.MAX_MESSAGE_BYTES)) {
             throw secure ? Faults.violation("a frame is too long") : Faults.forgery(lane, "an impossible length");
         }

@@ -1,5 +1,7 @@
 package dev.sieve.internal.protocol;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sieve.SieveException;
 import java.util.List;
 import java.util.Set;
@@ -21,7 +23,13 @@ enum FrameType {
     REPORT(13, Flow.CHARGED),
     ANSWERS(14, Flow.REPLY),
     RESULTS(15, Flow.REPLY),
-    DONE(16, Flow.REPLY);
+    DONE(16, Flow.REPLY),
+    ROUND_TRIP(17, Flow.SIGNAL, Feature.FEEDBACK),
+    HELD_UP(18, Flow.SIGNAL, Feature.FEEDBACK),
+    CHANNELS(19, Flow.SIGNAL, Feature.FEEDBACK),
+    REJOIN(20, Flow.GREETING),
+    SWITCH(21, Flow.SIGNAL, Feature.RENEWAL),
+    SWITCHED(22, Flow.SIGNAL, Feature.RENEWAL);
 
     /** How frames of a type are kept from piling up. */
     public enum Flow {
@@ -40,7 +48,14 @@ enum FrameType {
     private final int code;
     private final Flow flow;
 
+    private final @Nullable Feature needed;
+
     FrameType(int code, Flow flow) {
+        this(code, flow, null);
+    }
+
+    FrameType(int code, Flow flow, @Nullable Feature needed) {
+        this.needed = needed;
         this.code = code;
         this.flow = flow;
     }
@@ -62,14 +77,21 @@ enum FrameType {
 
     /** Reads a frame's body, without its padding. */
     public Message read(byte[] body, Set<Feature> features) throws SieveException {
+        if (needed != null && !features.contains(needed)) throw Faults.violation(this + " was not agreed on");
         WireReader in = new WireReader(body, features);
         Message message = switch (this) {
             case HELLO -> Greeting.Hello.read(in);
             case WELCOME -> Greeting.Welcome.read(in);
-            case JOIN -> Greeting.Join.read(in);
+            case JOIN -> Greeting.Join.read(in, false);
+ case REJOIN -> Greeting.Join.read(in, true);
             case JOINED -> Signal.Empty.JOINED;
             case ABORT -> Signal.Abort.read(in);
-            case PING -> Signal.Empty.PING;
+            case PING -> Signal.Ping.read(in);
+case ROUND_TRIP -> Signal.RoundTrip.read(in);
+case HELD_UP -> Signal.HeldUp.read(in);
+case CHANNELS -> Signal.Channels.read(in);
+case SWITCH -> Signal.Empty.SWITCH;
+case SWITCHED -> Signal.Empty.SWITCHED;
             case CREDIT -> Signal.Credit.read(in);
             case PUT -> Request.Put.read(in);
             case GET -> Request.Get.read(in);

@@ -16,6 +16,9 @@ final class Framing {
     public static final int SECURE_HEADER_BYTES = 5;
     public static final int PLAIN_HEADER_BYTES = 4;
 
+    /** Stands for the length of a plain frame that only keeps its channel alive. */
+    public static final int KEEP_ALIVE = -1;
+
     private static final int SMALLEST_BUCKET_BYTES = 256;
     private static final int BUCKET_STEP_BYTES = 16 * 1024;
 
@@ -63,6 +66,10 @@ final class Framing {
         return Buffers.POOL
                 .compositeDirectBuffer(2)
                 .addComponents(true, header.writeInt(Protocol.MAX_BLOCK_BYTES), content);
+    }
+
+    static ByteBuf plainKeepAlive(byte[] mac) {
+        return Buffers.direct(PLAIN_HEADER_BYTES + mac.length).writeInt(KEEP_ALIVE).writeBytes(mac);
     }
 
     /** Frames a plain payload without copying it. Takes over the payload. */

@@ -56,12 +56,14 @@ public sealed interface Greeting extends Message {
         }
     }
 
-    /** Adds a TLS channel to a session. */
-    record Join(byte[] sessionId, int index) implements Greeting {
-        static Join read(WireReader in) throws SieveException {
+    /** Adds a TLS channel to a session or, if {@code again}, gives one of its TLS channels a new connection. */
+    record Join(byte[] sessionId, int index, boolean again) implements Greeting {
+ public Join(byte[] sessionId, int index) { this(sessionId, index, false); }
+
+        static Join read(WireReader in, boolean again) throws SieveException {
             return new Join(
                     in.fixed("session id", Protocol.SESSION_ID_BYTES),
-                    in.count("channel index", Protocol.MAX_CHANNELS - 1));
+                    in.count("channel index", Protocol.MAX_CHANNELS - 1), again);
         }
 
         @Override
@@ -71,7 +73,7 @@ public sealed interface Greeting extends Message {
 
         @Override
         public FrameType type() {
-            return FrameType.JOIN;
+            return again ? FrameType.REJOIN : FrameType.JOIN;
         }
     }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *            client                                  server
  * first TLS  HELLO                              ->
  *                                               <-   WELCOME, or ABORT
- * later TLS  JOIN                               ->
+ * later TLS  JOIN, or REJOIN                    ->
  *                                               <-   JOINED, or ABORT
  * plain      opening: session, index, nonce     ->
  *                                               <-   nonce
@@ -68,6 +68,7 @@ public final class Handshake {
     private @Nullable ByteBuffer header;
     private @Nullable Link link;
     private int lane = Lane.CONTROL;
+    private boolean rejoins;
     private byte[] transcript = new byte[0];
 
     private Handshake(Outlet outlet, Link.Settings settings, State state) {
@@ -83,14 +84,15 @@ public final class Handshake {
         return handshake;
     }
 
-    /** Adds a channel to a session, as a client. */
+    /** Adds a channel to a session, or gives a TLS channel that it has a new connection, as a client. */
     public static Handshake extend(Outlet outlet, Link link, int lane) {
         boolean secure = Lane.isSecure(lane);
         Handshake handshake = new Handshake(outlet, link.settings(), secure ? State.JOINED : State.SERVER_NONCE);
         handshake.link = link;
         handshake.lane = lane;
         if (secure) {
-            handshake.send(new Greeting.Join(link.sessionId(), lane));
+            handshake.rejoins = link.hasJoined(lane);
+            handshake.send(new Greeting.Join(link.sessionId(), lane, handshake.rejoins));
         } else {
             handshake.transcript = PlainJoin.start(link.sessionId(), lane - Protocol.MAX_CHANNELS)
                     .opening();
@@ -134,18 +136,20 @@ public final class Handshake {
 
     /** Says whether this channel opens a session, and does not join one. */
     public boolean isFirst() {
-        return lane == Lane.CONTROL;
+        return lane == Lane.CONTROL && !rejoins;
     }
 
     /** Makes the channel part of its session, and returns where its further bytes go. */
     public Inlet join() throws SieveException {
         if (state != State.NOTHING) throw new IllegalStateException("the handshake is not over");
-        Inlet inlet = link().attach(lane, outlet, transcript);
+        Inlet inlet = rejoins ? link().reattach(lane, outlet) : link().attach(lane, outlet, transcript);
         if (inlet == null) throw joinedTwice();
-        if (settings.role() == Role.CLIENT) return inlet;
-        if (isFirst()) send(link().welcome());
-        else if (Lane.isSecure(lane)) send(Signal.Empty.JOINED);
-        else send(link().welcome().secret().proof(Role.SERVER, transcript));
+        if (settings.role() == Role.SERVER) {
+            if (isFirst()) send(link().welcome());
+            else if (Lane.isSecure(lane)) send(Signal.Empty.JOINED);
+            else send(link().welcome().secret().proof(Role.SERVER, transcript));
+        }
+        if (isFirst()) link().probe();
         return inlet;
     }
 
@@ -214,7 +218,8 @@ public final class Handshake {
     private void onJoin(Greeting.Join join) throws SieveException {
         link = sessions.find(join.sessionId());
         if (link == null) throw unknownSession();
-        if (join.index() == Lane.CONTROL) throw joinedTwice();
+        rejoins = join.again();
+        if (join.index() == Lane.CONTROL && !rejoins) throw joinedTwice();
         lane = join.index();
     }
 

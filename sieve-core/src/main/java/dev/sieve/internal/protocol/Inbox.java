@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A failure sticks. What arrived whole before it is still handed out, so that acknowledgements are heard and a
  * resumed file need not send it again.
  */
-final class Inbox implements FrameAssembler.Sink {
+final class Inbox {
     /** A message that is not yet decoded. */
     record Received(FrameType type, ByteBuf body, int cost) {}
 
@@ -35,7 +35,6 @@ final class Inbox implements FrameAssembler.Sink {
         SieveException failure;
     }
 
-    private final Role peer;
     private final Set<Feature> features;
     private final Runnable onChange;
     private final Deque<Received> messages = new ArrayDeque<>();
@@ -46,14 +45,19 @@ final class Inbox implements FrameAssembler.Sink {
     private volatile @Nullable SieveException failure;
     private boolean closed;
     private boolean plainSeen;
+    private int silentTicks;
 
     // The frame that the coordinator last asked for in vain. Waking it costs a system call, so no other frame does.
     private int awaitedLane = NONE;
     private int awaitedBytes;
     private int awaitedTicks;
 
-    Inbox(Role peer, Set<Feature> features, Runnable onChange) {
-        this.peer = peer;
+    /** The content that has arrived and that no block has taken, and whether the peer has heard that it piles up. */
+    private long queuedBytes;
+
+    private boolean holdUpReported;
+
+    Inbox(Set<Feature> features, Runnable onChange) {
         this.features = features;
         this.onChange = onChange;
     }
@@ -66,9 +70,9 @@ final class Inbox implements FrameAssembler.Sink {
         return true;
     }
 
-    @Override
-    public synchronized void onHeader(int lane, FrameType type, int length) throws SieveException {
-        if (type != FrameType.DATA && lane != Lane.CONTROL) throw Faults.violation(type + " on a content channel");
+    synchronized void onHeader(int lane, FrameType type, int length) throws SieveException {
+        boolean anyLane = type == FrameType.DATA || type == FrameType.PING || type == FrameType.SWITCH || type == FrameType.SWITCHED;
+        if (!anyLane && lane != Lane.CONTROL) throw Faults.violation(type + " on a content channel");
         int cost = Framing.cost(lane, length);
         if (type.flow() == FrameType.Flow.CHARGED) {
             peerCredit -= cost;
@@ -81,32 +85,38 @@ final class Inbox implements FrameAssembler.Sink {
         }
         if (type == FrameType.DATA) {
             slot(lane).arrivingBytes = length;
+            slot(lane).silentTicks = 0;
             if (lane == awaitedLane && length != awaitedBytes) onChange.run();
         }
     }
 
-    @Override
-    public synchronized void onFrame(int lane, FrameType type, ByteBuf frame) throws SieveException {
+    /** Takes over a frame that is no signal, and says whether it is content that has to wait for another lane's. */
+    synchronized boolean add(int lane, FrameType type, ByteBuf frame) {
         if (closed) {
             frame.release();
         } else if (type == FrameType.DATA) {
             slot(lane).arrivingBytes = NONE;
             slot(lane).frames.add(frame);
+            queuedBytes += frame.readableBytes();
             if (lane == awaitedLane) onChange.run();
-        } else if (type.flow() == FrameType.Flow.SIGNAL) {
-            onSignal(decode(new Received(type, frame, 0)));
+            return awaitedLane != NONE && slot(awaitedLane).frames.isEmpty();
         } else {
             messages.add(new Received(type, frame, Framing.cost(lane, frame.readableBytes())));
             if (awaitedLane == NONE) onChange.run();
         }
+        return false;
     }
 
-    private void onSignal(Message signal) {
-        if (signal instanceof Signal.Abort abort) fail(abort.toException(peer));
-        if (signal instanceof Signal.Credit credit) {
-            ownCredit += credit.bytes();
-            onChange.run();
-        }
+    /** Says, once for each frame, that half of the window has filled up behind it. */
+    synchronized Signal.@Nullable HeldUp takeHoldUp(int windowBytes) {
+        if (holdUpReported || awaitedLane == NONE || queuedBytes < windowBytes / 2) return null;
+        holdUpReported = true;
+        return new Signal.HeldUp(awaitedLane);
+    }
+
+    synchronized void addCredit(int bytes) {
+        ownCredit += bytes;
+        onChange.run();
     }
 
     Message decode(Received message) throws SieveException {
@@ -116,22 +126,20 @@ final class Inbox implements FrameAssembler.Sink {
     }
 
     synchronized void heard(int lane) {
-        slot(lane).silentTicks = 0;
+        silentTicks = 0;
+        // A keep-alive must not hide that a frame is missing.
+        if (slot(lane).arrivingBytes != NONE) slot(lane).silentTicks = 0;
     }
 
-    /** Counts a second. Ticks stand in for a clock, so a machine that slept does not blame its peer. */
-    synchronized void tick(long timeoutSeconds) {
-        int silentTicks = Integer.MAX_VALUE;
-        for (Slot slot : slots) {
-            if (slot != null) silentTicks = Math.min(silentTicks, ++slot.silentTicks);
-        }
-        if (silentTicks > timeoutSeconds) {
-            fail(Faults.lost("nothing came from the " + peer.label() + " for " + timeoutSeconds + " s"));
-        } else if (awaitedLane != NONE
-                && slot(awaitedLane).frames.isEmpty()
-                && Math.min(++awaitedTicks, slot(awaitedLane).silentTicks) > timeoutSeconds) {
-            fail(Faults.lost(Lane.describe(awaitedLane) + " stalled for " + timeoutSeconds + " s"));
-        }
+    /**
+     * Counts a second, and returns what we have waited for longest. Ticks stand in for a clock, so a machine that slept
+     * does not blame its peer.
+     */
+    synchronized Signal.Ping tick() {
+        silentTicks++;
+        if (awaitedLane == NONE || !slot(awaitedLane).frames.isEmpty()) return new Signal.Ping(silentTicks, Lane.COUNT);
+        int stalledTicks = Math.min(++awaitedTicks, ++slot(awaitedLane).silentTicks);
+        return stalledTicks > silentTicks ? new Signal.Ping(stalledTicks, awaitedLane) : new Signal.Ping(silentTicks, Lane.COUNT);
     }
 
     synchronized void laneFailed(int lane, SieveException cause) {
@@ -187,6 +195,7 @@ final class Inbox implements FrameAssembler.Sink {
         for (Block.Frame frame : frames) {
             if (has(frame.lane(), frame.bytes())) continue;
             if (awaitedLane != frame.lane()) awaitedTicks = 0;
+            if (awaitedLane != frame.lane()) holdUpReported = false;
             awaitedLane = frame.lane();
             awaitedBytes = frame.bytes();
             return false;
@@ -215,6 +224,7 @@ final class Inbox implements FrameAssembler.Sink {
     /** Takes a frame that {@link #hasAll} has seen, unless the session was cancelled since. */
     synchronized ByteBuf take(int lane) throws SieveException {
         if (closed) throw requireNonNull(failure);
+        queuedBytes -= slot(lane).frames.element().readableBytes();
         return slot(lane).frames.remove();
     }
 

@@ -1,5 +1,10 @@
 package dev.sieve.internal.protocol;
 
+import java.util.function.LongSupplier;
+import io.netty.buffer.Unpooled;
+import java.util.function.IntConsumer;
+import dev.sieve.internal.os.Platform;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
@@ -26,16 +31,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Sending, receiving and closing are for the session's coordinator. Any thread may call the other methods.
  */
 public final class Link {
-    /** A peer may grant any credit, so what waits in our own buffers has a limit of its own. */
-    private static final int UNSENT_BYTES_PER_CHANNEL = 1 << 20;
-
-    private static final int MAX_UNSENT_BYTES = 16 << 20;
-
     /**
      * What one end brings to its sessions.
      *
      * @param nativeAllowed whether OpenSSL may compute the MACs
      * @param advertised where a server sends further channels, or null for the address of the first
+     * @param keyLimitBytes how much one TLS key may protect
      */
     public record Settings(
             Role role,
@@ -43,27 +44,26 @@ public final class Link {
             WindowBudget budget,
             Duration timeout,
             boolean nativeAllowed,
-            @Nullable InetSocketAddress advertised) {}
-
-    /** A joined channel. A plain one has an authenticator for each direction. */
-    private record Channel(
-            Outlet outlet,
-            @Nullable FrameMac ownMac,
-            @Nullable FrameMac peerMac,
-            AtomicLong unsentBytes) {}
+            @Nullable InetSocketAddress advertised, long keyLimitBytes, LongSupplier clock) {
+ public Settings(Role role, Set<Feature> features, WindowBudget budget, Duration timeout, boolean nativeAllowed, @Nullable InetSocketAddress advertised, LongSupplier clock) {
+ this(role, features, budget, timeout, nativeAllowed, advertised, Platform.bytesPerKey(Protocol.MAX_BYTES_PER_KEY), clock);
+}
+}
 
     private final Settings settings;
     private final Greeting.Welcome welcome;
     private final Inbox inbox;
     private final Conversation conversation = new Conversation();
-    private final AtomicReferenceArray<Channel> channels = new AtomicReferenceArray<>(Lane.COUNT);
-    private final AtomicInteger channelCount = new AtomicInteger();
-    private final AtomicLong unsentBytes = new AtomicLong();
+    private final Channels channels;
+    private final ReceiveWindow window;
+    private final long originNanos;
+    private final AtomicInteger probesLeft = new AtomicInteger(Protocol.MAX_PROBES);
+    private final AtomicInteger echoesLeft = new AtomicInteger(Protocol.MAX_PROBES);
     private final Deque<OutgoingMessage> outbox = new ArrayDeque<>();
     private volatile Runnable onChange = () -> {};
+    private volatile IntConsumer onRenewalDue = lane -> {};
+    private volatile Signal.Channels grown = new Signal.Channels(0, 0);
     private volatile boolean backedUp;
-    private int windowBytes;
-    private int consumedBytes;
     private long blocksStarted;
     private long blocksReceived;
     private boolean closed;
@@ -71,7 +71,12 @@ public final class Link {
     Link(Settings settings, Greeting.Welcome welcome) {
         this.settings = settings;
         this.welcome = welcome;
-        inbox = new Inbox(settings.role().peer(), welcome.features(), this::wake);
+        inbox = new Inbox(welcome.features(), this::wake);
+        channels = new Channels(settings.budget(), settings.clock(), () -> {
+            if (backedUp) wake();
+        });
+        window = new ReceiveWindow(settings.budget(), settings.clock());
+        originNanos = settings.clock().getAsLong();
     }
 
     public Role role() {
@@ -103,17 +108,52 @@ public final class Link {
     /** Adds a channel, whose keys are salted with the transcript if it is plain. Returns null if the lane is taken. */
     synchronized @Nullable Inlet attach(int lane, Outlet outlet, byte[] transcript) {
         if (!inbox.join(lane)) return null;
-        channels.set(
-                lane,
-                new Channel(
-                        outlet, mac(lane, role(), transcript), mac(lane, role().peer(), transcript), new AtomicLong()));
-        channelCount.incrementAndGet();
-        return new Inlet(lane, inbox);
+        SessionSecret secret = welcome.secret();
+        Channel.Macs macs = Lane.isSecure(lane) ? null : new Channel.Macs(
+                secret.frameMac(role(), transcript, welcome.suite(), settings.nativeAllowed()),
+                secret.frameMac(role().peer(), transcript, welcome.suite(), settings.nativeAllowed()),
+                secret.keepAliveMac(transcript, welcome.suite()));
+        boolean limited = Lane.isSecure(lane) && has(Feature.RENEWAL);
+        Channel channel = new Channel(lane, outlet, macs, limited ? settings.keyLimitBytes() : Long.MAX_VALUE);
+        channels.add(channel);
+        return new Inlet(this, inbox, channel);
     }
 
-    private @Nullable FrameMac mac(int lane, Role writer, byte[] transcript) {
-        if (Lane.isSecure(lane)) return null;
-        return welcome.secret().frameMac(writer, transcript, welcome.suite(), settings.nativeAllowed());
+    /** Moves a TLS channel to a new connection. Returns null if it has not joined, or is moving already. */
+    @Nullable
+    Inlet reattach(int lane, Outlet outlet) {
+        Channel channel = has(Feature.RENEWAL) ? channels.find(lane) : null;
+        return channel != null && channel.switchTo(outlet) ? new Inlet(this, inbox, channel) : null;
+    }
+
+    boolean hasJoined(int lane) {
+        return channels.find(lane) != null;
+    }
+
+    /** Sets what runs, on any thread, when a TLS lane needs a new connection. The client has to dial that. */
+    public void onRenewalDue(IntConsumer action) {
+        onRenewalDue = action;
+    }
+
+    /** Tells both ends up to how many channels of each kind the client has opened by itself, or 0 for none. */
+    public void announceChannels(int secure, int plain) {
+        grown = new Signal.Channels(secure, plain);
+        signal(grown);
+    }
+
+    /** Returns what was last announced for one kind. */
+    public int grownChannels(boolean secure) {
+        return secure ? grown.secure() : grown.plain();
+    }
+
+    /** Says whether the lane has held the session up so lately that others should take its share. */
+    public boolean isResting(int lane) {
+        return channels.isResting(lane);
+    }
+
+    /** Returns the link's round trip, or 0 if it has not been measured. */
+    public long roundTripNanos() {
+        return window.roundTripNanos();
     }
 
     /** Sets what runs, on any thread, when something has arrived, there is room to send, or the session has failed. */
@@ -128,15 +168,75 @@ public final class Link {
 
     /** Gives the peer its first credit, unless it has had it. */
     public void openWindow() {
-        if (windowBytes > 0) return;
-        windowBytes = settings.budget().open(channelCount.get());
-        grant(windowBytes);
+        grant(window.open(channels.all().size()));
+    }
+
+    /** Sends a time stamp for the peer to echo. Each echo sets off the next, until there have been enough. */
+    void probe() {
+        if (has(Feature.FEEDBACK) && probesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0) signal(new Signal.RoundTrip(false, age()));
     }
 
     /** Counts one second. */
     public void tick() {
-        if (isAlive() && unsentBytes(Lane.CONTROL) == 0) signal(Signal.Empty.PING);
-        inbox.tick(settings.timeout().toSeconds());
+        if (!isAlive()) return;
+        Signal.Ping ping = inbox.tick();
+        if (unsentBytes(Lane.CONTROL) == 0) signal(ping);
+        checkSilence(ping, "nothing came from the " + role().peer().label());
+        if (role() != Role.CLIENT || !has(Feature.FEEDBACK)) return;
+        for (Channel channel : channels.all()) {
+            if (!channel.tick()) continue;
+            if (channel.macs == null) write(channel.lane, Framing.encode(ping, welcome.features()));
+            else keepAlive(channel.lane, channel.macs.keepAlives());
+        }
+    }
+
+    private synchronized void keepAlive(int lane, FrameMac mac) {
+        if (!closed) write(lane, Framing.plainKeepAlive(mac.next().mac(0, Unpooled.EMPTY_BUFFER)));
+    }
+
+    /** Holds a silence to our own timeout, whichever end has noticed it. The peer's timeout may be far longer. */
+    private void checkSilence(Signal.Ping silence, String onAllLanes) {
+        long timeout = settings.timeout().toSeconds();
+        if (silence.silentSeconds() <= timeout) return;
+        String what = silence.lane() == Lane.COUNT ? onAllLanes : Lane.describe(silence.lane()) + " stalled";
+        inbox.fail(Faults.lost(what + " for " + timeout + " s"));
+    }
+
+    /** Acts on a signal as it arrives, on its channel's thread. */
+    void onSignal(Channel from, Message signal) throws SieveException {
+        if (signal instanceof Signal.Abort abort) {
+            inbox.fail(abort.toException(role().peer()));
+        } else if (signal instanceof Signal.Credit credit) {
+            channels.onCredit();
+            inbox.addCredit(credit.bytes());
+        } else if (signal instanceof Signal.Ping ping) {
+            checkSilence(ping, "nothing reached the " + role().peer().label());
+        } else if (signal instanceof Signal.RoundTrip trip && trip.echo()) {
+            window.onRoundTrip(age() - trip.stamp());
+            probe();
+        } else if (signal instanceof Signal.RoundTrip trip) {
+            if (echoesLeft.getAndDecrement() <= 0) throw Faults.violation("too many probes");
+            signal(new Signal.RoundTrip(true, trip.stamp()));
+        } else if (signal instanceof Signal.HeldUp heldUp) {
+            channels.onHeldUp(heldUp.lane());
+        } else if (signal instanceof Signal.Channels more && role() == Role.SERVER) {
+            grown = more;
+        } else if (signal == Signal.Empty.SWITCH) {
+            from.onSwitch(role());
+ renewIfDue(from);
+        } else if (signal == Signal.Empty.SWITCHED) {
+            from.onSwitched();
+ renewIfDue(from);
+        }
+    }
+
+    void reportHoldUp() {
+        Signal.HeldUp heldUp = has(Feature.FEEDBACK) ? inbox.takeHoldUp(window.sizeBytes()) : null;
+        if (heldUp != null) signal(heldUp);
+    }
+
+    void renewIfDue(Channel channel) {
+        if (channel.takeRenewalDue()) onRenewalDue.accept(channel.lane);
     }
 
     public void send(Message message) throws SieveException {
@@ -150,8 +250,8 @@ public final class Link {
         Map<Integer, FrameMac.Nonce> nonces = new HashMap<>();
         for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
             inbox.checkWritable(lane);
-            FrameMac mac = channel(lane).ownMac();
-            if (mac != null) nonces.put(lane, mac.next());
+            Channel.Macs macs = channels.get(lane).macs;
+            if (macs != null) nonces.put(lane, macs.own().next());
         }
         return new OutgoingMessage(welcome.features(), blocksStarted++, nonces);
     }
@@ -169,7 +269,7 @@ public final class Link {
         backedUp = !outbox.isEmpty();
         while (!outbox.isEmpty()
                 && isAlive()
-                && hasRoom()
+                && channels.hasRoom()
                 && inbox.spendCredit(outbox.element().cost())) {
             outbox.remove().writeTo(this::write);
         }
@@ -194,9 +294,9 @@ public final class Link {
         List<IncomingFrame> frames = new ArrayList<>();
         try {
             for (Block.Frame frame : block.frames()) {
-                FrameMac mac = channel(frame.lane()).peerMac();
+                Channel.Macs macs = channels.get(frame.lane()).macs;
                 frames.add(new IncomingFrame(
-                        frame, inbox.take(frame.lane()), blocksReceived - 1, mac == null ? null : mac.next()));
+                        frame, inbox.take(frame.lane()), blocksReceived - 1, macs == null ? null : macs.peers().next()));
             }
         } catch (SieveException cancelled) {
             frames.forEach(IncomingFrame::release);
@@ -211,8 +311,8 @@ public final class Link {
     }
 
     public long unsentBytes(int lane) {
-        Channel channel = channels.get(lane);
-        return channel == null ? 0 : channel.unsentBytes().get();
+        Channel channel = channels.find(lane);
+        return channel == null ? 0 : channel.unsentBytes.get();
     }
 
     public boolean isAlive() {
@@ -244,31 +344,20 @@ public final class Link {
     public synchronized void close(@Nullable SieveException failure) {
         if (closed) return;
         closed = true;
-        if (failure != null && channels.get(Lane.CONTROL) != null) signal(Signal.Abort.of(failure));
+        if (failure != null && channels.find(Lane.CONTROL) != null) signal(Signal.Abort.of(failure));
         inbox.close(failure != null ? failure : Faults.lost("the session is closed"));
         while (!outbox.isEmpty()) outbox.remove().release();
-        if (windowBytes > 0) settings.budget().close(windowBytes);
-        for (int lane = 0; lane < Lane.COUNT; lane++) {
-            Channel channel = channels.get(lane);
-            if (channel == null) continue;
-            channel.outlet().close(failure != null);
-            if (channel.ownMac() != null) channel.ownMac().close();
-            if (channel.peerMac() != null) channel.peerMac().close();
-        }
+        window.close();
+        for (Channel channel : channels.all()) channel.close(failure != null);
         welcome.secret().close();
     }
 
     private void consumed(int bytes) {
-        consumedBytes += bytes;
-        if (consumedBytes < windowBytes / 4) return;
-        int resized = settings.budget().resize(windowBytes, consumedBytes, channelCount.get());
-        int credit = consumedBytes + resized - windowBytes;
-        windowBytes = resized;
-        consumedBytes = 0;
-        if (credit > 0) grant(credit);
+        grant(window.consume(bytes, channels.all().size()));
     }
 
     private void grant(int bytes) {
+        if (bytes == 0) return;
         inbox.grant(bytes);
         signal(new Signal.Credit(bytes));
     }
@@ -277,31 +366,12 @@ public final class Link {
         write(Lane.CONTROL, Framing.encode(signal, welcome.features()));
     }
 
-    private boolean hasRoom() {
-        long unsent = unsentBytes.get();
-        // One channel's share is always there, so no session waits for another.
-        if (unsent < UNSENT_BYTES_PER_CHANNEL) return true;
-        return unsent < Math.min(MAX_UNSENT_BYTES, channelCount.get() * UNSENT_BYTES_PER_CHANNEL)
-                && settings.budget().hasRoomForUnsent();
-    }
-
     private void write(int lane, ByteBuf frame) {
-        Channel channel = channel(lane);
-        int bytes = frame.readableBytes();
-        countUnsent(channel, bytes);
-        channel.outlet().write(frame, () -> {
-            countUnsent(channel, -bytes);
-            if (backedUp) wake();
-        });
+        channels.write(lane, frame);
+        renewIfDue(channels.get(lane));
     }
 
-    private void countUnsent(Channel channel, int bytes) {
-        channel.unsentBytes().addAndGet(bytes);
-        unsentBytes.addAndGet(bytes);
-        settings.budget().addUnsent(bytes);
-    }
-
-    private Channel channel(int lane) {
-        return requireNonNull(channels.get(lane));
+    private long age() {
+        return settings.clock().getAsLong() - originNanos;
     }
 }

@@ -54,7 +54,15 @@ final class SessionSecret implements AutoCloseable {
 
     /** Returns the authenticator of the frames that one side writes on the channel of this join. */
     public FrameMac frameMac(Role writer, byte[] transcript, MacSuite suite, boolean nativeAllowed) {
-        String label = "sieve/1 " + (suite == MacSuite.GMAC ? "gmac " : "poly1305 ") + writer.label();
+        return frameMac(writer.label(), transcript, suite, nativeAllowed);
+    }
+
+    FrameMac keepAliveMac(byte[] transcript, MacSuite suite) {
+        return frameMac("keep-alive", transcript, suite, false);
+    }
+
+    private FrameMac frameMac(String use, byte[] transcript, MacSuite suite, boolean nativeAllowed) {
+        String label = "sieve/1 " + (suite == MacSuite.GMAC ? "gmac " : "poly1305 ") + use;
         return new FrameMac(suite, derive(label, transcript), nativeAllowed);
     }
 

@@ -9,7 +9,8 @@ public sealed interface Signal extends Message {
     /** The messages that have no body. */
     enum Empty implements Signal {
         JOINED(FrameType.JOINED),
-        PING(FrameType.PING),
+        SWITCH(FrameType.SWITCH),
+        SWITCHED(FrameType.SWITCHED),
         DONE(FrameType.DONE);
 
         private final FrameType type;
@@ -24,6 +25,75 @@ public sealed interface Signal extends Message {
         @Override
         public FrameType type() {
             return type;
+        }
+    }
+
+    /** Shows that we are alive, and says for how long we have waited in vain on a lane, or on all if it is {@link Lane#COUNT}. */
+    record Ping(int silentSeconds, int lane) implements Signal {
+        static Ping read(WireReader in) throws SieveException {
+            if (!in.has(Feature.FEEDBACK)) return new Ping(0, Lane.COUNT);
+return new Ping(in.count("seconds", Integer.MAX_VALUE), in.count("lane", Lane.COUNT));
+        }
+
+        @Override
+        public void write(WireWriter out) {
+            if (out.has(Feature.FEEDBACK)) out.number(silentSeconds).number(lane);
+        }
+
+        @Override
+        public FrameType type() {
+            return FrameType.PING;
+        }
+    }
+
+    /** Asks the peer to send a time stamp straight back, or is that echo. */
+    record RoundTrip(boolean echo, long stamp) implements Signal {
+        static RoundTrip read(WireReader in) throws SieveException {
+            return new RoundTrip(in.flag("echo"), in.number("stamp", Long.MAX_VALUE));
+        }
+
+        @Override
+        public void write(WireWriter out) {
+            out.flag(echo).number(stamp);
+        }
+
+        @Override
+        public FrameType type() {
+            return FrameType.ROUND_TRIP;
+        }
+    }
+
+    /** Says that our window is filling up behind a frame that is late on this lane. */
+    record HeldUp(int lane) implements Signal {
+        static HeldUp read(WireReader in) throws SieveException {
+            return new HeldUp(in.count("lane", Lane.COUNT - 1));
+        }
+
+        @Override
+        public void write(WireWriter out) {
+            out.number(lane);
+        }
+
+        @Override
+        public FrameType type() {
+            return FrameType.HELD_UP;
+        }
+    }
+
+    /** Says up to how many channels of each kind the client has opened by itself, or 0 for none. */
+    record Channels(int secure, int plain) implements Signal {
+        static Channels read(WireReader in) throws SieveException {
+            return new Channels(in.count("TLS channels", Protocol.MAX_CHANNELS), in.count("plain channels", Protocol.MAX_CHANNELS));
+        }
+
+        @Override
+        public void write(WireWriter out) {
+            out.number(secure).number(plain);
+        }
+
+        @Override
+        public FrameType type() {
+            return FrameType.CHANNELS;
         }
     }
 

@@ -7,9 +7,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * may wait for slow ones to take it.
  */
 public final class WindowBudget {
-    private static final int BASE_WINDOW_BYTES = 6 << 20;
-    private static final int BYTES_PER_CHANNEL = 1 << 20;
-    private static final int MAX_WINDOW_BYTES = 32 << 20;
     private static final long MAX_SPARE_BYTES = 256 << 20;
 
     private final long spareBytes;
@@ -27,15 +24,14 @@ public final class WindowBudget {
     }
 
     /** Opens a window and returns its size. */
-    synchronized int open(int channels) {
+    synchronized int open(int wantedBytes) {
         windows++;
-        return resize(Protocol.MIN_WINDOW_BYTES, 0, channels);
+        return resize(Protocol.MIN_WINDOW_BYTES, 0, wantedBytes);
     }
 
     /** Returns a window's new size. It can shrink only by credit that has not gone back to the peer. */
-    synchronized int resize(int size, int withheldBytes, int channels) {
-        int wanted = Math.min(MAX_WINDOW_BYTES, BASE_WINDOW_BYTES + channels * BYTES_PER_CHANNEL);
-        long fair = Math.min(wanted, Protocol.MIN_WINDOW_BYTES + spareBytes / windows);
+    synchronized int resize(int size, int withheldBytes, int wantedBytes) {
+        long fair = Math.min(wantedBytes, Protocol.MIN_WINDOW_BYTES + spareBytes / windows);
         int change = (int) Math.max(-withheldBytes, Math.min(fair - size, spareBytes - lentBytes));
         lentBytes += change;
         return size + change;

@@ -20,6 +20,9 @@ public final class Splitter {
         void split(int length, boolean startsSegment, Pieces pieces);
     }
 
+    /** The unsent bytes of a channel that the adaptive split must not choose. */
+    public static final long UNUSABLE = Long.MAX_VALUE;
+
     private static final int UNDECIDED = -1;
 
     private final Split split;
@@ -59,11 +62,12 @@ public final class Splitter {
     private void toIdlest(int length, Pieces pieces) {
         if (blockChannel == UNDECIDED) {
             // On a fast link nothing is ever unsent, and the tie goes to the channel that has carried least.
-            blockChannel = lightest(assignedBytes);
-            long least = unsentBytes.applyAsLong(blockChannel);
+            long least = Long.MAX_VALUE;
+            blockChannel = 0;
             for (int channel = 0; channel < assignedBytes.length; channel++) {
                 long unsent = unsentBytes.applyAsLong(channel);
-                if (unsent < least) {
+                boolean tie = unsent == least && assignedBytes[channel] < assignedBytes[blockChannel];
+                if (unsent != UNUSABLE && (unsent < least || tie)) {
                     least = unsent;
                     blockChannel = channel;
                 }

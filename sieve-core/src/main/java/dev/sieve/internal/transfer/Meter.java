@@ -1,5 +1,7 @@
 package dev.sieve.internal.transfer;
 
+import dev.sieve.internal.protocol.Protocol;
+
 import dev.sieve.TransferReport;
 import dev.sieve.internal.protocol.Lane;
 import java.util.ArrayList;
@@ -11,6 +13,12 @@ public final class Meter {
 
     void add(int[] bytesByLane) {
         for (int lane = 0; lane < Lane.COUNT; lane++) bytes[lane] += bytesByLane[lane];
+    }
+
+    public long total(boolean secure) {
+        long total = 0;
+        for (int i = 0; i < Protocol.MAX_CHANNELS; i++) total += bytes[Lane.of(secure, i)];
+        return total;
     }
 
     /** Lists this many channels of each kind. */

@@ -28,6 +28,9 @@ final class Packer {
     private static final int MAX_MARKED_AT_ONCE =
             (int) Math.min(Protocol.MAX_OPEN_FILES, 1 + Runtime.getRuntime().maxMemory() / (32 << 20));
 
+    /** Counts against a channel that is resting, so that it is chosen only if all are. */
+    private static final long RESTING_BYTES = 1L << 40;
+
     private final Link link;
     private final ChannelSupply channels;
     private final SendOptions options;
@@ -35,6 +38,10 @@ final class Packer {
     private final Splitter secureSplitter;
     private final Splitter.Pieces securePieces = (channel, length) -> addPiece(Lane.of(true, channel), length);
     private final Splitter.Pieces plainPieces = (channel, length) -> addPiece(Lane.of(false, channel), length);
+
+    /** By lane, the content of the blocks that are being encoded. */
+    private final long[] packedBytes = new long[Lane.COUNT];
+
     private final BitSet plainSinceCommit = new BitSet();
     private @Nullable Splitter plainSplitter;
     private int plainChannels = ChannelSupply.OPENING;
@@ -152,6 +159,7 @@ final class Packer {
         if (block.steps.isEmpty()) return;
         plainSinceCommit.or(block.lanes);
         plainSinceCommit.clear(0, Protocol.MAX_CHANNELS);
+        for (int lane = 0; lane < Lane.COUNT; lane++) packedBytes[lane] += block.bytesByLane[lane];
         blocks.accept(block);
         block = new PackedBlock(new BitSet(), false);
         blockPieces = 0;
@@ -160,8 +168,24 @@ final class Packer {
         if (plainSplitter != null) plainSplitter.endBlock();
     }
 
+    /** Says that a block has gone to the link, which counts it from now on. */
+    void onSent(PackedBlock sent) {
+        for (int lane = 0; lane < Lane.COUNT; lane++) packedBytes[lane] -= sent.bytesByLane[lane];
+    }
+
+    /** The published splits have a fixed number of channels. The adaptive one also takes those that open later. */
     private Splitter splitter(boolean secure, int count) {
-        return new Splitter(options.split(), count, channel -> link.unsentBytes(Lane.of(secure, channel)));
+        if (options.split() != Split.ADAPTIVE) return new Splitter(options.split(), count, channel -> 0);
+        return new Splitter(Split.ADAPTIVE, Protocol.MAX_CHANNELS, channel -> backlog(secure, channel, count));
+    }
+
+    private long backlog(boolean secure, int channel, int firstCount) {
+        int grown = link.grownChannels(secure);
+        if (channel >= Math.max(firstCount, grown)) return Splitter.UNUSABLE;
+        int lane = Lane.of(secure, channel);
+        // Layouts must not queue behind content, so the first channel is kept for them once the client has added others.
+        if (lane == Lane.CONTROL && grown > 1) return Splitter.UNUSABLE;
+        return link.unsentBytes(lane) + packedBytes[lane] + (link.isResting(lane) ? RESTING_BYTES : 0);
     }
 
     private Splitter.FileList list(OutgoingEntry file, boolean secure) {

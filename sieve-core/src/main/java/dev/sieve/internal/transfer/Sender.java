@@ -189,6 +189,7 @@ public final class Sender extends Coordinator {
         Encoded block = !paused && link.flush() ? poll(encodings) : null;
         if (block == null) return false;
         link.send(block.message());
+        packer.onSent(block.layout());
         meter.add(block.layout().bytesByLane);
         if (options.bytesPerSecond() > 0) {
             if (now - sendDueNanos > BURST_NANOS) sendDueNanos = now - BURST_NANOS;

@@ -1,5 +1,8 @@
 package dev.sieve.internal.transport;
 
+import java.util.concurrent.RejectedExecutionException;
+import dev.sieve.internal.protocol.Protocol;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
@@ -50,7 +53,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
     private final CompletableFuture<Handshake> greeted = new CompletableFuture<>();
     private @Nullable Handshake handshake;
     private @Nullable Throwable failure;
-    private @Nullable Inlet inlet;
+    private volatile @Nullable Inlet inlet;
     private @Nullable ByteBuf gap;
 
     /** Takes over a channel's pipeline. A TLS handler may be put in front later. */
@@ -93,12 +96,23 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
         Link link = link();
         Inlet joined = finished.join();
         inlet = joined;
-        if (finished.isFirst()) {
-            Future<?> ticks = channel.eventLoop().scheduleWithFixedDelay(link::tick, 1, 1, TimeUnit.SECONDS);
-            onClose(() -> ticks.cancel(false));
-        }
+        if (finished.isFirst()) keepTime(link);
+        if (joined.lane() % Protocol.MAX_CHANNELS > 0) Transport.keepUnsentShort(channel);
         joined.feed(greeting);
         if (failure != null) joined.closed();
+    }
+
+    /** The ticks outlive this connection, whose lane may move to another. */
+    private void keepTime(Link link) {
+        if (channel.eventLoop().isShuttingDown()) return;
+        Future<?> unused = channel.eventLoop().schedule(() -> {
+            link.tick();
+            if (link.isAlive()) keepTime(link);
+        }, 1, TimeUnit.SECONDS);
+    }
+
+    public boolean hasJoined() {
+        return inlet != null;
     }
 
     /** Returns the session that the finished handshake opens or names. */
@@ -126,7 +140,13 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, which the link hears of.
     public void write(ByteBuf frame, Runnable done) {
-        channel.writeAndFlush(frame, channel.newPromise().addListener(written -> done.run()));
+        try {
+            // Even the event loop's own writes go through its queue, or they would overtake those of other threads.
+            channel.eventLoop().execute(() -> channel.writeAndFlush(frame, channel.newPromise().addListener(written -> done.run())));
+        } catch (RejectedExecutionException shutDown) {
+            frame.release();
+            done.run();
+        }
     }
 
     @Override

@@ -35,6 +35,7 @@ import java.util.function.UnaryOperator;
  */
 public record Transport(boolean nativeAllowed, boolean fastAes, UnaryOperator<SslContextBuilder> tlsAdjustment) {
     private static final int MAX_THREADS = 8;
+    private static final int SYSTEM_UNSENT_BYTES = 256 * 1024;
 
     /** The fastest that this machine has. */
     public static Transport best() {
@@ -82,6 +83,14 @@ public record Transport(boolean nativeAllowed, boolean fastAes, UnaryOperator<Ss
     public ServerBootstrap server(EventLoopGroup group) {
         ChannelFactory<ServerChannel> sockets = epoll() ? EpollServerSocketChannel::new : NioServerSocketChannel::new;
         return new ServerBootstrap().group(group).channelFactory(sockets);
+    }
+
+    /**
+     * Leaves what a channel cannot send yet in our own buffers, where it shows that the channel is busy, and not in the
+     * system's. The first channel of each kind is left alone, because this costs system calls on a fast link.
+     */
+    static void keepUnsentShort(Channel channel) {
+        if (channel.isOpen() && channel instanceof EpollSocketChannel socket) socket.config().setTcpNotSentLowAt(SYSTEM_UNSENT_BYTES);
     }
 
     SslProvider tlsProvider() {

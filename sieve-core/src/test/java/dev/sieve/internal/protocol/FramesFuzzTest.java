@@ -1,5 +1,7 @@
 package dev.sieve.internal.protocol;
 
+import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.FuzzTest;
@@ -70,7 +72,7 @@ class FramesFuzzTest extends FuzzTest {
 
     private static List<String> assemble(int lane, byte[] input) {
         List<String> frames = new ArrayList<>();
-        FrameAssembler assembler = new FrameAssembler(lane, new FrameAssembler.Sink() {
+        FrameAssembler assembler = new FrameAssembler(lane, Set.of(), new FrameAssembler.Sink() {
             @Override
             public void onHeader(int from, FrameType type, int length) {}
 

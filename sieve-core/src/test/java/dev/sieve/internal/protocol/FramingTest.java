@@ -58,7 +58,7 @@ class FramingTest {
     void framesAreFoundHoweverTheBytesArrive(int step) throws SieveException {
         ByteBuf wire = Unpooled.wrappedBuffer(new byte[2 * 261]);
         wire.setByte(0, 12).setInt(1, 3).setBytes(5, "abc".getBytes(US_ASCII)).setByte(261, 6);
-        FrameAssembler assembler = new FrameAssembler(Lane.CONTROL, sink);
+        FrameAssembler assembler = new FrameAssembler(Lane.CONTROL, Set.of(), sink);
         while (wire.isReadable()) assembler.feed(wire.readSlice(Math.min(step, wire.readableBytes())));
         assertThat(heard).containsExactly("DATA of 3", "abc", "PING of 0", "");
     }
@@ -74,7 +74,7 @@ class FramingTest {
     })
     void anImpossibleHeaderIsRefusedBeforeMemoryIsTaken(int lane, String header, SieveException.Kind kind) {
         ByteBuf wire = Unpooled.wrappedBuffer(HexFormat.of().parseHex(header));
-        assertThatThrownBy(() -> new FrameAssembler(lane, sink).feed(wire)).hasFieldOrPropertyWithValue("kind", kind);
+        assertThatThrownBy(() -> new FrameAssembler(lane, Set.of(), sink).feed(wire)).hasFieldOrPropertyWithValue("kind", kind);
         assertThat(heard).isEmpty();
     }
 }

@@ -1,5 +1,7 @@
 package dev.sieve.internal.protocol;
 
+import java.util.function.LongSupplier;
+
 import dev.sieve.SieveException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -23,16 +25,21 @@ public final class LinkPair implements AutoCloseable {
     private final Map<Integer, Pipe> toServer = new HashMap<>();
     private Pipe toClient;
 
+    /** Both ends read this clock. */
+    public long nowNanos;
+
     /** One direction of a channel. */
     public static final class Pipe implements Outlet {
         private final ByteBuf early = Unpooled.wrappedBuffer(new byte[4096]).clear();
         private final List<Runnable> held = new ArrayList<>();
         private Inlet inlet;
+        private int writes;
         private boolean losing;
         private boolean stalled;
 
         @Override
         public void write(ByteBuf frame, Runnable done) {
+            writes++;
             if (inlet == null) early.writeBytes(frame);
             else if (!losing) inlet.feed(frame);
             frame.release();
@@ -55,6 +62,10 @@ public final class LinkPair implements AutoCloseable {
             stalled = true;
         }
 
+        public int writes() {
+ return writes;
+}
+
         public int stalledWrites() {
             return held.size();
         }
@@ -71,7 +82,7 @@ public final class LinkPair implements AutoCloseable {
     }
 
     public LinkPair(int secureChannels, int plainChannels, long spareBytes) throws SieveException {
-        Handshake[] first = join(Lane.CONTROL, up -> Handshake.open(up, settings(Role.CLIENT, spareBytes)), null);
+        Handshake[] first = join(Lane.CONTROL, up -> Handshake.open(up, settings(Role.CLIENT, spareBytes, () -> nowNanos)), null);
         client = first[0].link();
         server = first[1].link();
         for (int lane = 1; lane < Lane.COUNT; lane++) {
@@ -85,19 +96,22 @@ public final class LinkPair implements AutoCloseable {
     }
 
     public static Link.Settings settings(Role role, long spareBytes) {
+ return settings(role, spareBytes, () -> 0);
+}
+
+ private static Link.Settings settings(Role role, long spareBytes, LongSupplier clock) {
         return new Link.Settings(
                 role,
                 EnumSet.allOf(Feature.class),
                 new WindowBudget(spareBytes),
                 Duration.ofSeconds(TIMEOUT_TICKS),
-                true,
-                null);
+                true, null, clock);
     }
 
     private Handshake[] join(int lane, Function<Outlet, Handshake> start, Link session) throws SieveException {
         Pipe up = new Pipe();
         Pipe down = new Pipe();
-        Handshake accepting = Handshake.accept(down, Lane.isSecure(lane), settings(Role.SERVER, 0), id -> session);
+        Handshake accepting = Handshake.accept(down, Lane.isSecure(lane), settings(Role.SERVER, 0, () -> nowNanos), id -> session);
         Handshake dialling = start.apply(up);
         up.feed(accepting);
         down.feed(dialling);
@@ -105,6 +119,7 @@ public final class LinkPair implements AutoCloseable {
         up.inlet = accepting.join();
         down.feed(dialling);
         down.inlet = dialling.join();
+        down.inlet.feed(down.early);
         toServer.put(lane, up);
         if (lane == Lane.CONTROL) toClient = down;
         return new Handshake[] {dialling, accepting};

@@ -32,7 +32,7 @@ class MessageTest {
                 new Greeting.Welcome(1, Set.of(Feature.FAST_AES), id, new SessionSecret(digest), "host", 65_535),
                 new Greeting.Join(id, 63),
                 Signal.Empty.JOINED,
-                Signal.Empty.PING,
+                new Signal.Ping(300, 64), new Signal.RoundTrip(true, 1L << 50), new Signal.HeldUp(127), new Signal.Channels(9, 0), new Greeting.Join(id, 0, true), Signal.Empty.SWITCH, Signal.Empty.SWITCHED,
                 Signal.Empty.DONE,
                 new Signal.Credit(Integer.MAX_VALUE),
                 new Signal.Abort(SieveException.Kind.INTEGRITY, "why"),

@@ -26,7 +26,7 @@ public final class Samples {
                 new Greeting.Welcome(1, Set.of(), id, new SessionSecret(new byte[SessionSecret.BYTES]), "host", 7483),
                 new Greeting.Join(id, 1),
                 Signal.Empty.JOINED,
-                new Signal.Credit(300),
+                new Signal.Credit(300), new Signal.Ping(1, 64), new Signal.RoundTrip(false, 5), new Signal.HeldUp(1), new Signal.Channels(4, 2), Signal.Empty.SWITCH,
                 new Request.Put("folder", true, false),
                 new Request.Get(List.of("a/"), List.of("b"), List.of("*.c"), true, false, true, Split.BSS, 2, 1, 9),
                 new Offer(List.of(new Entry(Entry.Kind.LINK, "caf\u00e9", 0, ATTRIBUTES, "b"))),

@@ -40,7 +40,7 @@ class MemoryTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 1", "8, 4", "256, 8"})
+    @CsvSource({"0, 1", "8, 4", "256, 9"})
     void whatWaitsForASlowPeerComesOutOfTheBudget(long spareMebibytes, int blocksQueued) throws Exception {
         try (LinkPair pair = new LinkPair(8, 0, spareMebibytes << 20)) {
             pair.grantUnseen(1 << 30);
