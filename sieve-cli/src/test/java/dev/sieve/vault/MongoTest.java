@@ -3,6 +3,7 @@ package dev.sieve.vault;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
@@ -163,11 +164,27 @@ class MongoTest {
         try (Backend store = location(uri + "?tlsCAFile=" + ca).openForWriting(Map.of())) {
             assertThat(BackendContract.files(store)).isEmpty();
         }
-        assertThatThrownBy(() ->
-                        location(uri + "?tls=true&serverSelectionTimeoutMS=300").openForReading(Map.of()))
-                .hasMessageContaining("cannot be reached");
+        assertThat(whyNotOpened(uri + "?tls=true")).contains("no CA that is trusted");
+        assertThat(whyNotOpened(uri + "?tls=true&tlsInsecure=true")).contains("skips only the check of the host name");
+        String misnamed = uri.replace("127.0.0.1", "another-name.test") + "?tlsCAFile=" + ca;
+        assertThat(whyNotOpened(misnamed)).contains("certificate is refused", "another-name.test");
+        try (Backend store = location(misnamed + "&tlsInsecure=true").openForReading(Map.of())) {
+            assertThat(BackendContract.files(store)).isEmpty();
+        }
         assertThatThrownBy(() -> location(uri + "?tls=false&tlsCAFile=" + ca).openForReading(Map.of()))
                 .hasMessageContaining("turns TLS off");
+    }
+
+    /** It asks again if its short limit ended before the handshake did. */
+    private String whyNotOpened(String uri) throws Exception {
+        AtomicReference<String> why = new AtomicReference<>();
+        Rig.await("a handshake ends", () -> {
+            why.set(catchThrowable(() ->
+                            location(uri + "&serverSelectionTimeoutMS=300").openForReading(Map.of()))
+                    .getMessage());
+            return !why.get().contains("no primary answers");
+        });
+        return why.get();
     }
 
     /** Its store soon gives up on a lost database. That limit also binds its first connection, which may take longer. */

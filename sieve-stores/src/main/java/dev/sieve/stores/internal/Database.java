@@ -24,6 +24,8 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.connection.ServerDescription;
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
+import java.security.GeneralSecurityException;
+import java.security.cert.CertPathBuilderException;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.logging.Level;
@@ -59,6 +61,7 @@ final class Database implements AutoCloseable {
                     .applyToSocketSettings(socket -> socket.readTimeout(SILENCE_SECONDS, SECONDS))
                     .applyConnectionString(parsed)
                     .applyToSslSettings(options::secure)
+                    .compressorList(options.compressors())
                     .writeConcern(WriteConcern.MAJORITY.withJournal(true).withWTimeout(MAJORITY_SECONDS, SECONDS));
             if (writable) {
                 settings.readPreference(ReadPreference.primary()).readConcern(ReadConcern.LOCAL);
@@ -114,7 +117,7 @@ final class Database implements AutoCloseable {
             return "the database denies access; name a user with the role readWrite, or read for a reader";
         }
         if (failure instanceof MongoSocketException || failure instanceof MongoTimeoutException) {
-            return "the database cannot be reached (" + whyUnreachable(failure) + "); run it again when it is back";
+            return explainUnreachable(failure);
         }
         if (failure instanceof MongoWriteConcernException
                 || (failure instanceof MongoBulkWriteException bulk && bulk.getWriteConcernError() != null)) {
@@ -127,7 +130,7 @@ final class Database implements AutoCloseable {
         return "the database failed (error " + code + name + "); see its log, and run it again";
     }
 
-    private String whyUnreachable(MongoException failure) {
+    private String explainUnreachable(MongoException failure) {
         Throwable cause = failure;
         if (failure instanceof MongoTimeoutException) {
             cause = client.getClusterDescription().getServerDescriptions().stream()
@@ -135,10 +138,22 @@ final class Database implements AutoCloseable {
                     .filter(Objects::nonNull)
                     .findFirst()
                     .orElse(null);
-            if (cause == null) return "no primary answers";
+            if (cause == null) return unreachable("no primary answers");
         }
         while (cause.getCause() != null) cause = cause.getCause();
-        return Causes.of(cause);
+        if (cause instanceof CertPathBuilderException) {
+            return "the database's certificate is from no CA that is trusted here, and tlsInsecure skips only the"
+                    + " check of the host name; name the CA with tlsCAFile in the URI";
+        }
+        if (cause instanceof GeneralSecurityException) {
+            return "the database's certificate is refused (" + Causes.of(cause)
+                    + "); check the certificate, the clock, and the host name in the URI";
+        }
+        return unreachable(Causes.of(cause));
+    }
+
+    private static String unreachable(String cause) {
+        return "the database cannot be reached (" + cause + "); run it again when it is back";
     }
 
     @Override
