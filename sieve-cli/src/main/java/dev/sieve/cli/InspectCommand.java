@@ -118,7 +118,7 @@ final class InspectCommand extends ConfiguredCommand {
     private Source sourceOf(String file) throws SieveException {
         if (file.isEmpty()) throw Usage.error("a name is empty, as an unset variable would be; name a file");
         if (file.equals("-")) return Source.ofStream(Channels.newChannel(terminal.in()), Cancellation.NEVER);
-        return Source.onDisk(List.of(Root.parse(file)), Excludes.of(List.of()), true);
+        return Source.onDisk(List.of(Root.parse(file)), Excludes.of(List.of()), true, false);
     }
 
     private void inspect(MarkPrinter inspection, String path, SourceItem item, OutputStream out) throws IOException {

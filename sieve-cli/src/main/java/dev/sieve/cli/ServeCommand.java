@@ -13,6 +13,8 @@ import dev.sieve.cli.vault.Recipients;
 import dev.sieve.cli.vault.SuiteConverter;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.DiskBackend;
+import dev.sieve.internal.store.Names;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.keys.Credentials;
 import dev.sieve.mark.Marking;
@@ -82,6 +84,12 @@ final class ServeCommand extends ConfiguredCommand {
 
     @Option(names = "--per-client", description = "Confine each client to STORE/NAME, by its certificate.")
     private boolean perClient;
+
+    @Option(
+            names = "--require-marker",
+            paramLabel = "NAME",
+            description = "Serve only while STORE holds this file, which shows that its drive is mounted.")
+    private @Nullable String marker;
 
     @Mixin
     private StoreOptions store = new StoreOptions();
@@ -161,6 +169,9 @@ final class ServeCommand extends ConfiguredCommand {
         if (location.isDatabase() && hook != null) {
             throw Usage.error("--on-receive needs a path, and a file in a database has none; follow --audit-log");
         }
+        if (marker != null && (location.isDatabase() || Names.fault(marker) != null)) {
+            throw Usage.error("--require-marker takes the name of a file inside a served folder; give one such as .store");
+        }
         if (suite != null && recipients.isEmpty()) {
             throw Usage.error("--cipher alone encrypts nothing; add --encrypt-to RECIPIENT");
         }
@@ -197,6 +208,7 @@ final class ServeCommand extends ConfiguredCommand {
         if (maxSessions != null) builder.maxSessions(maxSessions);
         if (timeout != null) builder.timeout(timeout);
         if (grace != null) builder.grace(grace);
+        if (marker != null) builder.requireMarker(marker);
         if (keepPartial != null) builder.keepPartial(keepPartial);
         addListeners(builder);
         SieveServer server = builder.start();
@@ -208,7 +220,9 @@ final class ServeCommand extends ConfiguredCommand {
         if (recipients.isEmpty()) return SieveServer.builder(location.folder(), credentials);
         Encryptor encryptor =
                 new Encryptor(suite == null ? Suite.AGE : suite, Recipients.of("--encrypt-to", recipients));
-        Backend store = location.openForWriting(terminal.environment());
+        Backend store = marker == null
+                ? location.openForWriting(terminal.environment())
+                : DiskBackend.serve(location.folder(), false, marker);
         closers.push(store::close);
         return SieveServer.builder(store, EncryptedBackend.encrypting(store, encryptor), credentials);
     }

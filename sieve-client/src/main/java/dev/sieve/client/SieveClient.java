@@ -1,12 +1,5 @@
 package dev.sieve.client;
 
-import java.io.OutputStream;
-import dev.sieve.internal.store.StreamBackend;
-import dev.sieve.internal.transfer.Destination;
-import dev.sieve.internal.transfer.Receiver;
-import java.nio.channels.Channels;
-import dev.sieve.internal.transfer.SourceItem;
-
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
@@ -17,11 +10,17 @@ import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.Request;
 import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.store.StreamBackend;
 import dev.sieve.internal.text.RawText;
+import dev.sieve.internal.transfer.Destination;
+import dev.sieve.internal.transfer.Receiver;
 import dev.sieve.internal.transfer.SendOptions;
 import dev.sieve.internal.transfer.Sender;
 import dev.sieve.internal.transfer.Source;
+import dev.sieve.internal.transfer.SourceItem;
 import dev.sieve.keys.Credentials;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
@@ -73,7 +72,7 @@ public final class SieveClient implements AutoCloseable {
 
     /** Sends a batch into a folder. A lone file takes {@code remotePath} as its name, unless that is a folder. */
     public TransferReport send(Selection sources, String remotePath) throws SieveException {
-        Supplier<Source> walks = () -> Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive());
+        Supplier<Source> walks = () -> Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive(), options.wantsClear());
         List<FileResult> unsent = new ArrayList<>();
         try (Source walk = walks.get()) {
             SendOptions sending = sources.isByContent() ? options.sending().byContent() : options.sending();

@@ -1,13 +1,12 @@
 package dev.sieve.server;
 
-import dev.sieve.internal.transfer.Destination;
-import java.util.function.UnaryOperator;
-import dev.sieve.internal.store.Backend;
-
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.Internal;
 import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.transfer.Destination;
 import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Credentials;
 import dev.sieve.keys.RevocationList;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The choices for a {@link SieveServer}. A value out of range throws IllegalArgumentException. */
@@ -32,7 +32,7 @@ public final class ServerBuilder {
 
     /** A folder is made only once the choices have been checked. */
     interface Site {
-        Backend open() throws SieveException;
+        Backend open(String marker) throws SieveException;
     }
 
     private final Site site;
@@ -50,6 +50,7 @@ public final class ServerBuilder {
     private boolean requireSecure;
     private boolean allowGet;
     private boolean perClient;
+    private String marker = "";
     private int maxSessions = (int)
             Math.max(1, Math.min(MAX_DEFAULT_SESSIONS, Runtime.getRuntime().maxMemory() / BYTES_PER_SESSION));
     private Duration timeout = Duration.ofMinutes(1);
@@ -111,6 +112,16 @@ public final class ServerBuilder {
         return this;
     }
 
+    /**
+     * Serves the folder only while it holds a file of this name, which shows that the right drive is mounted. The
+     * server then never makes the folder.
+     */
+    public ServerBuilder requireMarker(String name) {
+        require(Names.fault(name) == null, "a marker is the name of a file inside the served folder");
+        marker = name;
+        return this;
+    }
+
     /** Sets what happens to a file that differs from the one that arrives. The default is to replace it. */
     public ServerBuilder onExists(OnExists value) {
         onExists = value;
@@ -168,7 +179,7 @@ public final class ServerBuilder {
     public SieveServer start() throws SieveException {
         credentials.checkUsableAs(true);
         credentials.checkValid(Instant.now());
-        Backend stored = site.open();
+        Backend stored = site.open(marker);
         return new SieveServer(new ServerOptions(stored, wrapIncoming.apply(stored),
                 credentials,
                 transport == null ? Transport.best() : transport,

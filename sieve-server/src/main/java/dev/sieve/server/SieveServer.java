@@ -1,12 +1,10 @@
 package dev.sieve.server;
 
-import java.util.function.UnaryOperator;
-import dev.sieve.internal.store.Backend;
-import dev.sieve.internal.store.DiskBackend;
-
 import dev.sieve.SieveException;
 import dev.sieve.internal.Internal;
 import dev.sieve.internal.protocol.FrameMac;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.DiskBackend;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Tls;
 import dev.sieve.internal.transport.TlsFailures;
@@ -27,6 +25,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 
 /**
  * Receives files into a folder from the clients of one CA.
@@ -81,13 +80,13 @@ public final class SieveServer implements AutoCloseable {
 
     /** Starts on a server of a folder. */
     public static ServerBuilder builder(Path folder, Credentials credentials) {
-        return new ServerBuilder(() -> DiskBackend.serve(folder, true), UnaryOperator.identity(), credentials);
+        return new ServerBuilder(marker -> DiskBackend.serve(folder, true, marker), UnaryOperator.identity(), credentials);
     }
 
-    /** For the {@code sieve} command, which encrypts what arrives. It is no part of the API. */
+    /** For the {@code sieve} command, which opens the store itself to encrypt what arrives. It is no part of the API. */
     @Internal
     public static ServerBuilder builder(Backend stored, Backend incoming, Credentials credentials) {
-        return new ServerBuilder(() -> stored, same -> incoming, credentials);
+        return new ServerBuilder(marker -> stored, same -> incoming, credentials);
     }
 
     /** Returns where it listens, with the port that it was given if it asked for any. */

@@ -1,17 +1,15 @@
 package dev.sieve.internal.store;
 
 import java.io.IOException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 
-/** A file or link that was there already, and needs only its metadata and a sync. */
+/** A file or link that was there already. Most need nothing, and then cost no system call. */
 final class AdoptedUpload extends DiskUpload {
     private final FileInfo found;
     private final FileInfo.Metadata metadata;
     private boolean touch;
 
-    AdoptedUpload(Folders folders, String name, FileInfo found, FileInfo.Metadata metadata) {
-        super(folders, name);
+    AdoptedUpload(Target target, FileInfo found, FileInfo.Metadata metadata) {
+        super(target);
         this.found = found;
         this.metadata = metadata;
     }
@@ -23,22 +21,22 @@ final class AdoptedUpload extends DiskUpload {
 
     @Override
     boolean place(Commit commit) throws IOException {
-        int mode = metadata.mode() & 0777;
-        if (found.isFile() && (found.metadata().mode() & 0777) != mode) {
+        int mode = metadata.mode() & PEER_BITS;
+        boolean newMode = found.isFile() && (found.metadata().mode() & PEER_BITS) != mode;
+        boolean newTime = !found.hasTime(metadata.modified());
+        if (newMode || newTime || touch) {
             try (Directory folder = parent()) {
-                folder.setMode(Names.last(name), mode);
-            } catch (FileSystemException refused) {
-                // FAT and some network shares have no modes, and another user's file keeps its own.
-                if (refused instanceof NoSuchFileException) throw refused;
+                if (newMode) setOrWarn("mode", () -> folder.setMode(Names.last(name), mode));
+                Syncs.Task setTime = () -> folder.setModified(Names.last(name), metadata.modified());
+                // A sender relies on the touch to notice that this file is its own source.
+                if (touch) setTime.run();
+                else if (newTime) setOrWarn("time", setTime);
             }
-        }
-        if (touch || !found.hasTime(metadata.modified())) {
-            try (Directory folder = parent()) {
-                folder.setModified(Names.last(name), metadata.modified());
-            }
+        } else if (isDurable(found, commit.start)) {
+            return true;
         }
         if (found.isFile()) commit.syncFile(this);
-        commit.syncFolder(folders, Names.parent(name));
+        commit.syncFolder(Names.parent(name));
         return true;
     }
 }

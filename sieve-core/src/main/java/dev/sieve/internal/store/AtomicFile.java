@@ -62,7 +62,8 @@ public final class AtomicFile implements WritableByteChannel {
     }
 
     public void publish(boolean replace) throws IOException {
-        temp.syncAndClose();
+        temp.finish(size, true);
+        temp.close(true);
         if (replace) folder.rename(temp.name(), name());
         else moveUnlessTaken(folder.resolve(temp.name()));
         folder.sync(Directory.SELF);

@@ -41,10 +41,18 @@ public interface Backend extends Closeable {
         void close();
     }
 
-    /** What became of one upload in a commit. If it neither failed nor was placed, the name kept its old file. */
-    record Committed(boolean placed, @Nullable IOException failure) {
+    /**
+     * What became of one upload in a commit. If it neither failed nor was placed, the name kept its old file.
+     *
+     * @param warning says what a placed entry lacks, such as its mode, or is empty
+     */
+    record Committed(boolean placed, @Nullable IOException failure, String warning) {
         public static final Committed PLACED = new Committed(true, null);
         public static final Committed KEPT_OLD = new Committed(false, null);
+
+        public Committed(boolean placed, @Nullable IOException failure) {
+            this(placed, failure, "");
+        }
 
         public static Committed failed(IOException failure) {
             return new Committed(false, failure);

@@ -8,14 +8,19 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Gives one batch of uploads their names, and makes those durable. */
+/**
+ * Gives one batch of uploads their names, and makes those durable. A file's content is synced before it is renamed, and
+ * its folder afterwards.
+ */
 final class Commit {
     private static final int MAX_VERSIONS = 100_000;
 
@@ -23,21 +28,31 @@ final class Commit {
     private static final List<Object> LOCKS =
             Stream.generate(Object::new).limit(64).toList();
 
+    final Instant start = Instant.now();
+
+    private final Folders folders;
     private final OnExists onExists;
     private final Syncs syncs;
-    private final Set<String> folderNames = new HashSet<>();
-    private final List<Syncs.Task> tasks = new ArrayList<>();
 
-    Commit(OnExists onExists, Syncs syncs) {
+    /** The folders to sync, by their names in the root. */
+    private final Set<String> changedFolders = new HashSet<>();
+
+    private final List<DiskUpload> adoptedFiles = new ArrayList<>();
+    private @Nullable String lastFolder;
+
+    Commit(Folders folders, OnExists onExists, Syncs syncs) {
+        this.folders = folders;
         this.onExists = onExists;
         this.syncs = syncs;
     }
 
-    List<Backend.Committed> run(List<Upload> uploads) throws IOException {
+    List<Backend.Committed> run(List<Upload> uploads) throws SieveException {
         List<Backend.Committed> results = new ArrayList<>();
-        for (Upload upload : uploads) {
+        for (Upload each : uploads) {
+            DiskUpload upload = (DiskUpload) each;
             try {
-                results.add(((DiskUpload) upload).place(this) ? Backend.Committed.PLACED : Backend.Committed.KEPT_OLD);
+                results.add(
+                        place(upload) ? new Backend.Committed(true, null, upload.warning) : Backend.Committed.KEPT_OLD);
             } catch (SieveException wholeBackend) {
                 throw wholeBackend;
             } catch (IOException e) {
@@ -45,13 +60,17 @@ final class Commit {
                 results.add(Backend.Committed.failed(e));
             }
         }
-        List<Future<?>> waits = new ArrayList<>();
-        for (Syncs.Task task : tasks) waits.add(syncs.soon(task));
-        for (Future<?> wait : waits) {
+        for (Future<?> sync : startSyncs()) {
             try {
-                Workers.await(wait);
+                Workers.await(sync);
+            } catch (SieveException wholeBackend) {
+                throw wholeBackend;
             } catch (NoSuchFileException moved) {
                 // Whatever works through the folder, such as a hook, has moved it on.
+            } catch (AccessDeniedException unreadable) {
+                String warning =
+                        "its folder cannot be read, so its name could not be synced and a power cut may undo it";
+                results.replaceAll(result -> result.placed() ? new Backend.Committed(true, null, warning) : result);
             } catch (IOException e) {
                 results.replaceAll(result -> result.placed() ? Backend.Committed.failed(e) : result);
             }
@@ -59,31 +78,70 @@ final class Commit {
         return results;
     }
 
-    /** Notes that a folder's entries or metadata have changed. Its parents count too, since they may be new. */
-    void syncFolder(Folders folders, String folder) {
-        for (String name : folders.lineage(folder)) {
-            if (!folderNames.add(name)) return;
-            tasks.add(() -> {
-                try (Directory directory = folders.openInRoot(name)) {
-                    directory.sync(Directory.SELF);
-                }
-            });
+    private boolean place(DiskUpload upload) throws IOException {
+        Spellings spellings = upload.spellings;
+        if (spellings == null) return upload.place(this);
+        synchronized (spellings) {
+            spellings.check(upload.name);
+            boolean placed = upload.place(this);
+            if (placed) spellings.add(upload.name);
+            return placed;
         }
     }
 
-    void syncFile(DiskUpload upload) {
-        tasks.add(() -> {
-            try (Directory folder = upload.parent()) {
-                folder.sync(Names.last(upload.name));
-            } catch (AccessDeniedException unreadable) {
-                // A file that cannot be opened cannot be synced.
-            }
-        });
+    /** Notes that a folder's entries or metadata have changed. Its parents count too, since they may be new. */
+    void syncFolder(String folder) {
+        if (!folder.equals(lastFolder)) changedFolders.addAll(folders.lineage(folder));
+        lastFolder = folder;
+    }
+
+    void syncFile(DiskUpload adopted) {
+        adoptedFiles.add(adopted);
+    }
+
+    private List<Future<?>> startSyncs() {
+        boolean many = changedFolders.size() + adoptedFiles.size() > Syncs.FEW;
+        Set<Volume> volumes = new HashSet<>();
+        List<Syncs.Task> tasks = new ArrayList<>();
+        for (DiskUpload file : adoptedFiles) {
+            if (many && joins(file.volume, volumes)) continue;
+            tasks.add(() -> {
+                try (Directory folder = file.parent()) {
+                    folder.sync(Names.last(file.name));
+                }
+            });
+        }
+        for (String name : changedFolders) {
+            if (many && joins(volumeOf(name), volumes)) continue;
+            tasks.add(() -> {
+                try (Directory folder = folders.openInRoot(name)) {
+                    folder.sync(Directory.SELF);
+                }
+            });
+        }
+        for (Volume volume : volumes) tasks.add(() -> volume.sync(volume.noteChange()));
+        List<Future<?>> started = new ArrayList<>();
+        for (Syncs.Task task : tasks) started.add(syncs.soon(task));
+        return started;
+    }
+
+    private static boolean joins(@Nullable Volume volume, Set<Volume> volumes) {
+        if (volume == null || !volume.isWorthwhile()) return false;
+        volumes.add(volume);
+        return true;
+    }
+
+    private @Nullable Volume volumeOf(String nameInRoot) {
+        try (Directory folder = folders.openInRoot(nameInRoot)) {
+            return syncs.volumeOf(folder);
+        } catch (IOException reportedByItsOwnSync) {
+            return null;
+        }
     }
 
     /** Moves a finished file or link to its name in one step. Returns false if the name keeps its old file. */
     boolean rename(DiskUpload upload, String finished) throws IOException {
-        syncFolder(upload.folders, Names.parent(upload.name));
+        syncFolder(Names.parent(upload.name));
         String name = Names.last(upload.name);
         try (Directory folder = upload.parent()) {
             if (onExists == OnExists.REPLACE) {

@@ -32,6 +32,14 @@ interface Directory extends Closeable {
         void close();
     }
 
+    /** A whole file system. A sync reports every failure to write to it since this was opened. */
+    interface FileSystemHandle extends Closeable {
+        void sync() throws IOException;
+
+        @Override
+        void close();
+    }
+
     /** Returns null if nothing has the name. */
     @Nullable
     FileInfo stat(String name) throws IOException;
@@ -62,6 +70,21 @@ interface Directory extends Closeable {
 
     /** Makes the present state of a file or folder durable. */
     void sync(String name) throws IOException;
+
+    /** Returns a number that tells this folder's file system from others. */
+    default long device() throws IOException {
+        return 0;
+    }
+
+    /** Returns null unless one call can sync this folder's whole file system as surely as a call for each file. */
+    default @Nullable FileSystemHandle openFileSystem() {
+        return null;
+    }
+
+    /** On a file system that {@link #openFileSystem} accepts, says whether this folder may ignore case. */
+    default boolean mayIgnoreCase() {
+        return true;
+    }
 
     default Directory retain() {
         return this;

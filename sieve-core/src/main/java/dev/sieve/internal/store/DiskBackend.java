@@ -2,14 +2,10 @@ package dev.sieve.internal.store;
 
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
-import dev.sieve.internal.os.Libc;
-import dev.sieve.internal.text.Causes;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -29,14 +25,20 @@ public final class DiskBackend implements Backend {
     private final DiskRoot root;
     private final Folders folders;
     private final Cancellation cancellation;
-    private final Syncs syncs = new Syncs();
+    private final Syncs syncs;
+    private final @Nullable Spellings spellings;
     private final Semaphore resumeSlots = new Semaphore(MAX_WAITING_RESUMES);
     private final Map<String, Integer> folderOffers = new HashMap<>();
     private final boolean listsUnfinished;
 
-    /** The backend itself lives long, so only its views keep folders open. */
+    /** The backend itself lives long, so only its views keep descriptors open and remember names. */
     DiskBackend(DiskRoot root) {
-        this(root, new Folders(root, "", 0), Cancellation.NEVER, false);
+        this.root = root;
+        folders = new Folders(root, "", 0);
+        cancellation = Cancellation.NEVER;
+        syncs = new Syncs(false);
+        spellings = null;
+        listsUnfinished = false;
     }
 
     private DiskBackend(DiskRoot root, Folders folders, Cancellation cancellation, boolean listsUnfinished) {
@@ -44,6 +46,8 @@ public final class DiskBackend implements Backend {
         this.folders = folders;
         this.cancellation = cancellation;
         this.listsUnfinished = listsUnfinished;
+        syncs = new Syncs(true);
+        spellings = new Spellings(folders);
     }
 
     /**
@@ -54,19 +58,24 @@ public final class DiskBackend implements Backend {
         return new DiskBackend(new DiskRoot(root));
     }
 
+    /**
+     * Returns a user's own folder, and uses descriptors from the start. Only they can show for certain that an open
+     * file has not been written to, which matters when some of it may go clear.
+     */
+    public static DiskBackend withDescriptorsAt(Path root) {
+        DiskBackend backend = at(root);
+        backend.root.preferDescriptors();
+        return backend;
+    }
+
     /** Returns a folder that strangers may use, and first makes it if that is wanted. */
     public static DiskBackend serve(Path folder, boolean create) throws SieveException {
-        try {
-            Path real = (create && !Files.isDirectory(folder) ? Files.createDirectories(folder) : folder).toRealPath();
-            if (!Files.isDirectory(real)) throw new NotDirectoryException(null);
-            DiskRoot root = new DiskRoot(real);
-            root.preferDescriptors();
-            return new DiskBackend(root);
-        } catch (IOException e) {
-            String cause = e instanceof FileAlreadyExistsException ? "not a folder" : Causes.of(e);
-            throw new SieveException(
-                    SieveException.Kind.USAGE, "cannot serve " + folder + ": " + cause, "name another folder", e);
-        }
+        return serve(folder, create, "");
+    }
+
+    /** Serves a folder only while it holds a marker file, unless that name is empty. A marked folder is never made. */
+    public static DiskBackend serve(Path folder, boolean create, String marker) throws SieveException {
+        return new DiskBackend(marker.isEmpty() ? ServedRoot.of(folder, create) : ServedRoot.marked(folder, marker));
     }
 
     @Override
@@ -96,7 +105,6 @@ public final class DiskBackend implements Backend {
 
     @Override
     public OpenFile open(String name) throws IOException {
-        if (Libc.isLoaded()) root.preferDescriptors();
         try (Directory folder = folders.open(Names.parent(name))) {
             return DiskFile.open(folder, Folders.lastPart(name));
         } catch (FileSystemException e) {
@@ -115,23 +123,40 @@ public final class DiskBackend implements Backend {
     public Upload create(String name, FileInfo wanted) throws IOException {
         root.preferDescriptors();
         Folders.lastPart(name);
-        if (wanted.isFolder()) return new FolderUpload(folders, name, wanted, folderOffers);
-        makeFolder(Names.parent(name));
-        if (wanted.isLink()) return new LinkUpload(folders, name, wanted);
-        return new FileUpload(folders, name, wanted, syncs, resumeSlots);
+        if (wanted.isFolder()) {
+            // A new folder is closed to others until its commit.
+            try (Directory made = folders.make(name, true)) {
+                DiskUpload.Target target = new DiskUpload.Target(folders, name, syncs.volumeOf(made), null);
+                return new FolderUpload(target, wanted, folderOffers);
+            }
+        }
+        try (Directory parent = folders.make(Names.parent(name), false)) {
+            if (wanted.isLink()) return new LinkUpload(target(parent, name), wanted);
+            return new FileUpload(target(parent, name), wanted, syncs, resumeSlots);
+        }
     }
 
     @Override
     public Upload adopt(String name, FileInfo found, FileInfo.Metadata metadata) throws IOException {
         root.preferDescriptors();
         Folders.lastPart(name);
-        return new AdoptedUpload(folders, name, found, metadata);
+        try (Directory parent = folders.open(Names.parent(name))) {
+            return new AdoptedUpload(target(parent, name), found, metadata);
+        }
+    }
+
+    private DiskUpload.Target target(Directory parent, String name) throws IOException {
+        Volume volume = syncs.volumeOf(parent);
+        return new DiskUpload.Target(
+                folders, name, volume, volume == null || parent.mayIgnoreCase() ? spellings : null);
     }
 
     @Override
     public List<Committed> commit(List<Upload> uploads, OnExists onExists) throws IOException {
         try {
-            return new Commit(onExists, syncs).run(uploads);
+            List<Committed> results = new Commit(folders, onExists, syncs).run(uploads);
+            root.check();
+            return results;
         } finally {
             for (Upload upload : uploads) upload.abandon(true);
             // Once the results are known, a hook may move the folders away.
@@ -193,5 +218,6 @@ public final class DiskBackend implements Backend {
     @Override
     public void close() {
         folders.close();
+        syncs.close();
     }
 }

@@ -31,6 +31,9 @@ class DiskRoot {
         return descriptors;
     }
 
+    /** Throws if the folder can no longer be trusted to keep what was stored in it. */
+    void check() throws IOException {}
+
     Directory open() throws IOException {
         return descriptors ? LinuxDirectory.open(path) : PortableDirectory.open(path);
     }

@@ -5,55 +5,109 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.internal.os.Workers;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A file that is written under a temporary name. */
+/** A file that is written under a temporary name. Its methods are synchronized because a retry may displace it. */
 final class FileUpload extends DiskUpload {
-    /** A smaller file is sent again sooner than it is resumed. */
-    static final long RESUMABLE_BYTES = 256 * 1024;
-
     private static final int COPY_BYTES = 256 * 1024;
 
+    /** An upload that has written nothing for this long gives way to another of the same source. */
+    private static final long STALLED_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    /** The uploads in this process that may be large and have not finished, by the keys of their names. */
+    private static final Map<String, FileUpload> UNFINISHED = new ConcurrentHashMap<>();
+
+    private final FileInfo wanted;
     private final boolean resumable;
     private final Syncs syncs;
     private final Semaphore resumeSlots;
 
     private @Nullable TempFile temp;
     private boolean holdsResumeSlot;
+    private boolean displaced;
+    private boolean finished;
+    private long activeNanos = System.nanoTime();
     private Future<?> finishing = CompletableFuture.completedFuture(null);
 
-    FileUpload(Folders folders, String name, FileInfo wanted, Syncs syncs, Semaphore resumeSlots) {
-        super(folders, name);
+    /** The number under which the volume will sync the content, or 0 if the file has its own sync. */
+    private long change;
+
+    FileUpload(Target target, FileInfo wanted, Syncs syncs, Semaphore resumeSlots) {
+        super(target);
+        this.wanted = wanted;
         this.syncs = syncs;
         this.resumeSlots = resumeSlots;
-        resumable = wanted.isFile() && wanted.size() > RESUMABLE_BYTES;
+        resumable = wanted.isFile() && wanted.size() > TempFile.SMALL_BYTES;
     }
 
     @Override
-    public @Nullable OpenFile partial() throws IOException {
+    public synchronized @Nullable OpenFile partial() throws IOException {
         if (!resumable) return null;
         if (temp == null) {
+            displaceEarlierAttempt();
             try (Directory folder = parent()) {
                 String partial = Names.last(TempNames.partialFor(name));
                 holdsResumeSlot = folder.stat(partial) != null && resumeSlots.tryAcquire();
                 if (!holdsResumeSlot) return null;
-                temp = TempFile.partial(folders, name);
-                if (temp == null) {
-                    temp = TempFile.scratch(folders, name, Directory.Access.CREATE_PRIVATE);
-                    copy(folder, partial, temp);
-                }
+                if (!openTemp()) copy(folder, partial, temp());
             }
         }
-        OpenFile content = temp.content();
+        OpenFile content = temp().content();
         return content.size() == 0 ? null : content;
     }
 
-    /** Copies the partial file that a session which has not yet timed out still holds. */
+    /** A client may retry long before its dead session times out. Two copies of the file might not fit. */
+    private void displaceEarlierAttempt() throws IOException {
+        FileUpload earlier = mayBeLarge() ? UNFINISHED.get(folders.key(name)) : null;
+        if (earlier != null && earlier.wanted.equals(wanted)) earlier.giveWayIfStalled();
+    }
+
+    private synchronized void giveWayIfStalled() throws InterruptedIOException {
+        long seenNanos = activeNanos;
+        while (temp != null && !finished && activeNanos == seenNanos) {
+            long restNanos = seenNanos + STALLED_NANOS - System.nanoTime();
+            if (restNanos <= 0) {
+                displaced = true;
+                abandon(true);
+                return;
+            }
+            try {
+                TimeUnit.NANOSECONDS.timedWait(this, restNanos);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException("interrupted");
+            }
+        }
+    }
+
+    /** Says whether it got the partial file, and not a scratch file. */
+    private boolean openTemp() throws IOException {
+        TempFile partial = resumable ? TempFile.partial(folders, name) : null;
+        temp = partial != null ? partial : TempFile.scratch(folders, name, Directory.Access.CREATE_PRIVATE);
+        activeNanos = System.nanoTime();
+        if (mayBeLarge()) UNFINISHED.putIfAbsent(folders.key(name), this);
+        return partial != null;
+    }
+
+    private boolean mayBeLarge() {
+        return resumable || !wanted.isFile();
+    }
+
+    private TempFile temp() throws IOException {
+        if (displaced) throw new IOException("it stalled, and another transfer of the same file has taken over");
+        return requireNonNull(temp);
+    }
+
+    /** Copies the partial file that another process, or a transfer of another source, still holds. */
     private static void copy(Directory folder, String partial, TempFile into) throws IOException {
         try (OpenFile held = DiskFile.open(folder, partial)) {
             ByteBuffer buffer = ByteBuffer.allocate(COPY_BYTES);
@@ -67,42 +121,58 @@ final class FileUpload extends DiskUpload {
     }
 
     @Override
-    public void begin(long keptBytes) throws IOException {
-        boolean fresh = temp == null && !resumable;
-        if (temp == null && resumable) temp = TempFile.partial(folders, name);
-        if (temp == null) temp = TempFile.scratch(folders, name, Directory.Access.CREATE_PRIVATE);
-        if (!fresh) temp.truncate(keptBytes);
+    public synchronized void begin(long keptBytes) throws IOException {
+        boolean empty = false;
+        if (temp == null && !displaced) {
+            displaceEarlierAttempt();
+            empty = !openTemp();
+        }
+        if (!empty) temp().truncate(keptBytes);
         releaseResumeSlot();
     }
 
     @Override
-    public void write(long position, ByteBuffer[] content) throws IOException {
-        requireNonNull(temp).write(position, content);
+    public synchronized void write(long position, ByteBuffer[] content) throws IOException {
+        temp().write(position, content);
+        activeNanos = System.nanoTime();
+        notifyAll();
     }
 
     @Override
-    public void finish(long size, FileInfo.Metadata metadata) throws IOException {
+    public synchronized void finish(long size, FileInfo.Metadata metadata) throws IOException {
         if (temp == null) begin(0);
-        TempFile written = requireNonNull(temp);
-        finishing = syncs.soon(() -> {
-            written.finish(size, new FileInfo.Metadata(metadata.mode() & 0777, metadata.modified()));
-            written.syncAndClose();
-        });
+        TempFile written = temp();
+        stopWriting();
+        finished = true;
+        boolean many = syncs.fileFinished();
+        if (many && volume != null && volume.isWorthwhile()) {
+            complete(written, size, metadata, false);
+            change = volume.noteChange();
+        } else {
+            finishing = syncs.soon(() -> complete(written, size, metadata, true));
+        }
+    }
+
+    private void complete(TempFile written, long size, FileInfo.Metadata metadata, boolean sync) throws IOException {
+        FileHandle file = written.finish(size, sync);
+        setOrWarn("time", () -> file.setModified(metadata.modified()));
+        setOrWarn("mode", () -> file.setMode(metadata.mode() & PEER_BITS));
+        written.close(sync);
     }
 
     @Override
-    boolean place(Commit commit) throws IOException {
+    synchronized boolean place(Commit commit) throws IOException {
         Workers.await(finishing);
-        TempFile finished = requireNonNull(temp);
-        boolean placed = commit.rename(this, finished.name());
-        finished.release();
-        temp = null;
+        if (change > 0) requireNonNull(volume).sync(change);
+        boolean placed = commit.rename(this, temp().name());
+        temp().release();
+        end();
         if (resumable) TempNames.supersede(folders, TempNames.partialFor(name));
         return placed;
     }
 
     @Override
-    public void abandon(boolean keepPartial) {
+    public synchronized void abandon(boolean keepPartial) {
         releaseResumeSlot();
         if (temp == null) return;
         boolean sound = true;
@@ -112,6 +182,18 @@ final class FileUpload extends DiskUpload {
             sound = false;
         }
         temp.abandon(keepPartial && resumable && sound);
+        stopWriting();
+        end();
+    }
+
+    private void stopWriting() {
+        if (mayBeLarge()) UNFINISHED.remove(folders.key(name), this);
+        notifyAll();
+    }
+
+    private void end() {
+        if (finished) syncs.fileEnded();
+        finished = false;
         temp = null;
     }
 

@@ -1,7 +1,6 @@
 package dev.sieve.internal.store;
 
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Map;
 
@@ -12,26 +11,22 @@ final class FolderUpload extends DiskUpload {
     /** Without these the receiver could neither sync the folder nor enter it tomorrow. */
     private static final int OWNER_LIST = 0500;
 
-    /** Setgid and sticky are the receiving admin's choice. */
-    private static final int SPECIAL_BITS = 07000;
-
     /** Counts the open uploads of each folder, since several sources may offer one again before it is committed. */
     private final Map<String, Integer> offers;
 
     private FileInfo.Metadata metadata;
     private boolean ended;
 
-    FolderUpload(Folders folders, String name, FileInfo wanted, Map<String, Integer> offers) throws IOException {
-        super(folders, name);
+    FolderUpload(Target target, FileInfo wanted, Map<String, Integer> offers) throws IOException {
+        super(target);
         this.offers = offers;
         metadata = wanted.metadata();
-        // A new folder is closed to others until its commit.
-        folders.make(name, true).close();
         synchronized (offers) {
             if (!name.isEmpty()) {
                 try (Directory parent = parent()) {
                     int mode = stat(parent).metadata().mode();
-                    if ((mode & OWNER_ALL) != OWNER_ALL) setMode(parent, mode | OWNER_ALL);
+                    if ((mode & OWNER_ALL) != OWNER_ALL)
+                        setOrWarn("mode", () -> parent.setMode(Names.last(name), mode | OWNER_ALL));
                 }
             }
             offers.merge(name, 1, Integer::sum);
@@ -50,17 +45,15 @@ final class FolderUpload extends DiskUpload {
             if (!endOffer() || name.isEmpty()) return true;
             try (Directory parent = parent()) {
                 FileInfo found = stat(parent);
-                int mode = (found.metadata().mode() & SPECIAL_BITS) | (metadata.mode() & 0777) | OWNER_LIST;
-                if (found.metadata().mode() == mode && found.hasTime(metadata.modified())) return true;
-                if (found.metadata().mode() != mode) setMode(parent, mode);
-                try {
-                    parent.setModified(Names.last(name), metadata.modified());
-                } catch (FileSystemException notOurs) {
-                    // A folder that is shared with other users keeps its own time.
-                }
+                int mode = (found.metadata().mode() & ~PEER_BITS) | (metadata.mode() & PEER_BITS) | OWNER_LIST;
+                boolean newMode = found.metadata().mode() != mode;
+                boolean newTime = !found.hasTime(metadata.modified());
+                if (!newMode && !newTime && isDurable(found, commit.start)) return true;
+                if (newMode) setOrWarn("mode", () -> parent.setMode(Names.last(name), mode));
+                if (newTime) setOrWarn("time", () -> parent.setModified(Names.last(name), metadata.modified()));
             }
         }
-        commit.syncFolder(folders, name);
+        commit.syncFolder(name);
         return true;
     }
 
@@ -68,14 +61,6 @@ final class FolderUpload extends DiskUpload {
         FileInfo found = parent.stat(Names.last(name));
         if (found == null || !found.isFolder()) throw new NoSuchFileException(name);
         return found;
-    }
-
-    private void setMode(Directory parent, int mode) throws IOException {
-        try {
-            parent.setMode(Names.last(name), mode);
-        } catch (FileSystemException refused) {
-            // FAT and some network shares have no modes, and another user's folder keeps its own.
-        }
     }
 
     /** Says whether this was the folder's last open upload. */

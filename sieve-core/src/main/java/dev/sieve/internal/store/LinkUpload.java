@@ -8,8 +8,8 @@ final class LinkUpload extends DiskUpload {
     private final String target;
     private Instant modified;
 
-    LinkUpload(Folders folders, String name, FileInfo wanted) throws ForbiddenNameException {
-        super(folders, name);
+    LinkUpload(Target place, FileInfo wanted) throws ForbiddenNameException {
+        super(place);
         target = wanted.target();
         modified = wanted.modified();
         if (target.isEmpty() || target.indexOf('\0') >= 0) throw new ForbiddenNameException("its target is no name");
@@ -25,7 +25,7 @@ final class LinkUpload extends DiskUpload {
         String scratch = TempNames.claimScratch(folders, name);
         try (Directory folder = parent()) {
             folder.makeLink(Names.last(scratch), target);
-            folder.setModified(Names.last(scratch), modified);
+            setOrWarn("time", () -> folder.setModified(Names.last(scratch), modified));
             return commit.rename(this, Names.last(scratch));
         } catch (IOException e) {
             TempNames.delete(folders, scratch);

@@ -27,6 +27,7 @@ final class Linux {
     static final int O_NOFOLLOW = X86 ? 0400000 : 0100000;
     static final int O_CLOEXEC = 02000000;
     static final int O_PATH = 010000000;
+    static final int O_TMPFILE = 020000000 | O_DIRECTORY;
 
     static final int AT_FDCWD = -100;
     static final int AT_SYMLINK_NOFOLLOW = 0x100;
@@ -168,6 +169,12 @@ final class Linux {
     static native int fsync(int descriptor);
 
     static native int fdatasync(int descriptor);
+
+    static native int syncfs(int descriptor);
+
+    static native int fstatfs(int descriptor, long[] statfs);
+
+    static native int ioctl(int descriptor, long request, int[] result);
 
     static native int close(int descriptor);
 }

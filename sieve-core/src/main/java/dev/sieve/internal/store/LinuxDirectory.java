@@ -1,14 +1,19 @@
 package dev.sieve.internal.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.internal.text.RawText;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ClosedChannelException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A folder that is held by a descriptor, so that nothing done to the names above it can change where calls go. */
@@ -18,8 +23,17 @@ final class LinuxDirectory implements Directory {
 
     private static final int ENTRIES_BYTES = 16 * 1024;
 
+    /** The magic numbers of ext4, XFS, Btrfs, F2FS and tmpfs. On FUSE and NFS, syncfs promises less than fsync. */
+    private static final Set<Long> LOCAL_TYPES = Set.of(0xef53L, 0x58465342L, 0x9123683eL, 0xf2f52010L, 0x01021994L);
+
+    private static final int STATFS_LONGS = 15;
+    private static final long FS_IOC_GETFLAGS = 0x80086601L;
+    private static final int FS_CASEFOLD_FL = 0x40000000;
+
     private final Descriptor descriptor;
     private final int folder;
+    private volatile @Nullable Inode inode;
+    private volatile @Nullable Boolean mayIgnoreCase;
 
     private LinuxDirectory(Descriptor descriptor) {
         this.descriptor = descriptor;
@@ -96,11 +110,64 @@ final class LinuxDirectory implements Directory {
         Linux.check(Linux.utimensat(folder, Linux.string(name), Linux.times(time), Linux.AT_SYMLINK_NOFOLLOW), name);
     }
 
+    /** What may not be read, such as a drop folder of mode 1733, is synced with its whole file system. */
     @Override
     public void sync(String name) throws IOException {
         try (Descriptor file = Descriptor.open(folder, name, Linux.O_NONBLOCK)) {
             Linux.check(Linux.fsync(file.number), name);
+        } catch (AccessDeniedException unreadable) {
+            try (Descriptor any = openAnything()) {
+                if (any != null) Linux.check(Linux.syncfs(any.number), name);
+                else if (Linux.errno() != Linux.EACCES) throw unreadable;
+                // Otherwise we may not write here either, so nothing here is ours.
+            }
         }
+    }
+
+    /** Returns a descriptor that syncfs accepts: this folder's, or else that of a new file without a name. */
+    private @Nullable Descriptor openAnything() {
+        Descriptor readable = Descriptor.tryOpen(folder, SELF, Linux.O_DIRECTORY, 0);
+        return readable != null ? readable : Descriptor.tryOpen(folder, SELF, Linux.O_TMPFILE | Linux.O_RDWR, 0600);
+    }
+
+    @Override
+    public long device() throws IOException {
+        Inode known = inode;
+        if (known == null) {
+            FileInfo self = stat("");
+            if (self == null) throw new NoSuchFileException(SELF);
+            known = (Inode) requireNonNull(self.identity());
+            inode = known;
+        }
+        return known.device();
+    }
+
+    @Override
+    public @Nullable FileSystemHandle openFileSystem() {
+        long[] statfs = new long[STATFS_LONGS];
+        boolean local = Linux.fstatfs(folder, statfs) == 0 && LOCAL_TYPES.contains(statfs[0]);
+        Descriptor any = local && syncfsReportsErrors(System.getProperty("os.version")) ? openAnything() : null;
+        return any == null ? null : new WholeFileSystem(any);
+    }
+
+    /** It does since Linux 5.8. */
+    static boolean syncfsReportsErrors(String kernelVersion) {
+        return !kernelVersion.matches("([0-4]\\.|5\\.[0-7]\\b).*");
+    }
+
+    @Override
+    public boolean mayIgnoreCase() {
+        Boolean known = mayIgnoreCase;
+        if (known == null) {
+            try (Descriptor self = Descriptor.tryOpen(folder, SELF, Linux.O_DIRECTORY, 0)) {
+                // A file system that has no such flags leaves them at 0.
+                int[] flags = new int[2];
+                if (self != null) Linux.ioctl(self.number, FS_IOC_GETFLAGS, flags);
+                known = self == null || (flags[0] & FS_CASEFOLD_FL) != 0;
+            }
+            mayIgnoreCase = known;
+        }
+        return known;
     }
 
     @Override
@@ -116,6 +183,22 @@ final class LinuxDirectory implements Directory {
     @Override
     public void close() {
         descriptor.close();
+    }
+
+    private record WholeFileSystem(Descriptor descriptor) implements FileSystemHandle {
+        @Override
+        public void sync() throws IOException {
+            try (Descriptor any = descriptor.retain()) {
+                Linux.check(Linux.syncfs(any.number), SELF);
+                // Before Linux 5.17, syncfs did not report a failure to write the journal.
+                Linux.check(Linux.fsync(any.number), SELF);
+            }
+        }
+
+        @Override
+        public void close() {
+            descriptor.close();
+        }
     }
 
     /** Reads the records of getdents64(2). */

@@ -59,6 +59,9 @@ final class LinuxFile implements FileHandle {
         try {
             file.opened = file.stat();
             if (!file.opened.isFile()) throw Directory.notRegular(name);
+            // A write sets the times first and copies afterwards. This seek takes the inode's lock, so it waits for a
+            // write that the description above already shows.
+            file.nextData(0);
             return file;
         } catch (IOException e) {
             file.close();

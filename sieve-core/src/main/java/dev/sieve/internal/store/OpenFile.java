@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A file that is open for reading, at the size that it had then. If its name is given to another file, it goes on
- * reading the old bytes or fails. Several threads may read it at once.
+ * reading the old bytes or fails. Several threads may read it at once. With descriptors, opening waits for a
+ * write call that is in progress.
  */
 public interface OpenFile extends RangeReader {
     /** Describes the file as it was when it was opened. */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.internal.text.Causes;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystems;
@@ -15,6 +16,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
@@ -151,7 +153,14 @@ record PortableDirectory(Path path) implements Directory {
 
     @Override
     public void setMode(String name, int mode) throws IOException {
-        if (UNIX) Files.setAttribute(resolve(name), "unix:mode", mode, NOFOLLOW_LINKS);
+        if (!UNIX) return;
+        try {
+            Files.setAttribute(resolve(name), "unix:mode", mode, NOFOLLOW_LINKS);
+        } catch (AccessDeniedException unreadable) {
+            // To be sure that it follows no link, the JDK opens the file, which a mode such as 0200 forbids.
+            if (Files.isSymbolicLink(resolve(name))) throw unreadable;
+            Files.setAttribute(resolve(name), "unix:mode", mode);
+        }
     }
 
     @Override
@@ -167,6 +176,12 @@ record PortableDirectory(Path path) implements Directory {
         if (!UNIX) return; // Windows cannot open a folder, and journals its entries itself.
         try (FileChannel channel = FileChannel.open(resolve(name), NOFOLLOW_LINKS)) {
             channel.force(true);
+        } catch (AccessDeniedException unreadable) {
+            if (!Files.isWritable(resolve(name))) return; // Then it is not ours.
+            if (name.equals(SELF)) throw unreadable;
+            try (FileChannel channel = FileChannel.open(resolve(name), StandardOpenOption.WRITE, NOFOLLOW_LINKS)) {
+                channel.force(true);
+            }
         }
     }
 

@@ -4,7 +4,6 @@ import dev.sieve.internal.os.Workers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -15,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * file, which none can. One thread at a time writes to it.
  */
 final class TempFile {
+    /** A file up to this size is sent again sooner than it is resumed, and matters little if it is left behind. */
+    static final long SMALL_BYTES = 256 * 1024;
+
     private static final long FLUSH_EVERY_BYTES = 64 << 20;
 
     private final Folders folders;
@@ -22,6 +24,11 @@ final class TempFile {
     private final FileHandle file;
     private String name;
     private boolean partial;
+    private boolean triedLock;
+
+    /** Whether its name promises that it is locked while its writer lives. */
+    private boolean locked;
+
     private long end;
     private long unflushedBytes;
     private Future<?> flushing = CompletableFuture.completedFuture(null);
@@ -32,6 +39,8 @@ final class TempFile {
         this.name = name;
         this.file = file;
         this.partial = partial;
+        locked = partial;
+        triedLock = partial;
     }
 
     static TempFile scratch(Folders folders, String target, Directory.Access access) throws IOException {
@@ -67,7 +76,7 @@ final class TempFile {
     }
 
     /** Returns the last part of its present name. */
-    String name() {
+    synchronized String name() {
         return Names.last(name);
     }
 
@@ -83,9 +92,14 @@ final class TempFile {
 
     /** Writes, and now and then starts a flush, so that the disk works while the network does. */
     void write(long position, ByteBuffer[] content) throws IOException {
-        long bytes = 0;
-        for (ByteBuffer part : content) bytes += part.remaining();
-        file.write(position, content);
+        long bytes = remaining(content);
+        if (!triedLock && position + bytes > SMALL_BYTES) lock();
+        try {
+            file.write(position, content);
+        } catch (DiskFullException full) {
+            if (!triedLock || !TempNames.deleteDead(folders, Names.parent(target))) throw full;
+            file.write(position + bytes - remaining(content), content);
+        }
         if (bytes > 0) end = position + bytes;
         unflushedBytes += bytes;
         if (unflushedBytes >= FLUSH_EVERY_BYTES && flushing.isDone()) {
@@ -95,32 +109,44 @@ final class TempFile {
         }
     }
 
-    /** Gives it its final size and metadata. It cannot be resumed while it has those. */
-    void finish(long size, FileInfo.Metadata metadata) throws IOException {
-        if (end < size) file.setSize(size);
-        if (partial) {
-            // The long wait comes while it can still be resumed.
-            Workers.await(flushing);
-            file.sync(false);
-            moveTo(TempNames.claimScratch(folders, target));
-            partial = false;
-        }
-        file.setModified(metadata.modified());
-        try {
-            file.setMode(metadata.mode());
-        } catch (FileSystemException refused) {
-            // FAT and some network shares have no modes.
-        }
+    private static long remaining(ByteBuffer[] content) {
+        long bytes = 0;
+        for (ByteBuffer part : content) bytes += part.remaining();
+        return bytes;
     }
 
-    void syncAndClose() throws IOException {
+    /** Lets other processes tell at once when this one has died and left a large scratch file. */
+    private void lock() throws IOException {
+        triedLock = true;
+        try {
+            locked = file.tryLock();
+        } catch (IOException noLocksHere) {
+            return;
+        }
+        if (locked) moveTo(TempNames.claimLockedScratch(folders, target));
+    }
+
+    /** Gives it its final size and a name that promises no lock. Returns the file, for setting its metadata. */
+    FileHandle finish(long size, boolean sync) throws IOException {
+        if (end < size) file.setSize(size);
         Workers.await(flushing);
-        file.sync(true);
+        if (locked) {
+            // The long wait comes while it can still be resumed, or known to be dead.
+            if (sync) file.sync(false);
+            moveTo(TempNames.claimScratch(folders, target));
+            locked = false;
+            partial = false;
+        }
+        return file;
+    }
+
+    void close(boolean sync) throws IOException {
+        if (sync) file.sync(true);
         file.close();
     }
 
     /** Moves it to a claimed name, or releases that name. */
-    private void moveTo(String claimed) throws IOException {
+    private synchronized void moveTo(String claimed) throws IOException {
         String unused = claimed;
         try (Directory folder = folders.open(Names.parent(target))) {
             folder.rename(name(), Names.last(claimed));
@@ -133,12 +159,12 @@ final class TempFile {
     }
 
     /** Lets go of its name, after it has been renamed to its target. */
-    void release() {
+    synchronized void release() {
         TempNames.release(folders, name);
     }
 
     /** Lets go, and leaves it as the partial file if that is wanted and possible. */
-    void abandon(boolean keep) {
+    synchronized void abandon(boolean keep) {
         try (file) {
             if (keep) becomePartial();
             else TempNames.delete(folders, name);

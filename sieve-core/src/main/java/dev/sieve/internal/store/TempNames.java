@@ -3,6 +3,7 @@ package dev.sieve.internal.store;
 import dev.sieve.internal.os.Sha256;
 import dev.sieve.internal.text.RawText;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -19,6 +20,9 @@ final class TempNames {
     private static final String PARTIAL = ".part";
     private static final String SCRATCH = ".temp";
     private static final int ID_BYTES = 16;
+
+    /** A scratch file whose name starts so is locked for as long as its writer lives. */
+    private static final String LOCKED = PREFIX + "00000000";
 
     /** A scratch file can never be resumed, so it is kept only as long as another process might be using it. */
     private static final Duration SCRATCH_AGE = Duration.ofHours(1);
@@ -38,19 +42,35 @@ final class TempNames {
 
     /** Claims a fresh name beside {@code target}. */
     static String claimScratch(Folders folders, String target) {
+        return claimScratch(folders, target, PREFIX);
+    }
+
+    /** Claims a fresh name for a scratch file that is locked already. */
+    static String claimLockedScratch(Folders folders, String target) {
+        return claimScratch(folders, target, LOCKED);
+    }
+
+    private static String claimScratch(Folders folders, String target, String start) {
         byte[] id = new byte[ID_BYTES];
         ThreadLocalRandom.current().nextBytes(id); // It need only be unlikely, since the file is created exclusively.
-        String name = Names.join(Names.parent(target), PREFIX + HexFormat.of().formatHex(id) + SCRATCH);
+        id[0] |= 1;
+        String rest = HexFormat.of().formatHex(id).substring(start.length() - PREFIX.length());
+        String name = Names.join(Names.parent(target), start + rest + SCRATCH);
         claim(folders, name);
         return name;
     }
 
     static boolean claim(Folders folders, String name) {
-        return CLAIMED.add(folders.key(name));
+        return CLAIMED.add(key(folders, name));
+    }
+
+    /** A scratch file's own name is unique, by whatever path its folder is reached. */
+    private static String key(Folders folders, String name) {
+        return name.endsWith(SCRATCH) ? Names.last(name) : folders.key(name);
     }
 
     static void release(Folders folders, String name) {
-        String key = folders.key(name);
+        String key = key(folders, name);
         if (SUPERSEDED.remove(key)) deletePartial(folders, name);
         CLAIMED.remove(key);
     }
@@ -63,6 +83,7 @@ final class TempNames {
 
     /** Deletes an unfinished file if nobody has touched it for long. */
     static void sweep(Folders folders, String name, FileInfo info, Duration keepPartial) {
+        deleteIfDead(folders, name);
         boolean partial = name.endsWith(PARTIAL);
         // A scratch file gets its source's time just before it is committed, so that says nothing of its age.
         Instant expiry =
@@ -71,6 +92,36 @@ final class TempNames {
         if (partial) deletePartial(folders, name);
         else delete(folders, name);
         release(folders, name);
+    }
+
+    /** Deletes the large scratch files in a folder whose writers have died, and says whether there were any. */
+    static boolean deleteDead(Folders folders, String folder) throws IOException {
+        boolean any = false;
+        try (Directory directory = folders.open(folder);
+                Directory.Reader reader = directory.read()) {
+            for (String last = reader.next(); last != null; last = reader.next()) {
+                any |= deleteIfDead(folders, Names.join(folder, last));
+            }
+        } catch (AccessDeniedException cannotBeListed) {
+            // Its owner has to sweep it.
+        }
+        return any;
+    }
+
+    private static boolean deleteIfDead(Folders folders, String name) {
+        String last = Names.last(name);
+        if (!last.startsWith(LOCKED) || !last.endsWith(SCRATCH) || !Names.isReserved(last)) return false;
+        if (!claim(folders, name)) return false;
+        try (Directory folder = folders.open(Names.parent(name));
+                FileHandle file = folder.openFile(last, Directory.Access.UPDATE)) {
+            if (!file.tryLock()) return false;
+            folder.remove(last, false);
+            return true;
+        } catch (IOException cannotTell) {
+            return false;
+        } finally {
+            release(folders, name);
+        }
     }
 
     /** Deletes a claimed partial file, unless another process writes to it. */

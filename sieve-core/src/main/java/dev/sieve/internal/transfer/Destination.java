@@ -91,9 +91,20 @@ public final class Destination {
         }
         // The sender may delete a source on hearing that we have it, so that must be durable first.
         for (IncomingEntry entry : commit(adopted)) {
-            if (requireNonNull(entry.verdict).failed()) entry.answer = entry.verdict;
+            if (requireNonNull(entry.verdict).failed()) entry.answer = wantInstead(entry);
         }
         return offered;
+    }
+
+    /** A copy that cannot be adopted, such as another user's, is treated as a different file. */
+    private Answers.Answer wantInstead(IncomingEntry entry) throws SieveException {
+        entry.verdict = null;
+        try {
+            return rules.onExists() == OnExists.KEEP ? KEPT : want(entry);
+        } catch (IOException e) {
+            entry.abandon(false);
+            return explain(e);
+        }
     }
 
     private Answers.Answer compare(IncomingEntry incoming) throws IOException {

@@ -67,8 +67,13 @@ public final class Source implements AutoCloseable {
     }
 
     /** Returns a walk of local files. */
-    public static Source onDisk(List<Root> roots, Excludes excludes, boolean recursive) {
-        return new Source(roots, DiskBackend::at, excludes, recursive, Cancellation.NEVER);
+    public static Source onDisk(List<Root> roots, Excludes excludes, boolean recursive, boolean mayGoClear) {
+        return new Source(
+                roots,
+                mayGoClear ? DiskBackend::withDescriptorsAt : DiskBackend::at,
+                excludes,
+                recursive,
+                Cancellation.NEVER);
     }
 
     /** Returns a walk that finds one stream, which stays the caller's to close. */

@@ -10,8 +10,10 @@ import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.RawText;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Arrays;
@@ -56,13 +58,59 @@ abstract class DiskContract extends BackendContract {
     }
 
     @Test
-    void aRetryGoesOnFromAnAttemptThatIsStillOpen() throws Exception {
+    void aRetryTakesOverTheFileOfItsStalledAttempt() throws Exception {
         byte[] content = seeded(LARGE);
         Upload stalled = start("f", content, 2 * CHUNK);
+        Upload stalledStream = startStream("g");
 
+        Upload retry = backend.create("f", file(LARGE));
+        assertThat(requireNonNull(retry.partial()).size()).isEqualTo(2 * CHUNK);
+        Upload streamRetry = startStream("g");
+        assertThat(heldBytes()).isEqualTo(2 * CHUNK + LARGE);
+        for (Upload displaced : List.of(stalled, stalledStream)) {
+            assertThatThrownBy(() -> displaced.finish(0, METADATA)).hasMessageContaining("has taken over");
+            displaced.abandon(false);
+        }
+        streamRetry.abandon(true);
+        retry.abandon(true);
         resume("f", content, 2 * CHUNK);
-        stalled.abandon(true);
         assertThat(dir.toFile().list()).containsExactly("f");
+    }
+
+    @Test
+    void anotherSourceOfTheSameNameDisplacesNothing() throws Exception {
+        byte[] longer = seeded(LARGE + 1);
+        Upload other = start("f", longer, 2 * CHUNK);
+
+        resume("f", Arrays.copyOf(longer, LARGE), 2 * CHUNK);
+        other.write(2 * CHUNK, new ByteBuffer[] {ByteBuffer.allocate(1)});
+        other.abandon(true);
+        assertThat(dir.toFile().list()).containsExactly("f");
+    }
+
+    @Test
+    void aLargeScratchFileIsSweptAsSoonAsItsWriterHasDied() throws Exception {
+        Upload live = startStream("f");
+        String liveName = requireNonNull(dir.toFile().list())[0];
+        // A dead writer's file has the same kind of name, and neither a claim nor a lock.
+        Files.createFile(dir.resolve(liveName.substring(0, 15) + "a".repeat(24) + ".temp"));
+        String released = ".sieve-" + "b".repeat(32) + ".temp";
+        Files.createFile(dir.resolve(released));
+        String others = ".sieve-00000000" + "c".repeat(24) + ".temp";
+        try (FileChannel other = FileChannel.open(Files.createFile(dir.resolve(others)), StandardOpenOption.WRITE)) {
+            assertThat(other.lock().isValid()).isTrue();
+            backend.sweep("", 1, Duration.ofDays(1));
+        }
+
+        assertThat(dir.toFile().list()).containsExactlyInAnyOrder(liveName, released, others);
+        live.abandon(false);
+    }
+
+    private Upload startStream(String name) throws IOException {
+        Upload upload = backend.create(name, FileInfo.of(FileInfo.Kind.STREAM, -1, METADATA, ""));
+        upload.begin(0);
+        upload.write(0, new ByteBuffer[] {ByteBuffer.allocate(LARGE)});
+        return upload;
     }
 
     @Test

@@ -12,18 +12,23 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LinuxDiskTest extends DiskContract {
     @TempDir
@@ -59,6 +64,41 @@ class LinuxDiskTest extends DiskContract {
     }
 
     @Test
+    void anOpenFileIsDescribedWhateverBecomesOfItsName() throws Exception {
+        put("f", seeded(1));
+        try (OpenFile file = DiskBackend.withDescriptorsAt(dir).open("f")) {
+            Files.write(Files.move(dir.resolve("f"), dir.resolve("g")), seeded(2));
+            assertThat(file.infoNow()).isEqualTo(stat("g"));
+        }
+    }
+
+    @Test
+    void openingWaitsForAWriteThatIsInProgress() throws Exception {
+        assumeTrue(
+                Set.of("ext4", "xfs", "btrfs", "tmpfs")
+                        .contains(Files.getFileStore(dir).type()),
+                "this needs a local disk");
+        int size = 32 << 20;
+        ByteBuffer ones = ByteBuffer.allocateDirect(size).put(0, (byte) 1).put(size - 1, (byte) 1);
+        Path path = Files.write(dir.resolve("f"), new byte[size]);
+        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            ByteBuffer mapped = channel.map(FileChannel.MapMode.READ_ONLY, 0, size);
+            Future<?> writing = Syncs.inBackground(() -> channel.write(ones, 0));
+            while (!writing.isDone() && mapped.get(0) == 0) Thread.onSpinWait();
+            try (OpenFile file = backend.open("f")) {
+                assertThat(read(file, size - 1, 1)).containsExactly(1);
+            }
+            Workers.await(writing);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4.18.0-553.el8, false", "5.7.19, false", "5.8.0, true", "5.10.0-28-amd64, true", "10.1, true"})
+    void onlyAKernelThatReportsErrorsSyncsInGroups(String version, boolean reports) {
+        assertThat(LinuxDirectory.syncfsReportsErrors(version)).isEqualTo(reports);
+    }
+
+    @Test
     void aClosedFileCannotReadTheNextOwnerOfItsDescriptor() throws Exception {
         put("f", seeded(1));
         OpenFile closed = backend.open("f");
@@ -74,7 +114,7 @@ class LinuxDiskTest extends DiskContract {
     void aViewKeepsFewDescriptorsAndNoneOnceItIsClosed() throws Exception {
         try (Backend view = backend.within("", Cancellation.NEVER)) {
             for (int i = 0; i < 100; i++) view.create("a/" + i + "/f", file(LARGE));
-            assertThat(openDescriptors()).isLessThanOrEqualTo(Folders.USUAL_CACHE_SIZE);
+            assertThat(openDescriptors()).isLessThanOrEqualTo(Folders.USUAL_CACHE_SIZE + 1);
             store(view, OnExists.REPLACE, "a/f", seeded(LARGE));
             assertThat(files(view)).containsExactly("a/f");
         }
