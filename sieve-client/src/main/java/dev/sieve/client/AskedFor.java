@@ -1,11 +1,11 @@
 package dev.sieve.client;
 
 import dev.sieve.SieveException;
-import java.util.Set;
 import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.store.Names;
 import java.util.HashSet;
-import dev.sieve.internal.protocol.Entry;
+import java.util.Set;
 
 /** Ends a get in which the server offers a name that was not asked for. */
 final class AskedFor {
@@ -18,21 +18,27 @@ final class AskedFor {
         this.roots = roots;
         this.excludes = excludes;
         for (String root : roots) {
-            for (String above = Names.parent(root); !above.isEmpty(); above = Names.parent(above)) foldersAbove.add(above);
+            for (String above = Names.parent(root); !above.isEmpty(); above = Names.parent(above))
+                foldersAbove.add(above);
         }
     }
 
     void check(Entry entry) throws SieveException {
-        boolean folder = entry.kind() == Entry.Kind.FOLDER;
-        boolean asked = roots.contains("") || (folder && foldersAbove.contains(entry.name()));
-        boolean excluded = false;
-        for (String name = entry.name(); !name.isEmpty(); name = Names.parent(name)) {
-            asked |= roots.contains(name);
-            excluded |= excludes.matches(name, folder || name.length() < entry.name().length());
-        }
-        if (asked && !excluded && (entry.name().isEmpty() || Names.fault(entry.name()) == null)) return;
+        String name = entry.name();
+        if (isAskedFor(name, entry.kind() == Entry.Kind.FOLDER) && (name.isEmpty() || Names.fault(name) == null))
+            return;
         throw new SieveException(
                 SieveException.Kind.REFUSED,
                 "the server offered " + entry.name() + ", which was not asked for; do not trust that server");
+    }
+
+    /** Patterns apply from a root downwards, and not to the folders above it. */
+    private boolean isAskedFor(String offered, boolean folder) {
+        if (folder && foldersAbove.contains(offered)) return true;
+        for (String name = offered; !name.isEmpty(); name = Names.parent(name)) {
+            if (excludes.matches(name, folder || name.length() < offered.length())) return false;
+            if (roots.contains(name)) return true;
+        }
+        return roots.contains("");
     }
 }

@@ -1,6 +1,7 @@
 package dev.sieve.internal.transfer;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.Names;
@@ -14,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class NameCollisions {
     private final List<Root> roots;
     private final Function<Root, Backend> backends;
+    private final Excludes excludes;
     private final boolean recursive;
 
     /** The hash of each root's name above its index, sorted. A map would take ten times the room. */
     private final long[] byName;
 
-    NameCollisions(List<Root> roots, Function<Root, Backend> backends, boolean recursive) {
+    NameCollisions(List<Root> roots, Function<Root, Backend> backends, Excludes excludes, boolean recursive) {
+        this.excludes = excludes;
         this.backends = backends;
         this.roots = roots;
         this.recursive = recursive;
@@ -37,6 +40,8 @@ final class NameCollisions {
     FileInfo later(int index, String name) throws SieveException {
         if (index == roots.size() - 1) return null;
         for (String prefix = name; ; prefix = Names.parent(prefix)) {
+            // A root at or above an excluded folder never comes to the name.
+            if (prefix.length() < name.length() && excludes.matches(prefix, true)) return null;
             int found = Arrays.binarySearch(byName, key(prefix, index + 1));
             long last = key(prefix, Integer.MAX_VALUE);
             for (int at = found < 0 ? ~found : found; at < byName.length && byName[at] <= last; at++) {

@@ -63,7 +63,7 @@ public final class Source implements AutoCloseable {
         this.backends = backends;
         this.excludes = excludes;
         this.recursive = recursive;
-        collisions = new NameCollisions(roots, this::backendOf, recursive);
+        collisions = new NameCollisions(roots, this::backendOf, excludes, recursive);
     }
 
     /** Returns a walk of local files. */
@@ -137,8 +137,9 @@ public final class Source implements AutoCloseable {
 
     private void start(Root root, Consumer<FileResult> unsent) throws SieveException {
         try {
-            if (!passParents(root)) return;
             FileInfo info = stat(root, root.within());
+            if (excludes.matches(root.name(), info.isFolder())) return;
+            offerParents(root);
             if (root.name().isEmpty() && !info.isFolder()) throw new NotDirectoryException(null);
             visit(root, root.within(), root.name(), info, recursive || root.opened(), unsent);
         } catch (SieveException fatal) {
@@ -152,8 +153,8 @@ public final class Source implements AutoCloseable {
         }
     }
 
-    /** Offers the folders in a root's name, unless they were just offered. Returns false if one is excluded. */
-    private boolean passParents(Root root) throws IOException {
+    /** Offers the folders in a root's name, unless they were just offered. As in rsync, no pattern excludes them. */
+    private void offerParents(Root root) throws IOException {
         String above =
                 root.within().substring(0, root.within().length() - root.name().length());
         for (int slash = root.name().indexOf('/');
@@ -162,13 +163,10 @@ public final class Source implements AutoCloseable {
             String name = root.name().substring(0, slash);
             if ((lastParent + "/").startsWith(name + "/")) continue;
             FileInfo info = stat(root, above + name);
-            if (!info.isFolder()) return true; // The look at the root itself will say what is wrong.
-            if (excludes.matches(name, true)) return false;
             found.add(new SourceItem(backendOf(root), above + name, name, info));
             lastParent = name;
         }
         lastParent = Names.parent(root.name());
-        return true;
     }
 
     private void visit(Root root, String path, String name, FileInfo info, boolean enter, Consumer<FileResult> unsent)
