@@ -44,8 +44,6 @@ final class ListCommand extends ConfiguredCommand {
     @Mixin
     private ConnectionOptions connection = new ConnectionOptions();
 
-    private boolean whole = true;
-
     ListCommand(Terminal terminal) {
         super(terminal);
     }
@@ -59,11 +57,8 @@ final class ListCommand extends ConfiguredCommand {
     public Integer call() throws SieveException {
         Remote remote = place(source);
         TransferOutput output = new TransferOutput(terminal, TransferOutput.Style.QUIET, "listed", false, true);
-        int exitCode = Transfers.run(
+        return Transfers.run(
                 connection.builder(remote, terminal.environment()), output, client -> list(client, remote.path()));
-        if (whole) return exitCode;
-        throw new SieveException(
-                SieveException.Kind.OTHER, "cannot write the whole listing; check where standard output goes");
     }
 
     /** Like ls, and unlike rsync, it shows what is in a folder with or without the trailing slash. */
@@ -78,7 +73,7 @@ final class ListCommand extends ConfiguredCommand {
     }
 
     private void print(RemoteEntry entry) {
-        whole &= terminal.result(json ? JsonLines.line(out -> write(out, entry)) : line(entry));
+        terminal.result(json ? JsonLines.line(out -> write(out, entry)) : line(entry));
     }
 
     private static String line(RemoteEntry entry) {

@@ -9,6 +9,7 @@ import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.transport.Transport;
 import dev.sieve.vault.internal.file.Suite;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -41,7 +42,7 @@ public final class Main {
     int run(String... args) {
         try {
             String first = args.length == 0 ? "" : args[0];
-            return switch (first) {
+            int exitCode = switch (first) {
                 case "" -> {
                     commands.all().usage(terminal.errWriter(), Ansi.OFF);
                     yield SieveException.Kind.USAGE.exitCode();
@@ -50,9 +51,13 @@ public final class Main {
                 case "-V", "--version", "version" -> version();
                 default -> execute(first, Arrays.copyOfRange(args, 1, args.length));
             };
+            return terminal.reportLostOutput() && exitCode == 0 ? SieveException.Kind.OTHER.exitCode() : exitCode;
         } catch (SieveException | RuntimeException | OutOfMemoryError e) {
-            SieveException failure =
-                    explain(e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e);
+            Throwable cause = e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e;
+            if (cause instanceof IOException && !(cause instanceof SieveException) && terminal.reportLostOutput()) {
+                return SieveException.Kind.OTHER.exitCode();
+            }
+            SieveException failure = explain(cause);
             terminal.note(String.valueOf(failure.getMessage()));
             if (terminal.environment().containsKey("SIEVE_DEBUG")) failure.printStackTrace(terminal.errWriter());
             return failure.kind().exitCode();

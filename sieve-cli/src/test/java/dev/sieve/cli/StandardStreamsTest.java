@@ -1,5 +1,6 @@
 package dev.sieve.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -11,6 +12,7 @@ import dev.sieve.cli.process.StandardInput;
 import dev.sieve.client.SieveClient;
 import dev.sieve.rig.Rig;
 import dev.sieve.server.SieveServer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,6 +20,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
@@ -79,20 +83,37 @@ class StandardStreamsTest {
     }
 
     @Test
-    void aListingThatCannotBeWrittenFailsUnlessItsReaderLeft() throws IOException {
+    void everyCommandSaysThatItsOutputIsLostAndFails() throws IOException {
         Files.writeString(rig.inbox().resolve("a"), "a");
-        String[] ls = {
-            "ls",
-            "sieve://localhost:" + rig.serve() + "/",
-            "--keys",
-            rig.keystore("client").toString()
-        };
-
-        assertThat(runWithOutputFailing("No space left on device", ls)).isOne();
-        assertThat(runWithOutputFailing("Broken pipe", ls)).isZero();
+        Path file = rig.write("b", "b".repeat(100_000));
+        String server = "sieve://localhost:" + rig.serve() + "/";
+        String keys = "--keys=" + rig.keystore("client");
+        Path key = rig.root().resolve("key");
+        assertThat(Cli.run(rig, "vault", "keygen", "-o", key).exitCode()).isZero();
+        for (String cause : List.of("No space left on device", "Broken pipe")) {
+            for (List<?> command : List.of(
+                    List.of("ls", server, keys),
+                    List.of("send", "--json", file, server, keys),
+                    List.of("get", "--json", server + "a", rig.source(), keys),
+                    List.of("inspect", "--public", file),
+                    List.of("inspect", "--public", "--json", file),
+                    List.of("inspect", "--public", "--html", file),
+                    List.of("vault", "serve", rig.inbox(), "-i", key),
+                    List.of("send", "--help"),
+                    List.of("--version"))) {
+                ByteArrayOutputStream err = new ByteArrayOutputStream();
+                assertThat(runWithOutputFailing(cause, err, command))
+                        .as("%s", command)
+                        .isOne();
+                assertThat(err.toString(UTF_8))
+                        .as("%s", command)
+                        .containsOnlyOnce("cannot write to standard output: " + cause.toLowerCase(Locale.ROOT));
+            }
+        }
+        assertThat(rig.inbox().resolve("b")).hasSameBinaryContentAs(file);
     }
 
-    private int runWithOutputFailing(String cause, String... arguments) {
+    private int runWithOutputFailing(String cause, OutputStream err, List<?> arguments) {
         OutputStream failing = new OutputStream() {
             @Override
             public void write(int ignored) throws IOException {
@@ -100,13 +121,7 @@ class StandardStreamsTest {
             }
         };
         Map<String, String> environment = Map.of("HOME", rig.root().toString());
-        return new Main(new Terminal(
-                        InputStream.nullInputStream(),
-                        failing,
-                        OutputStream.nullOutputStream(),
-                        environment,
-                        false,
-                        false))
-                .run(arguments);
+        return new Main(new Terminal(InputStream.nullInputStream(), failing, err, environment, false, false))
+                .run(arguments.stream().map(String::valueOf).toArray(String[]::new));
     }
 }

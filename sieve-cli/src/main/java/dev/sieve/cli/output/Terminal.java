@@ -2,6 +2,7 @@ package dev.sieve.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -26,6 +27,10 @@ public record Terminal(
         boolean outIsTerminal,
         boolean errIsTerminal) {
 
+    public Terminal {
+        rawOut = new CheckedOutput(rawOut);
+    }
+
     /** Java 17 cannot ask about one stream, so the launcher passes the descriptors that are terminals. */
     public static Terminal ofProcess() {
         String terminals = System.getProperty("sieve.terminals", "");
@@ -45,11 +50,22 @@ public record Terminal(
     }
 
     /**
-     * Prints a line of results, and says false if it is lost to someone who wanted it. Text from users must have been
-     * through {@link Printable}.
+     * Prints a line of results, or returns false. It does not throw, because a transfer matters more than its report.
+     * Text from users must have been through {@link Printable}.
      */
     public boolean result(String line) {
-        return write(rawOut, line + "\n");
+        write(rawOut, line + "\n");
+        return !reportLostOutput();
+    }
+
+    /** Says whether anything written to standard output was lost, and tells the user the first time. */
+    public boolean reportLostOutput() {
+        CheckedOutput out = (CheckedOutput) rawOut;
+        IOException failure = out.failure();
+        if (failure != null && !out.reported.getAndSet(true)) {
+            note("cannot write to standard output: " + Causes.of(failure) + "; check where it goes");
+        }
+        return failure != null;
     }
 
     /** Prints a note or an error as one line, whatever it holds. */
@@ -70,14 +86,12 @@ public record Terminal(
         return new PrintWriter(rawErr, true, UTF_8);
     }
 
-    private static boolean write(OutputStream stream, String text) {
+    private static void write(OutputStream stream, String text) {
         try {
             stream.write(text.getBytes(UTF_8));
             stream.flush();
-            return true;
         } catch (IOException e) {
-            // A transfer matters more than its report. A reader that has left, as head does, has had enough.
-            return "Broken pipe".equals(e.getMessage());
+            // Standard output remembers its failure, and one of standard error cannot be told to anyone.
         }
     }
 }

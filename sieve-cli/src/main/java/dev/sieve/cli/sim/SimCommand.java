@@ -146,9 +146,7 @@ public final class SimCommand implements Callable<Integer> {
         err.flush();
         out.print(json ? report.json() : csv ? report.csv() : report.table());
         if (!json && !csv && !conclusions.isEmpty()) out.println();
-        if (out.checkError())
-            throw new SieveException(
-                    SieveException.Kind.OTHER, "cannot write all the results; check where standard output goes");
+        out.flush();
         PrintWriter notes = json || csv ? err : out;
         conclusions.forEach(notes::println);
         notes.flush();

@@ -36,8 +36,8 @@ final class Serving {
     void serve(Terminal terminal, Site site, String root, @Nullable Credentials keys)
             throws SieveException, InterruptedException {
         try (HttpServer server = new HttpServer(address(), keys, site, Limits.DEFAULT, terminal::note)) {
-            terminal.result("listening on " + server.url() + root);
-            server.awaitClose();
+            // Without its secret path, nobody could use the server.
+            if (terminal.result("listening on " + server.url() + root) || root.isEmpty()) server.awaitClose();
         }
     }
 
