@@ -11,7 +11,7 @@ import java.util.List;
 /** Facts about this machine, and the switches that tests and benchmarks use to pretend otherwise. */
 public final class Platform {
     /** The names of the system's OpenSSL, newest first. */
-    public static final List<String> LIBCRYPTO = List.of("libcrypto.so.3", "libcrypto.so.1.1");
+    public static final List<String> LIBCRYPTO = List.of("libcrypto.so.4", "libcrypto.so.3", "libcrypto.so.1.1");
 
     private static final int CPU_INFO_BYTES = 8192;
 
