@@ -7,6 +7,7 @@ import dev.sieve.edge.Wire;
 import dev.sieve.http.internal.server.HttpServer;
 import dev.sieve.http.internal.server.Limits;
 import dev.sieve.http.internal.server.Reply;
+import dev.sieve.http.internal.server.Request;
 import dev.sieve.http.internal.server.Site;
 import dev.sieve.internal.store.RangeReader;
 import dev.sieve.rig.Rig;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -54,16 +56,96 @@ class VaultServeLimitsTest {
     }
 
     @Test
-    void oneConnectionTooManyIsClosedWhileAllAreAtWork() throws Exception {
-        int port = serve(
-                request -> request.path().equals("/") ? ECHO.answer(request) : Reply.whole(new Endless()),
-                new Limits(1, LONG, LONG));
-        try (Wire first = new Wire(port)) {
-            first.ask("GET", "/endless");
-            assertThat(first.head().status()).isEqualTo(200);
-            assertThat(rig.own(new Wire(port)).isHungUp()).isTrue();
+    void oneConnectionTooManyIsToldWhileAllAreAtWork() throws Exception {
+        int port = serve(Endless::unlessRoot, new Limits(1, 1, LONG, LONG, LONG, LONG));
+        try (Wire first = paused(port)) {
+            assertBusy(rig.own(new Wire(port)));
         }
         awaitServed(port);
+    }
+
+    @Test
+    void oneConnectionTooManyTakesThePlaceOfAPausedPlayer() throws Exception {
+        int port = serve(Endless::unlessRoot, new Limits(1, 1, LONG, LONG, SHORT, LONG));
+        paused(port);
+        awaitServed(port);
+    }
+
+    @Test
+    void pausedPlayersMakeWayOnlyForThoseWhoWait() throws Exception {
+        List<Endless> films = new CopyOnWriteArrayList<>();
+        Site site = request -> {
+            Endless film = new Endless();
+            films.add(film);
+            return Reply.whole(film);
+        };
+        int port = serve(site, new Limits(9, 3, LONG, LONG, SHORT, LONG));
+        for (int i = 0; i < 5; i++) paused(port);
+        Rig.await(
+                "two are dropped",
+                () -> films.stream().filter(film -> film.closed).count() >= 2);
+        assertThat(films).filteredOn(film -> !film.closed).hasSize(3);
+    }
+
+    @Test
+    void aRequestWhoseTurnDoesNotComeIsTold() throws Exception {
+        int port = serve(Endless::unlessRoot, new Limits(9, 1, LONG, SHORT, LONG, LONG));
+        try (Wire first = paused(port)) {
+            assertBusy(rig.own(new Wire(port)));
+        }
+        awaitServed(port);
+    }
+
+    @Test
+    void aClientThatLeavesTheQueueLeavesItsPlace() throws Exception {
+        int port = serve(Endless::unlessRoot, new Limits(2, 1, LONG, LONG, LONG, LONG));
+        try (Wire first = paused(port);
+                Wire impatient = new Wire(port)) {
+            impatient.ask("GET", "/endless");
+        }
+        awaitServed(port);
+    }
+
+    @Test
+    void aTargetInAbsoluteFormIsAcceptedAndOverridesTheHostHeader() throws IOException {
+        Site site = request -> Reply.message(200, request.host() + " " + request.path() + " " + request.parameter("q"));
+        Wire wire = rig.own(new Wire(serve(site, Limits.DEFAULT)));
+        assertThat(wire.get("http://a.test:80/b%20c?q=d").text()).isEqualTo("a.test:80 /b c d\n");
+        assertThat(wire.get("HTTPS://[::1]?q=d").text()).isEqualTo("[::1] / d\n");
+        assertThat(wire.get("http://a.test").text()).isEqualTo("a.test / \n");
+        assertThat(wire.get("//a.test/b").text()).isEqualTo("localhost //a.test/b \n");
+    }
+
+    @Test
+    void aMissingRepeatedOrInvalidHostIsABadRequest() throws IOException {
+        int port = serve(ECHO, Limits.DEFAULT);
+        for (String request : List.of(
+                "GET / HTTP/1.1",
+                "GET http://a/ HTTP/1.1",
+                "GET / HTTP/1.1\r\nHost: a\r\nhost: a",
+                "GET / HTTP/1.0\r\nHost: a\r\nHost: b",
+                "GET / HTTP/1.1\r\nHost: a b",
+                "GET http://user@a/ HTTP/1.1\r\nHost: a",
+                "GET http:///b HTTP/1.1\r\nHost: a")) {
+            Wire wire = rig.own(new Wire(port));
+            wire.send(request + "\r\n\r\n");
+            assertThat(wire.answer().status()).as(request).isEqualTo(400);
+        }
+    }
+
+    /** Returns a connection whose reply has begun, and which takes no more of it. */
+    private Wire paused(int port) throws IOException {
+        Wire wire = rig.own(new Wire(port));
+        wire.ask("GET", "/endless");
+        assertThat(wire.head().status()).isEqualTo(200);
+        return wire;
+    }
+
+    private static void assertBusy(Wire wire) throws IOException {
+        Wire.Answer answer = wire.get("/");
+        assertThat(answer.status()).isEqualTo(503);
+        assertThat(answer.headers()).containsKey("Retry-After");
+        assertThat(wire.isHungUp()).isTrue();
     }
 
     /** Returns a connection that has had an answer, which takes room and a request that comes within the limit. */
@@ -72,8 +154,7 @@ class VaultServeLimitsTest {
         Rig.await("a connection is served", () -> {
             next.set(rig.own(new Wire(port)));
             try {
-                assertThat(next.get().get("/").status()).isEqualTo(200);
-                return true;
+                return next.get().get("/").status() == 200;
             } catch (IOException dropped) {
                 return false;
             }
@@ -161,11 +242,11 @@ class VaultServeLimitsTest {
     @Test
     void pipelinedRequestsAreAnsweredInOrderUpToALimit() throws IOException {
         Wire wire = rig.own(new Wire(serve(ECHO, Limits.DEFAULT)));
-        wire.send("GET /1 HTTP/1.1\r\n\r\nHEAD /2 HTTP/1.1\r\n\r\nGET /3 HTTP/1.1\r\n\r\n");
+        wire.send("GET /1@HEAD /2@GET /3@".replace("@", " HTTP/1.1\r\nHost: a\r\n\r\n"));
         assertThat(wire.answer().text()).isEqualTo("/1\n");
         assertThat(wire.head().status()).isEqualTo(200);
         assertThat(wire.answer().text()).isEqualTo("/3\n");
-        wire.send("GET / HTTP/1.1\r\n\r\n".repeat(20));
+        wire.send("GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(20));
         assertThat(wire.isHungUp()).isTrue();
     }
 
@@ -189,6 +270,10 @@ class VaultServeLimitsTest {
     private static final class Endless implements RangeReader {
         final AtomicLong readBytes = new AtomicLong();
         volatile boolean closed;
+
+        static Reply unlessRoot(Request request) throws IOException {
+            return request.path().equals("/") ? ECHO.answer(request) : Reply.whole(new Endless());
+        }
 
         @Override
         public long size() {

@@ -171,10 +171,13 @@ class VaultServeTest {
         for (String host : List.of("localhost:1", "LOCALHOST", "127.0.0.1:8080", "[::1]:80", "[::1]")) {
             assertThat(wire.get(root + "/", "Host: " + host).status()).as(host).isEqualTo(200);
         }
-        for (String host :
-                List.of("another-name.test", "localhost.test:80", "127.0.0.1.test", "localhost:1,a.test", "")) {
+        for (String host : List.of("another-name.test", "localhost.test:80", "127.0.0.1.test", "")) {
             assertThat(wire.get(film, "Host: " + host).status()).as(host).isEqualTo(403);
         }
+        assertThat(rig.own(new Wire(vault.port()))
+                        .get(film, "Host: localhost:1,a.test")
+                        .status())
+                .isEqualTo(400);
         Finished open = Cli.run(rig, "vault", "serve", rig.inbox(), "-i", owner.key, "--listen", "0.0.0.0:0");
         assertThat(open.exitCode()).isEqualTo(2);
         assertThat(open.err()).contains("needs TLS");

@@ -1,20 +1,14 @@
 package dev.sieve.server;
 
-import dev.sieve.internal.protocol.WindowBudget;
-import dev.sieve.internal.protocol.Handshake;
-import java.util.EnumSet;
-import dev.sieve.internal.protocol.Feature;
-
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.protocol.Faults;
-import dev.sieve.internal.protocol.Greeting;
-import dev.sieve.internal.protocol.Lane;
+import dev.sieve.internal.protocol.Feature;
+import dev.sieve.internal.protocol.Handshake;
 import dev.sieve.internal.protocol.Link;
-import dev.sieve.internal.protocol.Message;
-import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.Role;
-import dev.sieve.internal.protocol.Signal;
+import dev.sieve.internal.protocol.WindowBudget;
+import dev.sieve.internal.transport.Acceptor;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Connection;
 import dev.sieve.internal.transport.Tls;
@@ -26,10 +20,9 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.security.MessageDigest;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -43,8 +36,8 @@ import java.util.concurrent.TimeUnit;
 
 /** Takes each new connection through its greeting, to a new session, to a session that it joins, or to a refusal. */
 final class Admission extends ChannelInitializer<Channel> implements AutoCloseable {
-    /** Past this, the one that has waited longest goes, so idle strangers cannot keep a real client out. */
-    private static final int MAX_UNAUTHENTICATED = 1024;
+    /** Past this, the one that has waited longest goes, so idle strangers can take neither all places nor all descriptors. */
+    private static final int MAX_UNAUTHENTICATED = Acceptor.affordable(1024, 4);
 
     private static final Duration GREETING_TIME = Duration.ofSeconds(30);
     private static final int MAX_QUEUED_REFUSALS = 256;
@@ -100,7 +93,9 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
     private void greet(Connection connection, boolean secure) {
         String address = Addresses.format(connection.channel().remoteAddress());
         Handshake handshake = Handshake.accept(connection, secure, settings, sessions::findLink);
-        CompletableFuture<?> greeted = connection.greet(handshake).thenCompose(same -> attempt(() -> admit(connection, secure, handshake, address)));
+        CompletableFuture<?> greeted = connection
+                .greet(handshake)
+                .thenCompose(same -> attempt(() -> admit(connection, secure, handshake, address)));
         greeted.whenComplete((ignored, failure) -> {
             if (failure == null) {
                 forget(connection);
@@ -116,7 +111,8 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
     }
 
     /** Checks the client's certificate off the event loop, since that reads the revocation list, and goes on there. */
-    private CompletableFuture<Boolean> admit(Connection connection, boolean secure, Handshake handshake, String address) throws IOException {
+    private CompletableFuture<Boolean> admit(Connection connection, boolean secure, Handshake handshake, String address)
+            throws IOException {
         // A plain channel has proved that it knows the secret of its session, and so has that one's certificate.
         List<X509Certificate> owner = handshake.isFirst() ? connection.peerChain() : sessions.chainOf(handshake.link());
         List<X509Certificate> chain = secure ? connection.peerChain() : owner;
@@ -124,7 +120,8 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
         return CompletableFuture.supplyAsync(() -> Optional.ofNullable(options.objection(chain)), checks)
                 .thenComposeAsync(
                         objection -> attempt(() -> {
-                            if (objection.isPresent()) throw new SieveException(SieveException.Kind.REFUSED, objection.get());
+                            if (objection.isPresent())
+                                throw new SieveException(SieveException.Kind.REFUSED, objection.get());
                             if (handshake.isFirst()) sessions.open(connection, chain, address);
                             else connection.join();
                             return CompletableFuture.completedFuture(true);

@@ -6,13 +6,11 @@ import dev.sieve.internal.protocol.FrameMac;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.DiskBackend;
 import dev.sieve.internal.transport.Addresses;
+import dev.sieve.internal.transport.Acceptor;
 import dev.sieve.internal.transport.Tls;
-import dev.sieve.internal.transport.TlsFailures;
 import dev.sieve.keys.Credentials;
 import dev.sieve.keys.RevocationList;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
@@ -38,7 +36,6 @@ import java.util.function.UnaryOperator;
  * }</pre>
  */
 public final class SieveServer implements AutoCloseable {
-    private static final int BACKLOG = 1024;
     private static final Duration SWEEP_INTERVAL = Duration.ofHours(6);
     private static final Duration SHORTEST_SWEEP_INTERVAL = Duration.ofSeconds(1);
 
@@ -59,21 +56,14 @@ public final class SieveServer implements AutoCloseable {
         group = options.transport().newGroup("sieve-server");
         sessions = new SessionTable(options);
         admission = new Admission(options, tls, sessions);
-        ChannelFuture bound = options.transport()
-                .server(group)
-                .option(ChannelOption.SO_BACKLOG, BACKLOG)
-                .option(ChannelOption.SO_REUSEADDR, true)
-                .childHandler(admission)
-                .bind(options.listen())
-                .awaitUninterruptibly();
-        socket = bound.channel();
-        if (!bound.isSuccess()) {
+        try {
+            socket = Acceptor.bind(
+                    options.transport().server(group).childHandler(admission),
+                    options.listen(),
+                    options.listener()::onWarning);
+        } catch (SieveException e) {
             release();
-            throw new SieveException(
-                    SieveException.Kind.USAGE,
-                    "cannot listen on " + Addresses.format(options.listen()) + ": "
-                            + TlsFailures.shortCause(bound.cause()) + "; choose another address or port",
-                    bound.cause());
+            throw e;
         }
         startChores();
     }
@@ -117,7 +107,10 @@ public final class SieveServer implements AutoCloseable {
         Duration interval = Collections.min(
                 List.of(SWEEP_INTERVAL, Collections.max(List.of(SHORTEST_SWEEP_INTERVAL, options.keepPartial()))));
         chores.scheduleWithFixedDelay(
-                () -> options.stored().sweep("", Integer.MAX_VALUE, options.keepPartial()), 0, interval.toMillis(), TimeUnit.MILLISECONDS);
+                () -> options.stored().sweep("", Integer.MAX_VALUE, options.keepPartial()),
+                0,
+                interval.toMillis(),
+                TimeUnit.MILLISECONDS);
     }
 
     private void followRevocations() {

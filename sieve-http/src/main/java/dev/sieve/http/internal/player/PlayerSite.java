@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Plaintext for a browser or a player. Whoever knows the random path can read every file. Other users of the machine
@@ -47,7 +46,9 @@ public final class PlayerSite implements Site {
 
     @Override
     public Reply answer(Request request) throws IOException {
-        if (!anyHost && !cannotBeRebound(request.header("Host"))) {
+        String host = request.host();
+        if (host == null) return Reply.message(400, "this server needs a Host header");
+        if (!anyHost && !cannotBeRebound(host)) {
             return Reply.message(403, "this server answers only to localhost or an address; use the URL it printed");
         }
         String path = request.path();
@@ -81,11 +82,9 @@ public final class PlayerSite implements Site {
     }
 
     /** A page can point its own name at loopback, and then read from here. The port may be that of a tunnel. */
-    private static boolean cannotBeRebound(@Nullable String header) {
-        if (header == null) return false;
+    private static boolean cannotBeRebound(String header) {
         int colon = header.lastIndexOf(':');
         boolean hasPort = colon > header.lastIndexOf(']');
-        if (hasPort && !header.substring(colon + 1).chars().allMatch(Character::isDigit)) return false;
         String host = hasPort ? header.substring(0, colon) : header;
         return host.equalsIgnoreCase("localhost")
                 || NetUtil.isValidIpV4Address(host)

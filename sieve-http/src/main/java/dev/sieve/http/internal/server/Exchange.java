@@ -25,6 +25,7 @@ final class Exchange {
     private @Nullable Body body;
     private boolean keepAlive;
     private boolean finished;
+    private boolean busy;
 
     Exchange(HttpRequest head, Site site, boolean regions, Consumer<String> log) {
         this.head = head;
@@ -32,6 +33,16 @@ final class Exchange {
         this.regions = regions;
         this.log = log;
         request = new Request(head);
+    }
+
+    /** Makes the answer 503, without asking the site. */
+    Exchange refuseAsBusy() {
+        busy = true;
+        return this;
+    }
+
+    boolean isRefusedAsBusy() {
+        return busy;
     }
 
     /** Returns what to write next. Nothing means that the reply broke off, which only a closed connection can say. */
@@ -91,19 +102,22 @@ final class Exchange {
         return messages;
     }
 
-    /** After any of these the connection ends, as where the next request starts is in doubt. */
+    /** Each of these ends the connection, to free its place or because the start of the next request is in doubt. */
     private @Nullable Reply refusal() {
+        if (busy)
+            return Reply.message(503, "the server is busy; try again shortly").with("Retry-After", "5");
         Throwable flaw = head.decoderResult().cause();
         if (flaw instanceof TooLongHttpLineException) return Reply.message(414, "the request line is over 16 KiB");
         if (flaw instanceof TooLongHttpHeaderException)
             return Reply.message(431, "the headers are over 16 KiB, or over 100");
-        if (flaw != null || !head.uri().startsWith("/")) return Reply.message(400, "the request is malformed");
+        if (flaw != null || !request.path().startsWith("/")) return Reply.message(400, "the request is malformed");
         if (!head.method().equals(HttpMethod.GET) && !head.method().equals(HttpMethod.HEAD)) {
             return Reply.message(405, "files can only be read here").with("Allow", "GET, HEAD");
         }
         if (head.headers().contains(HttpHeaderNames.TRANSFER_ENCODING) || HttpUtil.getContentLength(head, 0L) != 0) {
             return Reply.message(400, "a request may have no body");
         }
+        if (!request.hasValidHost()) return Reply.message(400, "a request needs one Host header, with a host in it");
         return null;
     }
 

@@ -3,6 +3,7 @@ package dev.sieve.http.internal.server;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.FileRegion;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
@@ -28,9 +29,16 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private final Executor workers;
     private final Function<HttpRequest, Exchange> exchanges;
     private final ConnectionLimit connections;
+    private final ReplyLimit replies;
     private final Queue<HttpRequest> waiting = new ArrayDeque<>(2);
     private @Nullable Future<?> deadline;
+
+    /** Ends the wait for a turn, unless that is over. */
+    private Runnable giveUp = () -> {};
+
     private boolean answering;
+    private boolean holdsReplyPlace;
+    private boolean paused;
 
     /** TLS takes a while to close, and requests that arrive meanwhile get no answer. */
     private boolean closing;
@@ -43,12 +51,14 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
             Limits limits,
             Executor workers,
             Function<HttpRequest, Exchange> exchanges,
-            ConnectionLimit connections) {
+            ConnectionLimit connections,
+            ReplyLimit replies) {
         this.channel = channel;
         this.limits = limits;
         this.workers = workers;
         this.exchanges = exchanges;
         this.connections = connections;
+        this.replies = replies;
     }
 
     @Override
@@ -71,7 +81,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         closing = true;
         closed = true;
         cancelDeadline();
-        if (!answering) connections.leave(channel);
+        if (answering) giveUp.run();
+        else connections.leave(channel);
     }
 
     /** Resets and failed handshakes are the client's affair, and strangers should not be able to fill the log. */
@@ -89,7 +100,32 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         }
         answering = true;
         connections.setIdle(channel, false);
-        read(exchanges.apply(head));
+        Exchange exchange = exchanges.apply(head);
+        if (exchange.isRefusedAsBusy()) read(exchange);
+        else awaitTurn(exchange);
+    }
+
+    private void awaitTurn(Exchange exchange) {
+        Runnable onTurn = () -> tryOnLoop(() -> begin(exchange));
+        if (replies.take(onTurn)) {
+            begin(exchange);
+            return;
+        }
+        giveUp = () -> {
+            if (replies.cancel(onTurn)) read(exchange.refuseAsBusy());
+        };
+        after(limits.queue(), giveUp);
+    }
+
+    private void begin(Exchange exchange) {
+        holdsReplyPlace = true;
+        read(exchange);
+    }
+
+    private void leaveReplyPlace() {
+        if (!holdsReplyPlace) return;
+        holdsReplyPlace = false;
+        replies.leave(channel);
     }
 
     private void read(Exchange exchange) {
@@ -100,11 +136,17 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     /** The one method that runs on a worker. */
     private void step(Exchange exchange) {
         List<Object> messages = exchange.step();
+        if (tryOnLoop(() -> write(exchange, messages))) return;
+        messages.forEach(ReferenceCountUtil::release);
+        exchange.close();
+    }
+
+    private boolean tryOnLoop(Runnable task) {
         try {
-            channel.eventLoop().execute(() -> write(exchange, messages));
+            channel.eventLoop().execute(task);
+            return true;
         } catch (RejectedExecutionException serverClosed) {
-            messages.forEach(ReferenceCountUtil::release);
-            exchange.close();
+            return false;
         }
     }
 
@@ -123,18 +165,35 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
             end(exchange, false);
             return;
         }
-        allow(limits.stall());
+        // The kernel sends a region from the page cache, so such a reply holds no buffer.
+        if (messages.stream().anyMatch(FileRegion.class::isInstance)) leaveReplyPlace();
+        if (limits.stall().compareTo(limits.pause()) <= 0) after(limits.stall(), this::hangUp);
+        else after(limits.pause(), this::pause);
         int last = messages.size() - 1;
         for (Object message : messages.subList(0, last)) {
             var unused = channel.write(message); // If it fails, so does the last.
         }
         channel.writeAndFlush(messages.get(last)).addListener(written -> {
+            if (paused) setPaused(false);
             if (written.isSuccess() && !exchange.isFinished()) read(exchange);
             else end(exchange, written.isSuccess() && exchange.keepsAlive());
         });
     }
 
+    private void pause() {
+        after(limits.stall().minus(limits.pause()), this::hangUp);
+        setPaused(true);
+    }
+
+    private void setPaused(boolean value) {
+        paused = value;
+        connections.setIdle(channel, value);
+        if (holdsReplyPlace) replies.setPaused(channel, value);
+    }
+
     private void end(Exchange exchange, boolean keepAlive) {
+        cancelDeadline();
+        leaveReplyPlace();
         if (!tryOnWorker(exchange::close)) exchange.close();
         answering = false;
         if (closed) connections.leave(channel);
@@ -144,12 +203,12 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     private void awaitRequest() {
         connections.setIdle(channel, true);
-        allow(limits.request());
+        after(limits.request(), this::hangUp);
     }
 
-    private void allow(Duration time) {
+    private void after(Duration time, Runnable action) {
         cancelDeadline();
-        deadline = channel.eventLoop().schedule(this::hangUp, time.toNanos(), TimeUnit.NANOSECONDS);
+        deadline = channel.eventLoop().schedule(action, time.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     private void cancelDeadline() {

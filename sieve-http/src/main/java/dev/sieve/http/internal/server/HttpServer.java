@@ -3,17 +3,18 @@ package dev.sieve.http.internal.server;
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.text.Remedy;
+import dev.sieve.internal.transport.Acceptor;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Tls;
-import dev.sieve.internal.transport.TlsFailures;
 import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Credentials;
+import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -22,6 +23,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Serves a {@link Site}. Beyond loopback it requires TLS, unless the site is public. */
@@ -31,6 +33,11 @@ public final class HttpServer implements AutoCloseable {
     private final Limits limits;
     private final Consumer<String> log;
     private final ConnectionLimit connections;
+    private final ReplyLimit replies;
+
+    /** Holds the connections that are over the limit, for as long as it takes to tell them so. */
+    private final ConnectionLimit overflow = new ConnectionLimit(Limits.OVERFLOW_CONNECTIONS);
+
     private final @Nullable Tls tls;
     private final EventLoopGroup loops;
     private final Channel socket;
@@ -58,10 +65,11 @@ public final class HttpServer implements AutoCloseable {
         this.limits = limits;
         this.log = log;
         connections = new ConnectionLimit(limits.connections());
+        replies = new ReplyLimit(limits.replies());
         Transport transport = Transport.best();
         tls = keys == null ? null : Tls.forHttps(keys, transport);
         loops = transport.newGroup("sieve-http");
-        ChannelFuture bound = transport
+        ServerBootstrap server = transport
                 .server(loops)
                 .childOption(ChannelOption.ALLOCATOR, Buffers.POOL)
                 .childHandler(new ChannelInitializer<>() {
@@ -69,17 +77,12 @@ public final class HttpServer implements AutoCloseable {
                     protected void initChannel(Channel channel) {
                         admit(channel);
                     }
-                })
-                .bind(listen)
-                .awaitUninterruptibly();
-        socket = bound.channel();
-        if (!bound.isSuccess()) {
+                });
+        try {
+            socket = Acceptor.bind(server, listen, log);
+        } catch (SieveException e) {
             close();
-            throw new SieveException(
-                    SieveException.Kind.USAGE,
-                    "cannot listen on " + Addresses.format(listen) + ": " + TlsFailures.shortCause(bound.cause())
-                            + "; choose another address or port",
-                    bound.cause());
+            throw e;
         }
     }
 
@@ -110,7 +113,8 @@ public final class HttpServer implements AutoCloseable {
     }
 
     private void admit(Channel channel) {
-        if (!connections.take()) {
+        boolean admitted = connections.take();
+        if (!admitted && !overflow.take()) {
             var unused = channel.close();
             return;
         }
@@ -119,15 +123,11 @@ public final class HttpServer implements AutoCloseable {
                 .setMaxInitialLineLength(Limits.REQUEST_LINE_BYTES)
                 .setMaxHeaderSize(Limits.HEADER_BYTES)
                 .setHeadersFactory(new CountedHeaders());
-        channel.pipeline()
-                .addLast(
-                        new HttpRequestDecoder(sizes),
-                        new HttpResponseEncoder(),
-                        new HttpConnection(
-                                channel,
-                                limits,
-                                workers,
-                                head -> new Exchange(head, site, tls == null, log),
-                                connections));
+        Function<HttpRequest, Exchange> exchanges = head -> new Exchange(head, site, tls == null, log);
+        HttpConnection connection = admitted
+                ? new HttpConnection(channel, limits, workers, exchanges, connections, replies)
+                : new HttpConnection(
+                        channel, limits, workers, exchanges.andThen(Exchange::refuseAsBusy), overflow, replies);
+        channel.pipeline().addLast(new HttpRequestDecoder(sizes), new HttpResponseEncoder(), connection);
     }
 }
