@@ -188,7 +188,8 @@ class PolicyCommandsTest {
     void aSuggestedPolicyWorksAndQuotesNoValue() throws IOException {
         Finished draft = Cli.run(rig, "inspect", "--suggest", ORDERS);
         assertThat(draft.out()).contains("looks like email").doesNotContain("Varga", "example.org");
-        Path policy = Files.writeString(rig.root().resolve("p.yaml"), draft.out());
+        Path policy = Files.writeString(
+                rig.root().resolve("p.yaml"), draft.out().replaceAll("# (- \"(qty|price|status)\")", "$1"));
         assertThat(Cli.run(rig, "inspect", "--policy", policy, "--clear", ORDERS)
                         .out())
                 .contains("qty,price,status", "3,4.50,shipped")

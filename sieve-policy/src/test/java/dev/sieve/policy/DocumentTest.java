@@ -8,6 +8,8 @@ import dev.sieve.policy.internal.document.PdfSetup;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -135,6 +137,20 @@ class DocumentTest {
         Marks.of("csv: {public: a}", "", file).assertAllSecret("no rule understands it");
         Marks.of(POLICY, "", office(BODY, " ".repeat(17 << 20))).assertAllSecret("a part of it unpacks to more than");
         Marks.of(POLICY, "", Arrays.copyOf(file, 33 << 20)).assertAllSecret("more than 32 MiB");
+    }
+
+    @Test
+    void theDeclaredSizesAreCheckedBeforeAnyPartIsRead() throws IOException {
+        List<String> parts = new ArrayList<>(List.of(BODY, "<malformed"));
+        for (int i = 0; i < 300; i++) parts.addAll(List.of("word/" + i + ".xml", "<a/>"));
+        byte[] file = office(parts.toArray(String[]::new));
+        ByteBuffer zip = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
+        for (int at = 0; at < file.length - 28; at++) {
+            if (zip.getInt(at) == 0x02014b50) zip.putInt(at + 24, 1 << 20);
+        }
+        Marks marks = Marks.of(POLICY, "", file);
+        marks.assertAllSecret("it unpacks to more than 256 MiB");
+        assertThat(marks.notes()).hasSize(1);
     }
 
     @Test

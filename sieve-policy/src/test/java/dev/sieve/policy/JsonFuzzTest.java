@@ -12,7 +12,7 @@ import java.util.List;
 /** No value is clear that Jackson finds under a secret key, or outside a public one. */
 class JsonFuzzTest extends MarkingFuzzTest {
     private final JsonFactory jackson = new JsonFactory();
-    private final Policy listingSecrets = Marks.policy("json: {secret: ['$..ssn', '$.a[1].b']}");
+    private final Policy listingSecrets = Marks.policy("json: {secret: ['$..ssn']}");
     private final Policy listingPublic = Marks.policy("{json: {public: ['$..ok', '$.ok..*']}, detect: email}");
 
     @Override

@@ -12,6 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonTest {
     private static final String SECRET = "json: {secret: ['$.name', '$..ssn']}";
+    private static final String NAME = "json: {secret: $.name}";
 
     @ParameterizedTest
     @ValueSource(
@@ -23,7 +24,7 @@ class JsonTest {
                 "{\"qty\":1}\n\n{\"name\":⟦\"a\"⟧,\"name\":⟦\"b\"⟧}\r\n{\"ssn\":⟦-1.5e3⟧}"
             })
     void marksSecretPaths(String shown) {
-        Marks.expect(SECRET, "", shown);
+        Marks.expect(shown.contains("ssn") ? SECRET : NAME, "", shown);
     }
 
     @Test
@@ -84,7 +85,7 @@ class JsonTest {
 
     @Test
     void aBadLineTakesTheOneBeforeItAndTheRest() {
-        Marks.expect(SECRET, "a.jsonl", "{\"name\":⟦1⟧}\n⟦{\"a\":2}\n{\"a\":\"cut\n{\"a\":4}\n⟧")
+        Marks.expect(NAME, "a.jsonl", "{\"name\":⟦1⟧}\n⟦{\"a\":2}\n{\"a\":\"cut\n{\"a\":4}\n⟧")
                 .assertWarns("line 3: malformed JSON");
     }
 
@@ -92,7 +93,7 @@ class JsonTest {
     void secretPathsThatMatchNothingAreReported() {
         Marks.of(SECRET, "a.jsonl", "{\"fullName\":\"Ilse\"}\n".repeat(3))
                 .assertAllSecret("nothing in it is at $..ssn or $.name");
-        Marks.expect(SECRET, "a.json", "{\"name\":⟦1⟧}").assertWarns("nothing in it is at $..ssn");
+        Marks.of(SECRET, "a.json", "{\"name\":1}").assertAllSecret("nothing in it is at $..ssn");
     }
 
     @Test
@@ -101,7 +102,7 @@ class JsonTest {
         Marks.expect("builtin:pii", "a.json", "[⟦\"" + "a ".repeat(400_000) + "\"⟧,\"b\"]")
                 .assertWarns("longer than 64 KiB");
         Marks.expect(
-                SECRET,
+                NAME,
                 "a.json",
                 "{\"a\":\"" + "\\u00e9".repeat(200_000) + "\",\"name\":⟦\"" + "b".repeat(600_000) + "\"⟧}");
     }

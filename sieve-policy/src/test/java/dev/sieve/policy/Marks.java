@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.mark.Chunk;
+import dev.sieve.internal.mark.Chunk.Runs;
 import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.MarkedStream;
-import dev.sieve.internal.mark.Chunk.Runs;
 import dev.sieve.mark.Marking;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -17,7 +17,7 @@ class XmlTest {
             strings = {
                 "<?xml version=\"1.0\"?>\n<r><patient ssn=\"⟦1>2⟧\" id='7'><name>⟦Ilse⟧</name></patient><name>Aspirin</name></r>\n",
                 "\ufeff<h:Patient xmlns:h='u' h:SSN = '⟦1⟧'>\r\n<h:Name use='⟦x⟧'>⟦ <given a='b'>I</given><![CDATA[</name>]]>⟧</h:Name ></h:Patient>",
-                "<patient><!--⟦ <name>Old</name> ⟧--><name v='⟦Ilse⟧'/>a &amp; b</patient>"
+                "<patient ssn='⟦1⟧'><!--⟦ <name>Old</name> ⟧--><name v='⟦Ilse⟧'/>a &amp; b</patient>"
             })
     void marksSecretPaths(String shown) {
         Marks.expect(SECRET, "", shown);
@@ -62,7 +62,7 @@ class XmlTest {
         String declared = "<!DOCTYPE patient [<!ENTITY x SYSTEM '" + outside + "'>]><patient>&x;</patient>";
         Marks.of(SECRET, "a.xml", declared).assertAllSecret("entities are never resolved");
         Marks.of("builtin:pii", "a.xml", declared).assertAllSecret("entities are never resolved");
-        Marks.expect(SECRET, "a.xml", "⟦<!DOCTYPE r SYSTEM '" + outside + "'⟧><r ssn='⟦1⟧'/>");
+        Marks.expect("xml: {secret: '@ssn'}", "a.xml", "⟦<!DOCTYPE r SYSTEM '" + outside + "'⟧><r ssn='⟦1⟧'/>");
     }
 
     @Test

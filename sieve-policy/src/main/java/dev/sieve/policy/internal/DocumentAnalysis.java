@@ -41,7 +41,7 @@ final class DocumentAnalysis implements Analysis {
         if (done) return;
         try {
             rules.documents()
-                    .mark(new Text(bytes, 0, length), pdf, !rules.structure().isEmpty(), marks);
+                    .mark(new Text(bytes, 0, length), pdf, rules.structure().nestedData(false), marks);
         } catch (Doubt doubt) {
             giveUp(doubt.reason());
         } catch (OutOfMemoryError e) {

@@ -1,11 +1,11 @@
 package dev.sieve.policy.internal;
 
 import dev.sieve.internal.mark.Chunk;
+import dev.sieve.internal.mark.Chunk.Runs;
 import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.Document.DocumentChangedException;
 import dev.sieve.internal.mark.IntSpool;
 import dev.sieve.internal.mark.MarkedStream;
-import dev.sieve.internal.mark.Chunk.Runs;
 import dev.sieve.policy.internal.text.MarkSet;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -55,9 +55,16 @@ final class Stages {
         refuseUnreadable(piece, encoding);
         if (stages.isEmpty()) {
             stages.addAll(rules.content().stages(marks));
-            stages.add(rules.structure().stageFor(name, piece, rules.content(), marks));
+            stages.addAll(rules.structure().stagesFor(name, piece, rules.content(), marks));
         }
-        for (Stage stage : stages) stage.scan(piece);
+        for (Stage stage : stages) {
+            try {
+                stage.scan(piece);
+            } catch (Doubt raised) {
+                // The other stages must still mark the text before the doubt.
+                if (doubt == null || raised.from() < doubt.from()) doubt = raised;
+            }
+        }
     }
 
     private void refuseUnreadable(Piece piece, EncodingCheck encoding) throws Doubt {
@@ -74,8 +81,8 @@ final class Stages {
                     piece.lineOf(encoding.foreignAt()) + " is not in UTF-8, UTF-16 or Windows-1252, or mixes them");
         }
         if (start == 0 && piece.text.has(piece.text.afterMark(), "{\\rtf")) throw new Doubt("no rule understands RTF");
-        if (start == 0 && isEncodedMail(piece.text))
-            throw new Doubt("no rule understands it, since it is mail in base64 or quoted-printable");
+        if ((start == 0 || !rules.content().isEmpty()) && isEncodedMail(piece.withinReach()))
+            throw new Doubt(start, "no rule understands it, since it is mail in base64 or quoted-printable");
     }
 
     private static boolean isEncodedMail(Text text) {

@@ -23,9 +23,7 @@ final class Deflate {
                 int length = inflater.inflate(buffer);
                 if (length == 0 && !inflater.finished()) return null;
                 budget.countUnpacked(length);
-                if (out.size() + length > Limits.PART_BYTES)
-                    throw new Doubt("a part of it unpacks to more than " + Limits.inWords(Limits.PART_BYTES)
-                            + ", the limit with this heap");
+                Verdicts.checkPart((long) out.size() + length);
                 out.write(buffer, 0, length);
             }
             return inflater.getRemaining() <= slack ? out.toByteArray() : null;

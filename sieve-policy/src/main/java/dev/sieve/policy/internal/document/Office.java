@@ -29,6 +29,15 @@ final class Office {
         }
         if (workbook && wantsColumns)
             throw new Doubt("rules about columns and paths do not reach into a workbook (save it as CSV)");
+        // Searching is far slower than unpacking, so the limits are checked on the declared sizes first.
+        long declared = 0;
+        for (Zip.Member member : members) {
+            if (!XML_PARTS.contains(Format.extensionOf(member.name()))
+                    || member.name().contains("/embeddings/")) continue;
+            Verdicts.checkPart(member.size());
+            declared += member.size();
+        }
+        Verdicts.checkUnpacked(declared);
         for (Zip.Member member : members)
             verdicts.add(member.stored().from, member.stored().to, judge(member, verdicts));
     }

@@ -2,6 +2,7 @@ package dev.sieve.policy.internal.document;
 
 import dev.sieve.policy.internal.find.ContentRules;
 import dev.sieve.policy.internal.find.Detector;
+import dev.sieve.policy.internal.find.NestedData;
 import dev.sieve.policy.internal.text.Doubt;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.MarkSet;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Collects what was found in the parts of one document. */
 final class Verdicts {
@@ -26,13 +28,15 @@ final class Verdicts {
 
     final DocumentRules rules;
 
+    private final @Nullable NestedData nested;
     private final MarkSet marks;
     private final ContentRules wide;
     private final List<Part> parts = new ArrayList<>();
     private final Set<String> everywhere = new TreeSet<>();
     private long unpackedBytes;
 
-    Verdicts(DocumentRules rules, MarkSet marks) {
+    Verdicts(DocumentRules rules, @Nullable NestedData nested, MarkSet marks) {
+        this.nested = nested;
         this.rules = rules;
         this.marks = marks;
         wide = rules.content().wideKeywords();
@@ -51,9 +55,14 @@ final class Verdicts {
         everywhere.addAll(wide.firing(text));
     }
 
-    /** A column's heading and its values may lie in different parts, so one that names passwords takes the document. */
+    /** A column's heading and its values may lie in different parts, so one that names secrets takes the document. */
     void searchHeadings(Stream<String> cells) {
-        if (cells.anyMatch(rules.content()::hidesColumn)) everywhere.add(Detector.PASSWORD.rule());
+        cells.forEach(cell -> {
+            if (rules.content().hidesColumn(cell)) everywhere.add(Detector.PASSWORD.rule());
+            if (nested == null || !nested.isSecretName(cell.strip())) return;
+            everywhere.add(MarkSet.DOUBT);
+            marks.warn("column", () -> "a table in it may have a secret column; all of it goes over TLS");
+        });
     }
 
     /** Notes that a part could not be read, and returns the rule that this makes it secret by. */
@@ -75,8 +84,18 @@ final class Verdicts {
 
     void countUnpacked(long bytes) throws Doubt {
         unpackedBytes += bytes;
-        if (unpackedBytes > Limits.UNPACKED_BYTES)
+        checkUnpacked(unpackedBytes);
+    }
+
+    static void checkUnpacked(long bytes) throws Doubt {
+        if (bytes > Limits.UNPACKED_BYTES)
             throw new Doubt("it unpacks to more than " + Limits.inWords(Limits.UNPACKED_BYTES));
+    }
+
+    static void checkPart(long bytes) throws Doubt {
+        if (bytes > Limits.PART_BYTES)
+            throw new Doubt("a part of it unpacks to more than " + Limits.inWords(Limits.PART_BYTES)
+                    + ", the limit with this heap");
     }
 
     /** Parts may overlap or come twice. A byte is then secret if any verdict on it says so. */

@@ -22,15 +22,15 @@ final class Zip {
     private static final int STORED = 0;
     private static final int DEFLATED = 8;
 
-    record Member(String name, int method, int crc, Text stored) {
-        /** Returns the content, or null unless every stored byte went into it. */
+    record Member(String name, int method, int crc, long size, Text stored) {
+        /** Returns the content, or null unless every stored byte went into it and it has the declared size. */
         byte @Nullable [] unpack(Verdicts budget) throws Doubt {
             byte[] content = method == DEFLATED ? Deflate.unpack(stored, false, 0, budget) : null;
             if (method == STORED && stored.to - stored.from <= Limits.PART_BYTES) {
                 budget.countUnpacked(stored.to - stored.from);
                 content = Arrays.copyOfRange(stored.bytes, stored.from, stored.to);
             }
-            if (content == null) return null;
+            if (content == null || content.length != size) return null;
             CRC32 actual = new CRC32();
             actual.update(content);
             return (int) actual.getValue() == crc ? content : null;
@@ -59,6 +59,7 @@ final class Zip {
                     file.string(at + DIRECTORY_BYTES, nameEnd),
                     zip.getChar(at + 10),
                     zip.getInt(at + 16),
+                    Integer.toUnsignedLong(zip.getInt(at + 24)),
                     file.part(from, from + size)));
             at = nameEnd + zip.getChar(at + 30) + zip.getChar(at + 32);
         }

@@ -66,10 +66,12 @@ record Node(
 
     /** Returns the items of a list that is not empty. One item needs no brackets. */
     List<Node> list(String what) throws SieveException {
-        if (items == null ? entries == null && (text == null || text.isBlank()) : items.isEmpty()) {
-            throw error(what + " is empty; give it a value, or remove it");
-        }
+        if (isEmpty()) throw error(what + " is empty; give it a value, or remove it");
         return items == null ? List.of(this) : items;
+    }
+
+    boolean isEmpty() {
+        return items == null ? entries == null && (text == null || text.isBlank()) : items.isEmpty();
     }
 
     Map<String, Node> keys(String what, List<String> known) throws SieveException {

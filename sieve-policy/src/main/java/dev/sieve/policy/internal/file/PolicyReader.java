@@ -144,7 +144,11 @@ public final class PolicyReader {
             if (listed == null || (listsPublic && keys.containsKey("secret")))
                 throw item.error(format.word() + " needs either public or secret; give exactly one");
             List<String> names = new ArrayList<>();
-            for (Node name : listed.list(listsPublic ? "public" : "secret")) names.add(name(name, format, listsPublic));
+            // A draft lists nothing as public until a person has chosen.
+            if (!listsPublic || !listed.isEmpty()) {
+                for (Node name : listed.list(listsPublic ? "public" : "secret"))
+                    names.add(name(name, format, listsPublic));
+            }
             selections.add(new Selection(files(keys.get("files")), listsPublic, List.copyOf(names)));
         }
         return List.copyOf(selections);

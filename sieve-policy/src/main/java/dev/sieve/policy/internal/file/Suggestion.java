@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Drafts a policy from the start of a table. It names columns and never quotes a value. */
+/** Drafts a policy from the start of a table. It makes nothing public, since values cannot show that they are harmless. */
 public final class Suggestion {
     private static final int SAMPLE_BYTES = Limits.MIB;
     private static final int MAX_ROWS = 2000;
@@ -67,9 +67,8 @@ public final class Suggestion {
     }
 
     private static String yaml(List<String> columns, List<List<String>> rows) {
-        StringBuilder listed = new StringBuilder();
+        StringBuilder candidates = new StringBuilder();
         StringBuilder withheld = new StringBuilder();
-        StringBuilder all = new StringBuilder();
         for (int i = 0; i < columns.size(); i++) {
             if (Header.plain(columns.get(i)).isEmpty()) continue;
             int column = i;
@@ -77,28 +76,19 @@ public final class Suggestion {
                     .map(row -> row.get(column))
                     .filter(value -> !value.isEmpty())
                     .toList();
-            String item = "- " + quoted(columns.get(i));
             String objection = objection(columns.get(i), values);
-            all.append("    ").append(item).append('\n');
-            if (objection == null)
-                listed.append("    ")
-                        .append(item)
-                        .append(isAmounts(values) ? "  # small numbers\n" : "  # a few values that repeat\n");
-            else
-                withheld.append("    # ")
-                        .append(item)
-                        .append("  # ")
-                        .append(objection)
-                        .append('\n');
+            String remark =
+                    objection != null ? objection : isAmounts(values) ? "small numbers" : "a few values that repeat";
+            (objection == null ? candidates : withheld)
+                    .append("    # - " + quoted(columns.get(i)) + "  # " + remark + "\n");
         }
-        String choice = listed.isEmpty()
-                ? "  # No column looked harmless. Change secret to public, and keep only those that are.\n  secret:\n"
-                        + all
-                : "  public:\n" + listed
-                        + (withheld.isEmpty() ? "" : "    # These stay secret, as does any new column:\n" + withheld);
         return "# A draft from " + rows.size()
-                + " rows. Check each public column: a harmless one can still identify a person.\n"
-                + "detect: all\nothers: secret\ncsv:\n" + choice;
+                + " rows. Every column is secret until you remove the # before its name.\n"
+                + "detect: all\nothers: secret\ncsv:\n  public:\n"
+                + (candidates.isEmpty()
+                        ? ""
+                        : "    # Check each of these. A diagnosis or an age looks just the same.\n" + candidates)
+                + (withheld.isEmpty() ? "" : "    # These should probably stay secret.\n" + withheld);
     }
 
     private static @Nullable String objection(String name, List<String> values) {

@@ -7,7 +7,6 @@ import dev.sieve.policy.internal.text.Text;
 final class Addresses {
     private static final int NAME = Ascii.ALNUM | Ascii.HIGH | Ascii.DASH | Ascii.DOT;
     private static final int NAME_BYTES = 255;
-    private static final int USER_INFO_BYTES = 1024;
     private static final int COLON_HEX = Ascii.HEX | Ascii.COLON | Ascii.DOT;
     private static final int MAC_COLONS = 5;
     private static final int IPV6_COLONS = 7;
@@ -29,32 +28,43 @@ final class Addresses {
 
     /** Marks from {@code ://} to the last @. A password may hold any of the marks that would end a host's name. */
     static void urlCredentials(Text text, Finder.Sink sink) {
-        for (int at = text.find(text.from, "://"); at < text.to; at = text.find(at + 1, "://"))
-            userInfo(text, at + 3, sink);
-        for (int at = text.find(text.from, '@'); at < text.to; at = text.find(at + 1, '@'))
-            withoutScheme(text, at, sink);
+        for (int at = text.find(text.from, "://"); at < text.to; at = text.find(at, "://"))
+            at = userInfo(text, at + 3, sink);
+        withoutScheme(text, sink);
     }
 
     /** Knows {@code ann:x@tcp(db)/app} and {@code jdbc:oracle:thin:ann/x@db}, as database drivers take them. */
-    private static void withoutScheme(Text text, int sign, Finder.Sink sink) {
-        int start = text.skipBack(sign, NAME | Ascii.MAILBOX | Ascii.COLON, NAME_BYTES);
-        while (text.at(start - 1) == '@' && sign - start < NAME_BYTES)
-            start = text.skipBack(start - 1, NAME | Ascii.MAILBOX | Ascii.COLON, NAME_BYTES);
-        Text user = text.part(start, sign);
-        if (user.find(start, ':') < sign - 1 && user.find(start, "://") == sign)
+    private static void withoutScheme(Text text, Finder.Sink sink) {
+        int previous = text.from - 1;
+        int start = text.from;
+        boolean colon = false;
+        boolean scheme = false;
+        for (int sign = text.find(text.from, '@'); sign < text.to; previous = sign, sign = text.find(sign + 1, '@')) {
+            Text word = text.part(text.skipBack(sign, NAME | Ascii.MAILBOX | Ascii.COLON, Integer.MAX_VALUE), sign);
+            // A password may hold an @ itself.
+            boolean joined = word.from == previous + 1;
+            if (!joined) start = word.from;
+            colon = (joined && colon) || word.find(word.from, ':') < sign - 1;
+            scheme = (joined && scheme) || word.find(word.from, "://") < sign;
+            if (!colon || scheme) continue;
             sink.found(Detector.URL_CREDENTIALS.rule(), start, sign);
+            start = sign;
+        }
     }
 
-    private static void userInfo(Text text, int start, Finder.Sink sink) {
+    /** Returns where to search on. */
+    private static int userInfo(Text text, int start, Finder.Sink sink) {
         int sign = start;
         boolean inPassword = false;
-        for (int at = start; at < Math.min(text.to, start + USER_INFO_BYTES); at++) {
+        int at = start;
+        for (; at < text.to; at++) {
             int b = text.at(at);
             if (b <= ' ' || b == '"' || (b == '/' && !inPassword)) break;
             if (b == '@') sign = at;
             inPassword |= b == ':';
         }
         if (sign > start) sink.found(Detector.URL_CREDENTIALS.rule(), start, sign);
+        return at;
     }
 
     /** Looks at the run of hex digits around a colon, and returns where the run ends. */

@@ -38,7 +38,7 @@ final class Escapes {
         if (first == ESC) return colour(text, at);
         if (first < 0x80) return 0;
         int decoded = text.decode(at);
-        int plain = plain(Text.codePoint(decoded));
+        int plain = LookAlikes.at(text, at, Text.codePoint(decoded), Text.length(decoded));
         return plain == Text.codePoint(decoded) ? 0 : pack(plain, Text.length(decoded));
     }
 
@@ -55,7 +55,7 @@ final class Escapes {
         int kind = text.at(at + 1);
         int length = kind == 'u' ? 6 : 4;
         int value = kind == 'u' || kind == 'x' ? number(text, at + 2, at + length, 16) : -1;
-        if (value >= 0) return pack(kind == 'x' && value >= 0x80 ? -value : plain(value), length);
+        if (value >= 0) return pack(kind == 'x' && value >= 0x80 ? -value : LookAlikes.plain(value), length);
         // So git, strace and PostgreSQL write control characters and the bytes of UTF-8.
         int octal = kind >= '0' && kind <= '3' ? number(text, at + 1, at + 4, 8) : -1;
         if (octal >= 0) return pack(octal < 0x80 ? octal : -octal, 4);
@@ -87,7 +87,7 @@ final class Escapes {
                     ? THEIR_CHARACTERS.charAt(index)
                     : ACCENTS.contains(name.substring(1)) ? name.charAt(0) : -1;
         }
-        return value < 0 ? 0 : pack(plain(value), end + 1 - at);
+        return value < 0 ? 0 : pack(LookAlikes.plain(value), end + 1 - at);
     }
 
     private static int number(Text text, int start, int end, int radix) {
@@ -99,18 +99,6 @@ final class Escapes {
             if (value > Character.MAX_CODE_POINT) return -1;
         }
         return value;
-    }
-
-    private static int plain(int c) {
-        if (c < 0x80) return c;
-        if (c >= '！' && c <= '～') return c - '！' + '!';
-        return switch (Character.getType(c)) {
-            case Character.FORMAT -> NOTHING;
-            case Character.SPACE_SEPARATOR -> ' ';
-            case Character.DASH_PUNCTUATION -> '-';
-            case Character.DECIMAL_DIGIT_NUMBER -> '0' + Character.digit(c, 10);
-            default -> c == '−' ? '-' : c;
-        };
     }
 
     private static int pack(int meaning, int length) {

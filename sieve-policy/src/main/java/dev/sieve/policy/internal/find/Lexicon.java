@@ -39,6 +39,19 @@ final class Lexicon {
             seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred hundreds thousand
             thousands million millions billion dozen march may august""";
 
+    /** Words for a person's race, ethnicity, origin, marital status, sexuality or belief that WordNet files elsewhere. */
+    private static final String TELLING_WORDS = """
+            aboriginal aborigine aborigines ancestry black blacks brown caste castes clan clans colored coloreds coloured
+            coloureds complexion descent ethnic ethnics foreigner foreigners immigrant immigrants indigenous interracial
+            islander islanders migrant migrants minorities minority mixed native natives nomad nomads
+            refugee refugees skinned traveller travellers tribal tribe tribes white
+            alimony annulled annulment bachelor bachelors betrothal bigamy boyfriend divorce divorced divorces divorcing
+            engaged groom marital marriage marriages married marries marry marrying matrimonial matrimony monogamous
+            partnered polygamous polygamy separated separation single singles unmarried wed wedded wedding weddings
+            wedlock weds widowed widower widowers widowing
+            atheist atheists bisexual gays heterosexual heterosexuals homosexual homosexuality homosexuals lesbian
+            lesbians orthodox pagan pregnancies pregnancy pregnant queer""";
+
     private static final int MIN_DERIVED_LETTERS = 10;
     private static final Map<String, Kind> KINDS = load();
 
@@ -73,6 +86,7 @@ final class Lexicon {
         }
         for (String word : GRAMMAR_WORDS.split("\\s", -1)) kinds.put(word, Kind.GRAMMAR);
         for (String word : NUMBERS_AND_MONTHS.split("\\s", -1)) kinds.remove(word);
+        for (String word : TELLING_WORDS.split("\\s", -1)) kinds.remove(word);
         return kinds;
     }
 }

@@ -1,12 +1,15 @@
 package dev.sieve.policy.internal.find;
 
+import dev.sieve.policy.internal.find.Finder.Sink;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Text;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Finds passwords that no name announces: in the options of common commands, and hashed as by crypt(3). */
-final class Logins implements Finder {
+final class Logins {
     private static final String RULE = Detector.PASSWORD.rule();
     /** The commands to which each option gives a password. To most others, -p is a port. */
     private static final Map<Character, List<String>> COMMANDS = Map.of(
@@ -18,30 +21,52 @@ final class Logins implements Finder {
     private static final int MAX_SCHEME_BYTES = 16;
     private static final int MIN_HASH_BYTES = 20;
 
-    @Override
-    public void find(Text text, Sink sink) {
+    private static final int MAX_COMMAND_BYTES = 16;
+
+    private final Text text;
+    private final Sink sink;
+    /** The options that give a password to a command that the current line has named so far. */
+    private final Set<Character> passwordOptions = new HashSet<>();
+
+    private int readTo;
+
+    private Logins(Text text, Sink sink) {
+        this.text = text;
+        this.sink = sink;
+        readTo = text.from;
+    }
+
+    static void find(Text text, Sink sink) {
+        Logins logins = new Logins(text, sink);
         for (int at = text.find(text.from, '-'); at < text.to; at = text.find(at + 1, '-')) {
             if (text.is(at - 1, Ascii.SPACE | Ascii.QUOTE) && text.is(at + 1, Ascii.LETTER | Ascii.DASH))
-                option(text.part(at - MAX_BYTES, at + MAX_BYTES), at, sink);
+                at = Math.max(at, logins.option(at) - MAX_BYTES);
         }
         for (int at = text.find(text.from, '$'); at < text.to; at = text.find(at + 1, '$')) {
             int scheme = text.skip(at + 1, Ascii.ALNUM | Ascii.DASH, MAX_SCHEME_BYTES);
             if (scheme == at + 1 || text.at(scheme) != '$') continue;
-            int end = wordEnd(text.part(at, at + MAX_BYTES), at);
-            if (end - at >= MIN_HASH_BYTES) sink.found(RULE, at, end);
+            int end = wordEnd(text, at);
+            if (end - at < MIN_HASH_BYTES) continue;
+            sink.found(RULE, at, end);
+            at = Math.max(at, end - MAX_BYTES);
         }
     }
 
-    private static void option(Text text, int at, Sink sink) {
-        boolean password = followsCommand(text, at);
-        int start = password ? at + "-p".length() : afterUserOption(text, at);
-        if (start == at) return;
+    /** Marks an option's value if it holds a password, and returns where that ends. */
+    private int option(int at) {
+        Text near = text.part(at, at + MAX_BYTES);
+        boolean password = followsCommand(at);
+        int start = password ? at + "-p".length() : afterUserOption(near, at);
+        if (start == at) return at;
         // In a list of arguments, the value may be the next string.
         if (text.is(at - 1, Ascii.QUOTE) && text.at(start) == text.at(at - 1) && text.at(start + 1) == ',') start += 2;
         start = text.skip(start, Ascii.BLANK);
+        if (text.at(start) == '\\' && text.is(start + 1, Ascii.NEWLINE)) start = text.skip(start + 1, Ascii.SPACE);
+        Text word = text.part(start, wordEnd(text.part(start, start + MAX_BYTES), start));
+        if (!password && word.find(start, ':') == word.to && word.find(start, '%') == word.to) return at;
         int end = wordEnd(text, start);
-        if (end > start && (password || text.find(start, ':') < end || text.find(start, '%') < end))
-            sink.found(RULE, start, end);
+        if (end > start) sink.found(RULE, start, end);
+        return end;
     }
 
     /** Returns the index after {@code -u}, {@code -sSu}, {@code --user} or {@code --proxy-user}, or else its start. */
@@ -52,13 +77,20 @@ final class Logins implements Finder {
         return text.at(end - 1) == 'u' ? end : at;
     }
 
-    private static boolean followsCommand(Text text, int option) {
-        List<String> commands = COMMANDS.get((char) Ascii.lower(text.at(option + 1)));
-        if (commands == null) return false;
-        int start = text.lineStart(option);
-        while (text.has(start - 2, "\\\n") || text.has(start - 3, "\\\r\n")) start = text.lineStart(start - 2);
+    private boolean followsCommand(int option) {
+        char letter = (char) Ascii.lower(text.at(option + 1));
+        if (!COMMANDS.containsKey(letter)) return false;
+        Text unread = text.part(readTo - MAX_COMMAND_BYTES, option);
+        int start = unread.lineStart(option);
+        while (unread.has(start - 2, "\\\n") || unread.has(start - 3, "\\\r\n"))
+            start = unread.lineStart(start - (unread.at(start - 2) == '\r' ? 3 : 2));
+        if (start > readTo) passwordOptions.clear();
+        readTo = option;
         String line = text.string(start, option);
-        return commands.stream().anyMatch(line::contains);
+        COMMANDS.forEach((each, commands) -> {
+            if (commands.stream().anyMatch(line::contains)) passwordOptions.add(each);
+        });
+        return passwordOptions.contains(letter);
     }
 
     /** Ends a word as a shell does: at a space that is neither quoted nor escaped. */

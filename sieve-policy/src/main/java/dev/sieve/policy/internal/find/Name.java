@@ -11,7 +11,7 @@ record Name(int start, int end, int closed, Stem stem) {
     static final int MAX_NAME_BYTES = 64;
     /** How far from the name its value may start, among other keys or columns. */
     static final int MAX_ENTRY_BYTES = 256;
-    /** How far a value is followed over further lines. */
+    /** How far a tag that may be no markup is followed, and how much of a hidden value's end is searched for names. */
     static final int MAX_BLOCK_BYTES = Limits.REACH_BYTES / 2;
     /** In place of where a value starts, if the name has none. */
     static final int NONE = -1;

@@ -2,6 +2,7 @@ package dev.sieve.policy.internal.find;
 
 import static dev.sieve.policy.internal.find.Name.MAX_ENTRY_BYTES;
 import static dev.sieve.policy.internal.find.Name.MAX_NAME_BYTES;
+import static dev.sieve.policy.internal.find.Name.NAME;
 import static dev.sieve.policy.internal.find.Name.NONE;
 
 import dev.sieve.policy.internal.find.SecretNames.Strength;
@@ -38,6 +39,25 @@ final class Phrases {
         if (text.is(next, Ascii.DIGIT) && text.at(next + 1) == ' ' && isSetting(text, name, next + 2)) return next;
         if (name.stem().word().equals("identified by") && text.is(name.end() - 1, Ascii.UPPER)) return next;
         return name.isAtLeast(Strength.STRONG) || text.has(next, "for ") ? afterPrompt(text, next) : NONE;
+    }
+
+    /** Says whether a value may follow a name in a syntax that is not known. The surer the name, the less it takes. */
+    static boolean mayPrecedeValue(Text text, Name name, int next) {
+        String stem = name.stem().word();
+        boolean wholeWord = name.end() - name.start() == stem.length();
+        // Three letters also turn up inside other words.
+        if (name.isAtLeast(Strength.STRONG) && (stem.length() > 3 || wholeWord))
+            return !text.has(name.start() - 7, "failed password for ")
+                    && !text.has(name.start() - 9, "accepted password for ");
+        boolean spaced = next > name.closed() && !text.is(next, Ascii.NEWLINE);
+        Text word = text.part(next, text.skip(next, NAME | Ascii.MAILBOX, MAX_NAME_BYTES));
+        if (spaced && word.skip(next, Ascii.LETTER | Ascii.HIGH | Ascii.DOT | Ascii.DASH | Ascii.QUOTE) < word.to)
+            return true;
+        boolean capitals = text.skip(name.start(), Ascii.UPPER | Ascii.DASH) >= name.end();
+        boolean compound = text.skip(name.start() + 1, Ascii.LOWER | Ascii.DOT) < name.end();
+        if (spaced && (capitals || isLabel(text, name)) && text.at(next) != '-') return true;
+        if (!name.isAtLeast(Strength.FAIR)) return spaced && compound && isSetting(text, name, next);
+        return name.isQuoted() ? ",}])".indexOf(text.at(next)) < 0 : (spaced && compound) || text.at(next) == '(';
     }
 
     /** Knows {@code INSERT INTO t (name, password) VALUES (...)}, and takes all the values. */

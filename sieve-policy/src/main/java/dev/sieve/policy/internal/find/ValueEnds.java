@@ -1,8 +1,7 @@
 package dev.sieve.policy.internal.find;
 
-import static dev.sieve.policy.internal.find.Name.MAX_BLOCK_BYTES;
-import static dev.sieve.policy.internal.find.Name.MAX_NAME_BYTES;
 import static dev.sieve.policy.internal.find.Name.NAME;
+import static dev.sieve.policy.internal.find.Name.NONE;
 
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Text;
@@ -10,6 +9,9 @@ import dev.sieve.policy.internal.text.Text;
 /** Finds where the value of a {@link Name} ends. */
 final class ValueEnds {
     private static final int TAG = Ascii.ALNUM | Ascii.HIGH | Ascii.DASH | Ascii.DOT | Ascii.COLON;
+
+    private static final int MIN_STAMP_BYTES = 8;
+    private static final int STAMP_SLACK_BYTES = 4;
 
     private ValueEnds() {}
 
@@ -28,7 +30,12 @@ final class ValueEnds {
             joined |= text.at(after) == '+' || text.has(after, "->");
             if (text.at(close) == first && !joined) return close + 1;
         }
-        if (name.isQuoted() && (text.is(start, Ascii.DIGIT) || text.has(start, "null") || text.has(start, "\"\","))) {
+        if (name.isQuoted()
+                && (text.is(start, Ascii.DIGIT)
+                        || text.has(start, "null")
+                        || text.has(start, "true")
+                        || text.has(start, "false")
+                        || text.has(start, "\"\","))) {
             int end = text.skip(start, NAME | Ascii.QUOTE);
             if (text.at(end) == ',' || text.at(end) == '}') return end;
         }
@@ -40,25 +47,60 @@ final class ValueEnds {
         // A password may hold spaces, so only the line's end is sure to be its end.
         int end = text.lineEnd(start);
         int next = text.afterNewline(end);
-        int indent = text.skip(next, Ascii.BLANK, MAX_NAME_BYTES) - next;
+        int lineStart = text.lineStart(name.start());
+        int column = name.start() - lineStart;
+        // A logger may put a stamp before each line of a block, so that indentation starts in the name's column.
+        boolean stamped = column >= MIN_STAMP_BYTES
+                && text.skip(lineStart, Ascii.BLANK | Ascii.DASH | Ascii.QUOTE) < name.start();
         boolean goesOn = end == start
                 || "|>[{\"'`".indexOf(first) >= 0
-                || text.at(end - 1) == '\\'
-                || indent > name.start() - text.lineStart(name.start());
-        return goesOn ? afterBlock(text, start, end) : end;
+                || text.has(start, "\\n")
+                || text.has(start, "\\r")
+                || "\\([{+".indexOf(text.at(end - 1)) >= 0
+                || text.skip(next, Ascii.BLANK) - next > column;
+        return goesOn ? afterBlock(text, end, stamped ? column : NONE) : end;
     }
 
     /** Takes in the next line, and those after it that are indented as far, items of a list, or continued. */
-    private static int afterBlock(Text text, int start, int lineEnd) {
-        Text near = text.part(start, lineEnd + MAX_BLOCK_BYTES);
-        int line = near.skip(lineEnd, Ascii.NEWLINE);
-        int indent = Math.max(1, near.skip(line, Ascii.BLANK) - line);
+    private static int afterBlock(Text text, int lineEnd, int stampBytes) {
+        int line = text.skip(lineEnd, Ascii.NEWLINE);
+        int indent = Math.max(1, text.skip(line, Ascii.BLANK) - line);
         int end;
         do {
-            end = near.lineEnd(line);
-            line = near.skip(end, Ascii.NEWLINE);
-        } while (line < near.to
-                && (near.skip(line, Ascii.BLANK) - line >= indent || near.has(line, "- ") || near.at(end - 1) == '\\'));
+            end = text.lineEnd(line);
+            line = text.skip(end, Ascii.NEWLINE);
+        } while (line < text.to
+                && (text.skip(line, Ascii.BLANK) - line >= indent
+                        || text.has(line, "- ")
+                        || text.at(end - 1) == '\\'
+                        || (stampBytes != NONE
+                                && isIndentedAt(text.part(line, text.lineEnd(line)), line + stampBytes))));
+        return end;
+    }
+
+    /** Stamps vary a little in width. */
+    private static boolean isIndentedAt(Text line, int column) {
+        Text near = line.part(column - STAMP_SLACK_BYTES, column + STAMP_SLACK_BYTES);
+        return near.find(near.from, "  ") < near.to || near.find(near.from, "- ") < near.to;
+    }
+
+    /** Returns the end of a part of a multipart form, given an index in its headers. */
+    static int ofFormPart(Text text, int header) {
+        int line = text.afterNewline(text.lineEnd(header));
+        while (line < text.to && !text.is(line, Ascii.NEWLINE)) line = text.afterNewline(text.lineEnd(line));
+        // The value's own first line may start with two hyphens.
+        return text.find(text.afterNewline(line), "\n--");
+    }
+
+    /** Returns the end of the lines that belong to the same entry as a label, going by their indentation. */
+    static int ofEntry(Text text, int label, int from) {
+        int column = label - text.part(label - Name.MAX_ENTRY_BYTES, label).lineStart(label);
+        int end = text.lineEnd(from);
+        while (column > 0 && end < text.to) {
+            int line = text.afterNewline(end);
+            if (text.skip(line, Ascii.BLANK | Ascii.QUOTE) - line < column) break;
+            end = text.lineEnd(line);
+        }
         return end;
     }
 
@@ -72,14 +114,20 @@ final class ValueEnds {
         return text.find(start + 3, Character.toString(first).repeat(3));
     }
 
-    /** Returns where the closing tag of the element with this name starts, or else where the name ends. */
-    static int ofElement(Text text, int nameStart, int nameEnd) {
-        Text name = text.part(nameStart, nameEnd);
-        for (int at = text.find(nameEnd, "</"); at < text.to; at = text.find(at + 1, "</")) {
-            int end = text.skip(at + 2, TAG);
-            if (text.part(end - (nameEnd - nameStart), end).isSameAs(name)) return at;
+    /** Returns where the closing tag of the element with this name starts, or {@link Name#NONE}. */
+    static int ofElement(Text text, Name name) {
+        for (int at = text.find(name.end(), "</"); at < text.to; at = text.find(at + 1, "</")) {
+            if (closes(text, at, name)) return at;
         }
-        return nameEnd;
+        return NONE;
+    }
+
+    static boolean closes(Text text, int endTag, Name name) {
+        int end = text.skip(Math.min(text.to, endTag + 2), TAG, Name.MAX_ENTRY_BYTES);
+        int start = end - (name.end() - name.start());
+        return endTag < text.to
+                && (start == endTag + 2 || text.at(start - 1) == ':')
+                && text.part(start, end).isSameAs(text.part(name.start(), name.end()));
     }
 
     private static int ofString(Text text, int start) {

@@ -2,6 +2,8 @@ package dev.sieve.policy.internal.format;
 
 import dev.sieve.policy.internal.find.ContentRules;
 import dev.sieve.policy.internal.find.Detector;
+import dev.sieve.policy.internal.find.NestedData;
+import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
 import dev.sieve.policy.internal.text.MarkSet;
 import dev.sieve.policy.internal.text.PendingMarks;
@@ -22,6 +24,7 @@ final class CsvStage implements Stage {
 
     private final PendingMarks marks;
     private final Header header;
+    private final @Nullable NestedData nested;
 
     /** For each column the rule that makes it secret, or null. */
     private final @Nullable String[] rules;
@@ -33,16 +36,20 @@ final class CsvStage implements Stage {
     private boolean afterBlank;
     private boolean afterShortRow;
 
-    CsvStage(Piece first, Selection selection, ContentRules content, PendingMarks marks) throws Doubt {
+    CsvStage(Piece first, Selection selection, ContentRules content, @Nullable NestedData nested, PendingMarks marks)
+            throws Doubt {
+        this.nested = nested;
         this.marks = marks;
         header = Header.find(first.text, selection.names());
+        if (first.text.has(first.text.skip(first.text.afterMark(), Ascii.SPACE), "-[ record "))
+            throw new Doubt(LaterHeaders.SIDEWAYS);
         List<String> names = header.columns().stream().map(Header::plain).toList();
         rules = new String[names.size()];
         Map<String, String> listed = new HashMap<>();
         for (String name : selection.names()) listed.put(Header.plain(name), name);
         Row row = header.rowsOf(first.text);
         row.read(header.start());
-        laterHeaders = new LaterHeaders(row, names, listed.keySet());
+        laterHeaders = new LaterHeaders(row, names, listed.keySet(), selection.listsPublic());
         for (int column = 0; column < rules.length; column++) {
             String name = listed.get(names.get(column));
 
@@ -84,7 +91,10 @@ final class CsvStage implements Stage {
             } else if (afterShortRow) {
                 // A line end in an unquoted field cuts a row in two, and the second half may happen to fit.
                 marks.mark(MarkSet.DOUBT, piece.offsetOf(at), piece.offsetOf(row.end()));
-            } else if (fits) markColumns(piece, row);
+            } else if (fits) {
+                markColumns(piece, row);
+                if (nested != null) markNested(piece, row, nested);
+            }
             afterBlank = blank;
             if (!blank) afterShortRow = row.fields() < rules.length;
         }
@@ -114,6 +124,18 @@ final class CsvStage implements Stage {
             // The delimiter between two secrets would only show their lengths.
             int end = row.end(span.last()) + (span.joined() ? 1 : 0);
             marks.mark(span.rule(), piece.offsetOf(row.start(span.first())), piece.offsetOf(end));
+        }
+    }
+
+    private void markNested(Piece piece, Row row, NestedData nested) {
+        boolean hasSyntax = nested.hasSyntax(piece.text, row.start(0), row.end());
+        for (int column = 0; column < rules.length; column++) {
+            if (rules[column] != null) continue;
+            int from = row.start(column);
+            int to = row.end(column);
+            if (!(hasSyntax ? nested.isIn(piece.text, from, to) : NestedData.isEncoded(piece.text, from, to))) continue;
+            ValueDoubt.NESTED.warn(marks, piece, from);
+            marks.mark(MarkSet.DOUBT, piece.offsetOf(from), piece.offsetOf(to));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sieve.policy.internal.format;
 
+import dev.sieve.policy.internal.find.NestedData;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
 import dev.sieve.policy.internal.text.Limits;
@@ -8,6 +9,7 @@ import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Marks the values of JSON and JSON Lines by their paths. A lost bracket changes the path of all that follows, and
@@ -31,6 +33,7 @@ final class JsonStage implements Stage {
     private final Paths paths;
     private final boolean listsPublic;
     private final boolean limitsValues;
+    private final @Nullable NestedData nested;
     private final Paths.State root;
     private final Paths.State[] containers = new Paths.State[Limits.DEPTH];
     private final boolean[] isObject = new boolean[Limits.DEPTH];
@@ -50,14 +53,16 @@ final class JsonStage implements Stage {
     private long secretFrom;
     private long lastSecretEnd = Integer.MIN_VALUE;
 
-    JsonStage(Piece first, Selection selection, boolean limitsValues, PendingMarks marks) throws Doubt {
+    JsonStage(Piece first, Selection selection, boolean limitsValues, @Nullable NestedData nested, PendingMarks marks)
+            throws Doubt {
         this.marks = marks;
         this.limitsValues = limitsValues;
+        this.nested = nested;
         paths = new Paths(selection, false);
         listsPublic = selection.listsPublic();
         root = paths.root();
         state = root;
-        awaitsSecret = paths.noSecretFound();
+        awaitsSecret = paths.awaitsSecret();
         position = first.offsetOf(first.text.afterMark());
     }
 
@@ -82,7 +87,7 @@ final class JsonStage implements Stage {
         }
         if (!piece.isLast()) return;
         if (depth > 0 || expect != Expect.VALUE) throw malformed(piece, at, "it ends too soon");
-        paths.finish(marks);
+        paths.finish();
     }
 
     @Override
@@ -157,17 +162,22 @@ final class JsonStage implements Stage {
         int end = JsonTokens.stringEnd(piece.text, at, limit);
         if (end == JsonTokens.MALFORMED) throw malformed(piece, at, "a string is not closed, or has a bad escape");
         if (limitsValues && secretDepth < 0 && piece.offsetOf(end) - stringStart > Limits.VALUE_BYTES) {
-            marks.warn(
-                    "long",
-                    () -> piece.lineOf(at) + ": a value is longer than " + Limits.inWords(Limits.VALUE_BYTES)
-                            + "; such values go over TLS");
-            secretDepth = depth;
-            secretRule = MarkSet.DOUBT;
-            secretFrom = stringStart;
+            hideString(piece, at, ValueDoubt.LONG);
+        } else if (nested != null && secretDepth < 0 && end > at) {
+            // A string that goes on from the last piece is searched with its end there.
+            int from = (int) Math.max(at - Limits.REACH_BYTES, at + stringStart + 1 - piece.offsetOf(at));
+            if (state.holdsSecret || nested.isIn(piece.text, from, end)) hideString(piece, at, ValueDoubt.NESTED);
         }
         if (end < limit) return complete(piece, end + 1);
         expect = Expect.REST_OF_STRING;
         return end;
+    }
+
+    private void hideString(Piece piece, int at, ValueDoubt doubt) {
+        doubt.warn(marks, piece, at);
+        secretDepth = depth;
+        secretRule = MarkSet.DOUBT;
+        secretFrom = stringStart;
     }
 
     private int close(Piece piece, int at) throws Doubt {
@@ -182,7 +192,7 @@ final class JsonStage implements Stage {
         expect = depth > 0 ? Expect.COMMA_OR_CLOSE : Expect.VALUE;
         if (depth == 0) {
             state = root;
-            awaitsSecret = awaitsSecret && paths.noSecretFound();
+            awaitsSecret = awaitsSecret && paths.awaitsSecret();
             int last = piece.text.at(end - 1);
             // A bare value may be the key of an object that was closed too soon.
             if (!awaitsSecret && (last == '}' || last == ']')) undecidedFrom = topStart;

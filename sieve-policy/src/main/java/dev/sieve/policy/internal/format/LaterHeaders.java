@@ -8,9 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches a table's rows for a sign that its columns are no longer where the header put them. */
 final class LaterHeaders {
+    static final String SIDEWAYS = "the table's names seem to run down its side";
+
     private final List<String> names;
     private final Set<String> known;
     private final Set<String> listed;
+    private final boolean listsPublic;
 
     /** The outlines of the names, which let most rows be dismissed without being decoded. */
     private final BitSet outlines = new BitSet();
@@ -22,7 +25,8 @@ final class LaterHeaders {
     private boolean hadDigit;
 
     /** The header's {@code names}, and those that the policy has {@code listed}, are spelt by {@link Header#plain}. */
-    LaterHeaders(Row header, List<String> names, Set<String> listed) {
+    LaterHeaders(Row header, List<String> names, Set<String> listed, boolean listsPublic) {
+        this.listsPublic = listsPublic;
         this.names = names;
         this.listed = listed;
         known = new HashSet<>(names);
@@ -50,6 +54,7 @@ final class LaterHeaders {
         long found = fields.stream().distinct().filter(known::contains).count();
         if (found >= namesInHeader(row) || (isNearTop() && movesListed(fields)))
             return "another header puts the columns in other places";
+        if (!listsPublic && isNearTop() && fields.size() > 1 && listed.contains(fields.get(0))) return SIDEWAYS;
         return heading ? "another table seems to start after an empty row" : null;
     }
 

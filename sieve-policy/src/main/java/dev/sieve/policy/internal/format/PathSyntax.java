@@ -34,6 +34,16 @@ public final class PathSyntax {
         steps(path, xml, listsPublic);
     }
 
+    /** Returns the last name that a secret path spells out, or nothing if it has none. */
+    static String lastName(String path, boolean xml) {
+        String last = "";
+        for (Step step : steps(path, xml, false)) {
+            String name = step.name();
+            if (name != null) last = step.attribute() ? name.substring(1) : name;
+        }
+        return last;
+    }
+
     static List<Step> steps(String path, boolean xml, boolean listsPublic) {
         return xml ? xml(path.strip()) : json(path.strip(), listsPublic);
     }

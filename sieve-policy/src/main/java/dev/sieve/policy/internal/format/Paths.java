@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sieve.policy.internal.format.PathSyntax.Step;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
-import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Text;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -60,16 +59,13 @@ final class Paths {
         return state(starts);
     }
 
-    /** Says whether the document has so far shown none of the secrets that were named. They may have been renamed. */
-    boolean noSecretFound() {
-        return !selection.listsPublic() && !selection.names().isEmpty() && unmatched.containsAll(selection.names());
+    /** Says whether a secret path has matched nothing so far. What it names may have moved or been renamed. */
+    boolean awaitsSecret() {
+        return !selection.listsPublic() && !unmatched.isEmpty();
     }
 
-    void finish(PendingMarks marks) throws Doubt {
-        if (selection.listsPublic() || unmatched.isEmpty()) return;
-        String problem = "nothing in it is at " + String.join(" or ", unmatched);
-        if (noSecretFound()) throw new Doubt(problem);
-        marks.warn("unmatched", () -> problem + "; if something should be, mend the policy");
+    void finish() throws Doubt {
+        if (awaitsSecret()) throw new Doubt("nothing in it is at " + String.join(" or ", unmatched));
     }
 
     /** A secret is the same secret as {@code full_name} and as {@code fullName}. What is public must be exact. */
@@ -97,6 +93,9 @@ final class Paths {
         /** Whether a path spells out the last name or ends at it, so that it is no surprise. */
         final boolean named;
 
+        /** Whether a secret path spells out the last name and goes on below it. */
+        final boolean holdsSecret;
+
         private final BitSet places;
         private final byte[][] names;
         /** One for each name, then for any other element or key, any other attribute, and the inside of an array. */
@@ -105,6 +104,9 @@ final class Paths {
         private State(BitSet places) {
             this.places = places;
             named = places.get(steps.size());
+            holdsSecret = !selection.listsPublic()
+                    && places.stream()
+                            .anyMatch(place -> place > 0 && place < steps.size() && continuesAfterName(place));
             dead = places.isEmpty();
             List<String> ending = places.stream()
                     .mapToObj(pathEndingAt::get)
@@ -123,6 +125,12 @@ final class Paths {
                     .map(name -> name.getBytes(UTF_8))
                     .toArray(byte[][]::new);
             next = new State[names.length + 3];
+        }
+
+        private boolean continuesAfterName(int place) {
+            Step last = steps.get(place - 1);
+            Step following = steps.get(place);
+            return last != null && last.name() != null && following != null && (named || !following.anyDepth());
         }
 
         /** Steps to the key or element whose name, free of escapes, lies between two indexes. */

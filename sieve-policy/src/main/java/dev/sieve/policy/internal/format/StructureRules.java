@@ -2,6 +2,7 @@ package dev.sieve.policy.internal.format;
 
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.policy.internal.find.ContentRules;
+import dev.sieve.policy.internal.find.NestedData;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
 import dev.sieve.policy.internal.text.Limits;
@@ -10,6 +11,7 @@ import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,24 +33,54 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
         return selections.isEmpty();
     }
 
-    /** Picks the stage for a document by its name and its first piece. */
-    public Stage stageFor(String name, Piece first, ContentRules content, PendingMarks marks) throws Doubt {
+    /** Picks the stages for a document by its name and its first piece. */
+    public List<Stage> stagesFor(String name, Piece first, ContentRules content, PendingMarks marks) throws Doubt {
         boolean hasContentRules = !content.isEmpty();
         Format format = formatOf(name, first);
+        Stage records = new SplitRecords(marks, !content.wideKeywords().isEmpty());
         if (format == Format.PLAIN) {
             if (!hasContentRules || othersSecret) throw new Doubt("no rule understands it, since it is not " + kinds());
             if (!isEmpty())
                 marks.warn("plain", () -> "it is not " + kinds() + ", so only the rules about content apply");
             Selection passwords = passwordColumns(name, first.text, content);
-            return passwords == null ? longLines(marks) : new CsvStage(first, passwords, content, marks);
+            Stage lines = passwords == null ? longLines(marks) : new CsvStage(first, passwords, content, null, marks);
+            NestedData data = nestedData(true);
+            return data == null ? List.of(lines, records) : List.of(withoutData(data), lines, records);
         }
         Selection selection = isEmpty() ? NOTHING : selectionFor(format, name);
         if (selection == null)
             throw new Doubt("no rule understands it, since the policy has no " + format.word() + " rule for it");
+        if (selection.listsPublic() && selection.names().isEmpty())
+            throw new Doubt("the policy lists nothing in it as public");
+        // Under a list of what is public, a key that nobody has seen is secret.
+        NestedData nested = nestedData(selection.listsPublic());
         return switch (format) {
-            case JSON -> new JsonStage(first, selection, hasContentRules, marks);
-            case XML -> new XmlStage(first, selection, hasContentRules, marks);
-            default -> new CsvStage(first, selection, content, marks);
+            case JSON -> List.of(new JsonStage(first, selection, hasContentRules, nested, marks), records);
+            case XML -> List.of(new XmlStage(first, selection, hasContentRules, nested, marks));
+            default -> List.of(new CsvStage(first, selection, content, nested, marks));
+        };
+    }
+
+    /** Returns what notices data where these rules do not reach, or null if there are no rules. */
+    public @Nullable NestedData nestedData(boolean anyData) {
+        if (isEmpty()) return null;
+        List<String> names = new ArrayList<>();
+        selections.forEach((format, each) -> each.stream()
+                .filter(selection -> !selection.listsPublic())
+                .flatMap(selection -> selection.names().stream())
+                .forEach(name ->
+                        names.add(format == Format.CSV ? name : PathSyntax.lastName(name, format == Format.XML))));
+        return new NestedData(names, anyData);
+    }
+
+    /** Data in plain text may go on for any number of lines, so all that follows it is in doubt. */
+    private static Stage withoutData(NestedData nested) {
+        return piece -> {
+            if (nested.isIn(piece.text, piece.from, piece.withinReach().to)) {
+                throw new Doubt(
+                        piece.offsetOf(piece.from),
+                        "its text holds JSON, XML or a secret's name, and paths and columns do not reach into plain text");
+            }
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.sieve.policy.internal.format;
 
+import dev.sieve.policy.internal.find.NestedData;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
 import dev.sieve.policy.internal.text.Limits;
@@ -34,6 +35,7 @@ final class XmlStage implements Stage {
     private final boolean listsPublic;
     private final boolean marksAsides;
     private final boolean limitsValues;
+    private final @Nullable NestedData nested;
     private final Deque<Element> open = new ArrayDeque<>();
 
     private Element current;
@@ -42,13 +44,19 @@ final class XmlStage implements Stage {
     /** What ends the comment, CDATA section or instruction that is being read, or nothing. */
     private String awaited = "";
 
+    /** Where the attribute's value or the element's text starts, which CDATA sections and comments do not part. */
+    private long textStart;
+
+    private boolean textIsNested;
     private boolean hadRoot;
     /** Whether the text in hand is only white space between tags. */
     private boolean inLayout;
 
-    XmlStage(Piece first, Selection selection, boolean limitsValues, PendingMarks marks) throws Doubt {
+    XmlStage(Piece first, Selection selection, boolean limitsValues, @Nullable NestedData nested, PendingMarks marks)
+            throws Doubt {
         this.marks = marks;
         this.limitsValues = limitsValues;
+        this.nested = nested;
         paths = new Paths(selection, true);
         listsPublic = selection.listsPublic();
         marksAsides = !selection.names().isEmpty();
@@ -70,7 +78,7 @@ final class XmlStage implements Stage {
         position = piece.offsetOf(at);
         if (!piece.isLast()) return;
         if (!hadRoot || !open.isEmpty() || !awaited.isEmpty()) throw malformed(piece, at, "it ends too soon");
-        paths.finish(marks);
+        paths.finish();
     }
 
     @Override
@@ -110,21 +118,36 @@ final class XmlStage implements Stage {
 
     private void value(Piece piece, @Nullable String rule, int from, int to) {
         if (rule != null) mark(piece, rule, from, to);
-        else if (limitsValues && piece.offsetOf(to) - valueStart > Limits.VALUE_BYTES) {
-            marks.warn(
-                    "long",
-                    () -> piece.lineOf(from) + ": a value is longer than " + Limits.inWords(Limits.VALUE_BYTES)
-                            + "; such values go over TLS");
+        else if (textIsNested || isNested(piece, from, to)) {
+            ValueDoubt.NESTED.warn(marks, piece, from);
+            marks.mark(MarkSet.DOUBT, textStart, piece.offsetOf(to));
+            textStart = piece.offsetOf(to);
+            textIsNested = true;
+        } else if (limitsValues && piece.offsetOf(to) - valueStart > Limits.VALUE_BYTES) {
+            ValueDoubt.LONG.warn(marks, piece, from);
             marks.mark(
                     MarkSet.DOUBT, Math.max(valueStart, piece.offsetOf(from) - Limits.VALUE_BYTES), piece.offsetOf(to));
         }
     }
 
+    /** A value that goes on from the last piece is searched with its end there. */
+    private boolean isNested(Piece piece, int from, int to) {
+        int start = (int) Math.max(from - Limits.REACH_BYTES, from + valueStart - piece.offsetOf(from));
+        return nested != null && nested.isIn(piece.text, piece.text.skip(start, Ascii.SPACE, to - start), to);
+    }
+
+    /** Returns the index, at which a new text starts. */
+    private int startText(Piece piece, int at) {
+        textStart = piece.offsetOf(at);
+        textIsNested = false;
+        return at;
+    }
+
     private int markup(Piece piece, int at) throws Doubt {
         Text text = piece.text.part(at, at + Limits.LINE_BYTES);
         int kind = text.at(at + 1);
-        if (kind == '/') return endTag(piece, text, at);
-        if (kind != '!' && kind != '?') return startTag(piece, text, at);
+        if (kind == '/') return startText(piece, endTag(piece, text, at));
+        if (kind != '!' && kind != '?') return startText(piece, startTag(piece, text, at));
         if (!hadRoot && text.has(at, "<?xml ")) {
             int end = text.part(at, at + MAX_NAME_BYTES).find(at, "?>");
             if (text.has(end, "?>")) return end + 2;
@@ -184,7 +207,7 @@ final class XmlStage implements Stage {
                     piece, name, "an attribute has no value in quotes within " + Limits.inWords(Limits.LINE_BYTES));
         checkEntities(piece, quote, end);
         String rule = element.state().child(text.string(localStart(text, name, nameEnd), nameEnd), true).rule;
-        valueStart = piece.offsetOf(quote + 1);
+        valueStart = piece.offsetOf(startText(piece, quote + 1));
         value(piece, element.rule() != null ? element.rule() : rule, quote + 1, end);
         return end + 1;
     }

@@ -15,6 +15,8 @@ public final class Limits {
     public static final int HOLD_BACK_BYTES = 4 * MIB;
 
     public static final int DEPTH = 256;
+    /** How often text may have been escaped, as in JSON that is quoted in JSON that is quoted in a URL. */
+    public static final int ESCAPE_LEVELS = 4;
 
     public static final int DOCUMENT_BYTES = 32 * MIB;
 

@@ -1,5 +1,6 @@
 package dev.sieve.policy.internal.text;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -19,6 +20,7 @@ public final class Piece {
 
     private final long offset;
     private final Map<String, Bits> findings = new LinkedHashMap<>();
+    private final Map<String, Integer> overruns = new HashMap<>();
     private long firstLine = 1;
 
     Piece(Text text, int from, int to, long offset, boolean startsInLine, boolean seesEnd) {
@@ -53,6 +55,7 @@ public final class Piece {
     /** Notes what a rule found, as far as it lies in the body. The next piece sees the rest. */
     public void found(String rule, int start, int end) {
         if (start >= to || end <= Math.max(from, start)) return;
+        if (end > to) overruns.merge(rule, end, Math::max);
         Bits found = findings.get(rule);
         if (found == null) {
             found = new Bits(to - from);
@@ -64,6 +67,11 @@ public final class Piece {
     /** Returns the bytes that each rule found, counted from the body's start. */
     public Map<String, Bits> findings() {
         return findings;
+    }
+
+    /** Returns where the last find of a rule ends if that is beyond the body, and otherwise the body's end. */
+    public int overrunOf(String rule) {
+        return overruns.getOrDefault(rule, to);
     }
 
     public void startsOnLine(long line) {

@@ -31,6 +31,12 @@ public final class Swar {
         return (minus(word, one) | minus(word, two) | minus(word, three) | minus(word, four) | word) & HIGH_BITS;
     }
 
+    /** Flags each of $ % & ' : < =, the backslash, the opening brace, the tab and the line ends. */
+    public static long syntax(long word) {
+        long signs = minus(word | (ONES * 3), '\'') | minus(word | ONES, '=') | minus(word, ':') | minus(word, '\\');
+        return (signs | minus(word, '{') | (word - ONES * ('\r' + 1))) & ~word & HIGH_BITS;
+    }
+
     public static long highOrBelow(long word, int ascii) {
         return ((word - ONES * ascii) | word) & HIGH_BITS;
     }
