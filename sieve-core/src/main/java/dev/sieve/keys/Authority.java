@@ -154,7 +154,7 @@ public final class Authority {
                     named.stream().filter(c -> !earlier.revokes(c)).toList();
             if (live.isEmpty()) return;
             byte[] list = signer.revoke(earlier.lists(), live, Instant.now());
-            AtomicFile.replaceSecret(
+            AtomicFile.replacePublic(
                     dir.resolve(REVOCATION_LIST), Pem.of(Pem.CRL, list).text().getBytes(US_ASCII));
         });
     }

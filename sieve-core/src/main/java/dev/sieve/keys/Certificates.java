@@ -1,5 +1,6 @@
 package dev.sieve.keys;
 
+import java.security.GeneralSecurityException;
 import java.io.ByteArrayInputStream;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
@@ -33,11 +34,25 @@ final class Certificates {
         return certificate.getBasicConstraints() >= 0;
     }
 
+    static boolean signed(X509Certificate issuer, X509Certificate certificate) {
+        if (!issuer.getSubjectX500Principal().equals(certificate.getIssuerX500Principal())) return false;
+        try {
+            certificate.verify(issuer.getPublicKey());
+            return true;
+        } catch (GeneralSecurityException e) {
+            return false;
+        }
+    }
+
+    static boolean includesRole(List<String> usages, boolean server) {
+        return usages.contains(server ? SERVER_AUTH : CLIENT_AUTH) || usages.contains(ANY_USAGE);
+    }
+
     /** A certificate that lists no usages may play either role. */
     static boolean mayActAs(X509Certificate certificate, boolean server) {
         try {
             List<String> usages = certificate.getExtendedKeyUsage();
-            return usages == null || usages.contains(server ? SERVER_AUTH : CLIENT_AUTH) || usages.contains(ANY_USAGE);
+            return usages == null || includesRole(usages, server);
         } catch (CertificateParsingException e) {
             return false;
         }

@@ -1,5 +1,6 @@
 package dev.sieve.keys;
 
+import java.util.stream.Stream;
 import static dev.sieve.keys.KeyFiles.usage;
 
 import dev.sieve.SieveException;
@@ -22,13 +23,15 @@ public final class Credentials {
     private final Path source;
     private final PrivateKey key;
     private final List<X509Certificate> chain;
-    private final List<X509Certificate> trusted;
+    private final Trust ofServers;
+    private final Trust ofClients;
 
-    Credentials(Path source, PrivateKey key, List<X509Certificate> chain, List<X509Certificate> trusted) {
+    Credentials(Path source, PrivateKey key, List<X509Certificate> chain, Trust ofServers, Trust ofClients) {
         this.source = source;
         this.key = key;
         this.chain = List.copyOf(chain);
-        this.trusted = List.copyOf(trusted);
+        this.ofServers = ofServers;
+        this.ofClients = ofClients;
     }
 
     /** Reads a PKCS#12 keystore that has no password. */
@@ -37,8 +40,9 @@ public final class Credentials {
     }
 
     /**
-     * Reads a PKCS#12 keystore that holds one key. It trusts the keystore's trusted entries, and the last certificate
-     * of the key's chain if that is an authority's.
+     * Reads a PKCS#12 keystore that holds one key. It trusts the keystore's trusted entries. If there are none, it
+     * trusts the authority at the end of the key's chain; for clients, only if that is a root and the keystore holds
+     * nothing but the chain.
      *
      * @param password empty if there is none; it is not kept
      */
@@ -50,17 +54,17 @@ public final class Credentials {
      * Reads PEM files, of which {@code cert} and {@code key} may be the same one.
      *
      * @param cert the certificate and any intermediates
-     * @param ca every authority to trust
+     * @param ca every authority to trust, for the uses that OpenSSL's trust settings in it allow
      * @param password the key's, or empty if there is none; it is not kept
      */
     public static Credentials fromPem(Path cert, Path key, Path ca, char[] password) throws SieveException {
         return PemCredentials.read(cert, key, ca, password);
     }
 
-    /** Reads the certificates in a PEM file, of which there is at least one, for a party that only trusts. */
+    /** Reads the authorities in a PEM file that may vouch for servers, of which there is at least one. */
     @Internal
     public static List<X509Certificate> authoritiesIn(Path ca) throws SieveException {
-        return PemCredentials.certificates(ca);
+        return checked(PemCredentials.trust(ca, true), ca, "servers").authorities();
     }
 
     /** Returns the common name, else the first DNS name, else the whole subject. Escape it before printing. */
@@ -84,7 +88,25 @@ public final class Credentials {
 
     /** Returns the authorities whose certificates a peer may show; never empty. */
     public List<X509Certificate> trusted() {
-        return trusted;
+        return Stream.concat(ofServers.authorities().stream(), ofClients.authorities().stream()).distinct().toList();
+    }
+
+    /** Returns whose word this party takes for a server. */
+    @Internal
+    public Trust trustForServers() throws SieveException {
+        return checked(ofServers, source, "servers");
+    }
+
+    /** Returns whose word this party takes for a client. */
+    @Internal
+    public Trust trustForClients() throws SieveException {
+        return checked(ofClients, source, "clients");
+    }
+
+    private static Trust checked(Trust trust, Path file, String peers) throws SieveException {
+        if (!trust.authorities().isEmpty()) return trust;
+        throw usage(file + " comes with no CA that is marked as trusted for " + peers
+                + "; add their CA to the PEM file of CAs, or to the keystore with 'keytool -importcert'");
     }
 
     /** Returns the name by which peers know this party, as in logs. Escape it before printing. */

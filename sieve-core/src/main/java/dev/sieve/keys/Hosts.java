@@ -1,5 +1,6 @@
 package dev.sieve.keys;
 
+import java.util.regex.Matcher;
 import static dev.sieve.keys.KeyFiles.usage;
 
 import dev.sieve.SieveException;
@@ -24,6 +25,9 @@ final class Hosts {
     private static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1", "::1");
 
     private static final Pattern NUMERIC_END = Pattern.compile("(.*\\.)?[0-9]*");
+
+    /** Leaves out the signs of ports, addresses and URLs, which get advice of their own. */
+    private static final Pattern FORBIDDEN_SIGN = Pattern.compile("[\\p{Punct} &&[^-.*:/%\\[\\]]]");
 
     private Hosts() {}
 
@@ -52,6 +56,12 @@ final class Hosts {
         try {
             return new GeneralName(GeneralName.dNSName, dnsName(host));
         } catch (IllegalArgumentException e) {
+            Matcher sign = FORBIDDEN_SIGN.matcher(host);
+            if (sign.find()) {
+                String name = sign.group().equals("_") ? "an underscore" : "'" + sign.group() + "'";
+                throw usage("'" + host + "' is not a host name that TLS allows, because it holds " + name
+                        + "; give the host's IP address, or a name of letters, digits, hyphens and dots", e);
+            }
             throw usage(
                     "'" + host + "' is not a host name or an IP address; give one such as files.example.org or"
                             + " 192.0.2.7, without a port",

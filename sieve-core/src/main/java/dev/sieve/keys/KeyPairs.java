@@ -1,5 +1,7 @@
 package dev.sieve.keys;
 
+import java.security.interfaces.ECKey;
+import java.util.List;
 import static dev.sieve.keys.KeyFiles.usage;
 
 import dev.sieve.SieveException;
@@ -16,12 +18,26 @@ final class KeyPairs {
     /** The end of an encoded EC public key is the end of its point, and this much of it is never equal by chance. */
     private static final int POINT_TAIL_BYTES = 32;
 
+    /** P-256, P-384 and P-521, the curves of TLS 1.3 (RFC 8446, section 4.2.3). */
+    private static final List<String> TLS_CURVES = List.of("(1.2.840.10045.3.1.7)", "(1.3.132.0.34)", "(1.3.132.0.35)");
+
+    /** The JDK refuses a certificate with a shorter key. */
+    private static final int MIN_RSA_BITS = 1024;
+
     private KeyPairs() {}
 
     static void checkSupported(PrivateKey key, Path file) throws SieveException {
         String algorithm = key.getAlgorithm();
-        if (algorithm.equals("EC") || algorithm.equals("RSA")) return;
         String kind = algorithm.equals("EdDSA") ? "Ed25519 or Ed448" : algorithm;
+        if (key instanceof ECKey ec) {
+            // The JDK describes a curve by its names and its identifier.
+            kind = ec.getParams().toString();
+            if (TLS_CURVES.stream().anyMatch(kind::contains)) return;
+        } else if (algorithm.equals("RSA")) {
+            int bits = ((RSAKey) key).getModulus().bitLength();
+            if (bits >= MIN_RSA_BITS) return;
+            kind = "RSA of only " + bits + " bits";
+        }
         throw usage("the key in " + file + " is of a kind that the TLS library cannot use (" + kind
                 + "); use an EC P-256 or RSA key");
     }

@@ -28,7 +28,7 @@ final class KeystoreReader {
         try {
             KeyStore store = KeyStore.getInstance("PKCS12");
             store.load(new ByteArrayInputStream(bytes), password);
-            return unpack(store, file, password);
+            return unpack(store, file, bytes, password);
         } catch (SieveException e) {
             throw e;
         } catch (IOException | GeneralSecurityException | RuntimeException e) {
@@ -51,8 +51,8 @@ final class KeystoreReader {
         return "wrong password for " + file + (spaced ? " (the one given starts or ends with white space)" : "");
     }
 
-    private static Credentials unpack(KeyStore store, Path file, char[] password)
-            throws GeneralSecurityException, SieveException {
+    private static Credentials unpack(KeyStore store, Path file, byte[] bytes, char[] password)
+            throws GeneralSecurityException, IOException {
         List<String> keys = new ArrayList<>();
         List<X509Certificate> trusted = new ArrayList<>();
         for (String alias : Collections.list(store.aliases())) {
@@ -68,13 +68,19 @@ final class KeystoreReader {
         if (chain.isEmpty() || !KeyPairs.match(key, chain.get(0).getPublicKey())) {
             throw usage("the key in " + file + " does not match a certificate there; export the keystore again");
         }
+        if (!trusted.isEmpty()) return new Credentials(file, key, chain, Trust.of(trusted), Trust.of(trusted));
+        // OpenSSL before 3.2 cannot mark a certificate as trusted, so its keystores name their CA only in the chain.
         X509Certificate last = chain.get(chain.size() - 1);
-        if (Certificates.isAuthority(last) && !trusted.contains(last)) trusted.add(last);
-        if (trusted.isEmpty()) {
+        if (!Certificates.isAuthority(last)) {
             throw usage(file + " holds no CA certificate to check the peer with; add one with 'keytool -importcert', "
                     + Remedy.OR_LOAD_PEM);
         }
-        return new Credentials(file, key, chain, trusted);
+        // An intermediate is there to be shown, and another CA beside the chain is likelier to be the clients'.
+        boolean meantForClients = Certificates.mayActAs(chain.get(0), true)
+                && Certificates.signed(last, last)
+                && !Certificates.isAuthority(chain.get(0))
+                && !HiddenCertificates.anyBeside(chain, bytes, password);
+        return new Credentials(file, key, chain, Trust.of(List.of(last)), Trust.of(meantForClients ? List.of(last) : List.of()));
     }
 
     private static List<X509Certificate> chain(KeyStore store, String alias) throws KeyStoreException {

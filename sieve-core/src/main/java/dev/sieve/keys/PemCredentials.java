@@ -1,5 +1,8 @@
 package dev.sieve.keys;
 
+import org.bouncycastle.openssl.X509TrustedCertificateBlock;
+import org.bouncycastle.openssl.CertificateTrustBlock;
+import java.util.Set;
 import static dev.sieve.keys.KeyFiles.usage;
 
 import dev.sieve.SieveException;
@@ -37,7 +40,9 @@ final class PemCredentials {
         KeyPairs.checkSupported(key, keyFile);
         for (X509Certificate leaf : certificates) {
             if (KeyPairs.match(key, leaf.getPublicKey())) {
-                return new Credentials(certFile, key, chainFrom(leaf, certificates), certificates(caFile));
+                Credentials credentials = new Credentials(certFile, key, chainFrom(leaf, certificates), trust(caFile, true), trust(caFile, false));
+                if (credentials.trusted().isEmpty()) throw usage(caFile + " rejects each of its CAs for TLS; add one that is trusted");
+                return credentials;
             }
         }
         throw usage("the key in " + keyFile + " does not match the certificate in " + certFile
@@ -58,7 +63,39 @@ final class PemCredentials {
         return chain;
     }
 
-    static List<X509Certificate> certificates(Path file) throws SieveException {
+    /** Honours what {@code openssl x509 -addtrust} and {@code -addreject} have said about each authority. */
+    static Trust trust(Path file, boolean forServers) throws SieveException {
+        List<X509Certificate> authorities = new ArrayList<>(certificates(file));
+        List<X509Certificate> rejected = new ArrayList<>();
+        try {
+            for (Pem block : Pem.parse(KeyFiles.readKeyFile(file))) {
+                if (block.label().equals("TRUSTED CERTIFICATE") && !allows(block, forServers)) {
+                    rejected.addAll(Pem.certificates(List.of(block)));
+                }
+            }
+        } catch (IOException e) {
+            throw damaged(file, e);
+        }
+        for (X509Certificate each : rejected) authorities.removeIf(other -> other.getPublicKey().equals(each.getPublicKey()));
+        return new Trust(List.copyOf(authorities), List.copyOf(rejected));
+    }
+
+    private static boolean allows(Pem block, boolean forServers) throws IOException {
+        try {
+            CertificateTrustBlock settings = new X509TrustedCertificateBlock(block.der()).getTrustBlock();
+            return settings == null
+                    || (!includesRole(settings.getProhibitions(), forServers)
+                            && (settings.getUses().isEmpty() || includesRole(settings.getUses(), forServers)));
+        } catch (RuntimeException e) {
+            throw new IOException("a certificate's trust settings are damaged", e);
+        }
+    }
+
+    private static boolean includesRole(Set<ASN1ObjectIdentifier> usages, boolean server) {
+        return Certificates.includesRole(usages.stream().map(ASN1ObjectIdentifier::getId).toList(), server);
+    }
+
+    private static List<X509Certificate> certificates(Path file) throws SieveException {
         byte[] bytes = KeyFiles.readKeyFile(file);
         List<X509Certificate> certificates;
         try {

@@ -1,5 +1,6 @@
 package dev.sieve.keys;
 
+import dev.sieve.SieveException;
 import dev.sieve.internal.Internal;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
@@ -28,6 +29,7 @@ public final class RevocationList {
 
     private final Path file;
     private final List<X509Certificate> trusted;
+    private final Trust clients;
     private final String stampAttributes;
 
     // Guarded by this.
@@ -35,9 +37,10 @@ public final class RevocationList {
     private Revocations revocations = Revocations.NONE;
     private @Nullable String fault;
 
-    private RevocationList(Path file, List<X509Certificate> trusted) {
+    private RevocationList(Path file, Credentials server) throws SieveException {
         this.file = file;
-        this.trusted = List.copyOf(trusted);
+        trusted = server.trusted();
+        clients = server.trustForClients();
         // The change time also tells of a chmod, and of a rewrite that kept the size and the modification time.
         boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
         this.stampAttributes = (unix ? "unix:ctime," : "") + "isRegularFile,fileKey,size,lastModifiedTime";
@@ -46,11 +49,11 @@ public final class RevocationList {
     /**
      * Starts to follow {@code file}, which revokes nobody until it first exists.
      *
-     * @param trusted each list must be signed by one of these, or by an intermediate that chains to one and whose
-     *     certificate is in the file or in a client's chain
+     * @param server each list must be signed by an authority that it trusts, or by an intermediate that chains to one
+     *     and whose certificate is in the file or in a client's chain
      */
-    public static RevocationList follow(Path file, List<X509Certificate> trusted) {
-        RevocationList list = new RevocationList(file, trusted);
+    public static RevocationList follow(Path file, Credentials server) throws SieveException {
+        RevocationList list = new RevocationList(file, server);
         list.refresh();
         return list;
     }
@@ -68,7 +71,10 @@ public final class RevocationList {
                         + "' is revoked; ask the server's operator for a new one");
             }
         }
-        return Optional.empty();
+        // A client need not show the intermediates that the server knows, and would not show a revoked one.
+        if (revocations.lists().isEmpty() || clients.hasPath(chain, revocations::revokes)) return Optional.empty();
+        return Optional.of("the CA that issued the certificate '" + Printable.of(Credentials.nameOf(chain.get(0)))
+                + "' is revoked or no longer valid; ask the server's operator for a new one");
     }
 
     /** Returns, for the operator, why nobody is admitted, or nothing if the list is in order. */

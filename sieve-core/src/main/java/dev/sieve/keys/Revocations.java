@@ -80,14 +80,7 @@ final class Revocations {
     }
 
     private static boolean delegates(X509Certificate issuer, X509Certificate candidate) {
-        if (!Certificates.isAuthority(candidate) || !may(issuer, KEY_CERT_SIGN)) return false;
-        if (!issuer.getSubjectX500Principal().equals(candidate.getIssuerX500Principal())) return false;
-        try {
-            candidate.verify(issuer.getPublicKey());
-            return true;
-        } catch (GeneralSecurityException e) {
-            return false;
-        }
+        return Certificates.isAuthority(candidate) && may(issuer, KEY_CERT_SIGN) && Certificates.signed(issuer, candidate);
     }
 
     private static boolean signed(X509Certificate signer, X509CRL list) {

@@ -77,6 +77,12 @@ class AuthorityTest {
     }
 
     @Test
+    void theSignThatSpoilsAHostNameIsNamed() {
+        assertUsage(() -> Authority.create(dir, List.of("my_host"), NO_PASSWORD), "an underscore", "IP address");
+        assertUsage(() -> Authority.create(dir, List.of("a.example,b.example"), NO_PASSWORD), "holds ','");
+    }
+
+    @Test
     void hostsAreNormalisedAndIncludeLoopback() throws Exception {
         List<String> hosts =
                 List.of("Files.Example.", "bücher.example", "*.a.example", "192.0.2.7", "[2001:db8::1]", "localhost");

@@ -77,7 +77,7 @@ class CredentialsTest {
         var keys = Signer.newKeys();
         var certificate = Signer.selfSigned(keys, new Signer.Validity(Instant.EPOCH, Instant.now()))
                 .certificate();
-        Credentials withoutPoint = new Credentials(dir, keys.getPrivate(), List.of(certificate), List.of());
+        Credentials withoutPoint = new Credentials(dir, keys.getPrivate(), List.of(certificate), Trust.of(List.of()), Trust.of(List.of()));
         assertThat(repack(keys.getPrivate(), withoutPoint).trusted()).containsExactly(certificate);
     }
 
@@ -165,6 +165,18 @@ class CredentialsTest {
     void theNameIsTheMostSpecificOne(String subject, String name) throws Exception {
         certify(dir, "me", subject, null, false);
         assertThat(pem("me.pem", "me.key", "me.pem", NO_PASSWORD).name()).isEqualTo(name);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ec -pkeyopt ec_paramgen_curve:secp256k1, secp256k1",
+        "ec -pkeyopt ec_paramgen_curve:P-224, secp224r1",
+        "ec -pkeyopt ec_paramgen_curve:brainpoolP256r1, brainpoolP256r1",
+        "rsa:512, only 512 bits"
+    })
+    void aKeyThatTlsCannotUseIsNamed(String kind, String named) throws Exception {
+        openssl(dir, "req -x509 -nodes -subj /CN=me -keyout me.key -out me.pem -newkey " + kind);
+        assertUsage(() -> pem("me.pem", "me.key", "me.pem", NO_PASSWORD), named, "P-256");
     }
 
     private Credentials load(String file) throws SieveException {

@@ -31,7 +31,7 @@ class RevocationListTest {
         authority = Authority.create(dir, List.of(), NO_PASSWORD);
         ann = Credentials.load(authority.issueClient("ann"));
         bob = Credentials.load(authority.issueClient("bob"));
-        list = RevocationList.follow(file, ann.trusted());
+        list = RevocationList.follow(file, ann);
     }
 
     @Test
@@ -93,7 +93,7 @@ class RevocationListTest {
                 List.of(pem("bad").chain().get(0), mid.chain().get(0));
 
         Files.writeString(file, revocation(mid, pem("bad")));
-        list = RevocationList.follow(file, root.trusted());
+        list = RevocationList.follow(file, root);
         assertThat(list.problem()).isPresent();
         assertThat(list.objection(good)).isEmpty();
         assertThat(list.objection(bad).orElseThrow()).contains("'bad' is revoked");
@@ -106,6 +106,29 @@ class RevocationListTest {
 
         Files.writeString(file, revocation(pem("bad"), pem("good")));
         assertThat(list.objection(bad).orElseThrow()).contains("admits nobody");
+    }
+
+    @Test
+    void aRevokedIntermediateCannotBeHidden() throws Exception {
+        certify(dir, "root", "/CN=root", null, true);
+        for (String name : List.of("mid", "sound")) certify(dir, name, "/CN=" + name, "root", true);
+        certify(dir, "low", "/CN=low", "mid", true);
+        for (String ca : List.of("root", "mid", "low", "sound")) certify(dir, "of-" + ca, "/CN=of-" + ca, ca, false);
+        Files.writeString(file, revocation(pem("root"), pem("mid")));
+        for (String ca : List.of("low", "mid", "sound")) {
+            Files.writeString(dir.resolve("root.pem"), Files.readString(dir.resolve(ca + ".pem")), StandardOpenOption.APPEND);
+        }
+        list = RevocationList.follow(file, pem("of-root"));
+
+        assertThat(list.objection(pem("of-mid").chain()).orElseThrow()).contains("is revoked");
+        assertThat(list.objection(pem("of-low").chain()).orElseThrow()).contains("is revoked");
+        assertThat(list.objection(pem("of-sound").chain())).isEmpty();
+        assertThat(list.objection(pem("of-root").chain())).isEmpty();
+
+        // A look-alike of the revoked intermediate, with its name and key and another serial number, leads nowhere.
+        Tools.openssl(dir, "req -x509 -key mid.key -subj /CN=mid -out alike.pem");
+        List<X509Certificate> disguised = List.of(pem("of-mid").chain().get(0), Credentials.authoritiesIn(dir.resolve("alike.pem")).get(0));
+        assertThat(list.objection(disguised)).isPresent();
     }
 
     private Credentials pem(String name) throws Exception {

@@ -178,6 +178,7 @@ public final class ServerBuilder {
     /** Makes the folder if need be, and starts listening. */
     public SieveServer start() throws SieveException {
         credentials.checkUsableAs(true);
+        credentials.trustForClients(); // Fails before the folder is made.
         credentials.checkValid(Instant.now());
         Backend stored = site.open(marker);
         return new SieveServer(new ServerOptions(stored, wrapIncoming.apply(stored),
@@ -191,7 +192,7 @@ public final class ServerBuilder {
                 allowGet,
                 perClient,
                 Set.copyOf(allowed),
-                revocationList == null ? null : RevocationList.follow(revocationList, credentials.trusted()),
+                revocationList == null ? null : RevocationList.follow(revocationList, credentials),
                 maxSessions,
                 timeout,
                 grace,

@@ -1,5 +1,9 @@
 package dev.sieve.internal.store;
 
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.LinkOption;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -40,6 +44,20 @@ public final class AtomicFile implements WritableByteChannel {
     /** Writes a small file with the mode that the umask allows. A reader finds the old content or the new. */
     public static void replace(Path target, byte[] content) throws IOException {
         write(target, content, false, true);
+    }
+
+    /** Writes a small file that everyone may read, whatever the umask. A reader finds the old content or the new. */
+    public static void replacePublic(Path target, byte[] content) throws IOException {
+        try (AtomicFile file = new AtomicFile(target, false)) {
+            file.write(ByteBuffer.wrap(content));
+            Path temp = file.folder.resolve(file.temp.name());
+            PosixFileAttributeView modes = Files.getFileAttributeView(temp, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
+            // A file system with fixed modes, such as FAT, refuses a change but shows its files to all already.
+            if (modes != null && !modes.readAttributes().permissions().contains(PosixFilePermission.OTHERS_READ)) {
+                modes.setPermissions(PosixFilePermissions.fromString("rw-r--r--"));
+            }
+            file.publish(true);
+        }
     }
 
     private static void write(Path target, byte[] content, boolean ownerOnly, boolean replace) throws IOException {

@@ -1,5 +1,8 @@
 package dev.sieve.internal.transport;
 
+import java.security.interfaces.ECKey;
+import org.jspecify.annotations.Nullable;
+import dev.sieve.keys.Trust;
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.text.Causes;
@@ -22,15 +25,18 @@ import javax.net.ssl.TrustManagerFactory;
 public final class Tls implements AutoCloseable {
     private final SslContext context;
 
-    private Tls(SslContextBuilder builder, Credentials credentials, Transport transport) throws SieveException {
-        builder.sslProvider(transport.tlsProvider()).protocols("TLSv1.3").trustManager(credentials.trusted());
+    private Tls(SslContextBuilder builder, Credentials credentials, @Nullable Trust peers, Transport transport) throws SieveException {
+        builder.sslProvider(transport.tlsProvider()).protocols("TLSv1.3");
+        if (peers != null) checkVerifiable(credentials, transport);
         // BoringSSL ignores this, and goes by the CPU itself.
         if (!transport.fastAes() && transport.tlsProvider() == SslProvider.JDK) {
             builder.ciphers(List.of("TLS_CHACHA20_POLY1305_SHA256", "TLS_AES_128_GCM_SHA256"));
         }
         try {
+            if (peers != null) builder.trustManager(peers.managers());
+            else builder.trustManager(credentials.trusted()); // Unused, but the default would load the public CAs.
             context = transport.tlsAdjustment().apply(builder).build();
-        } catch (SSLException | IllegalArgumentException e) {
+        } catch (SSLException | GeneralSecurityException | IllegalArgumentException e) {
             throw new SieveException(
                     SieveException.Kind.USAGE,
                     "TLS cannot use the keys of " + credentials.name() + ": " + Causes.of(e) + "; use EC or RSA keys",
@@ -38,22 +44,34 @@ public final class Tls implements AutoCloseable {
         }
     }
 
+    /** BoringSSL signs with a P-521 key but does not offer to verify one, so a peer like us would only hang up. */
+    private static void checkVerifiable(Credentials credentials, Transport transport) throws SieveException {
+        if (transport.tlsProvider() != SslProvider.JDK
+                && credentials.key() instanceof ECKey key
+                && key.getParams().getOrder().bitLength() == 521) {
+            throw new SieveException(
+                    SieveException.Kind.USAGE,
+                    "the key of " + credentials + " is on the curve P-521, which the TLS library does not accept from a peer;"
+                            + " use an EC P-256, EC P-384 or RSA key");
+        }
+    }
+
     public static Tls forClient(Credentials credentials, Transport transport) throws SieveException {
         SslContextBuilder builder = SslContextBuilder.forClient()
                 .keyManager(new OwnKey(credentials))
                 .endpointIdentificationAlgorithm("HTTPS");
-        return new Tls(builder, credentials, transport);
+        return new Tls(builder, credentials, credentials.trustForServers(), transport);
     }
 
     public static Tls forServer(Credentials credentials, Transport transport) throws SieveException {
         SslContextBuilder builder =
                 SslContextBuilder.forServer(new OwnKey(credentials)).clientAuth(ClientAuth.REQUIRE);
-        return new Tls(builder, credentials, transport);
+        return new Tls(builder, credentials, credentials.trustForClients(), transport);
     }
 
     /** Asks clients for no certificate: they prove themselves in their requests. */
     public static Tls forHttps(Credentials credentials, Transport transport) throws SieveException {
-        return new Tls(SslContextBuilder.forServer(new OwnKey(credentials)), credentials, transport);
+        return new Tls(SslContextBuilder.forServer(new OwnKey(credentials)), credentials, null, transport);
     }
 
     /** Makes and drops a client's engine that has no key and trusts nobody, which loads all that a real one needs. */

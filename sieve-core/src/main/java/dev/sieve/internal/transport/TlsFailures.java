@@ -50,7 +50,14 @@ public final class TlsFailures {
         String text = allMessages(cause);
         SieveException distrust = ofCertificate(host, server, cause, SAME_CA);
         if (distrust != null) return distrust;
-        if (cause instanceof SSLException && containsAny(text, "certificate", "unknown_ca", "handshake_failure")) {
+        // A server that cannot sign for us sends the first alert with BoringSSL, and the second with the JDK's TLS.
+        if (cause instanceof SSLException && containsAny(text, "handshake_failure", "alert_internal_error")) {
+            return refused(
+                    server + " broke off the TLS handshake, as it does if its key is on the curve P-521;"
+                            + " see its log, and use EC P-256, EC P-384 or RSA keys",
+                    cause);
+        }
+        if (cause instanceof SSLException && containsAny(text, "certificate", "unknown_ca")) {
             return refused(
                     server + " refused our certificate; use keys from the server's CA, and check both clocks", cause);
         }
@@ -85,6 +92,9 @@ public final class TlsFailures {
     public static String atServer(Throwable cause) {
         if (find(cause, CertificateException.class) != null)
             return "its certificate " + certificateFault(cause, "", SAME_CA);
+        if (containsAny(allMessages(cause), "no_common_signature", "no supported certificateverify")) {
+            return "it cannot verify our kind of key; use an EC P-256, EC P-384 or RSA key";
+        }
         if (cause instanceof NotSslRecordException) return "it does not speak the Sieve protocol";
         if (cause instanceof SSLException && allMessages(cause).contains("alert")) {
             return "it refused our certificate; its keys or the host name that it dialled do not match ours";
@@ -98,6 +108,13 @@ public final class TlsFailures {
         if (expired != null) return "expired on " + dateIn(expired) + ", and " + now + "; renew it, or set the clock";
         Throwable early = find(cause, CertificateNotYetValidException.class);
         if (early != null) return "is valid only from " + dateIn(early) + ", and " + now + "; set the clock";
+        if (containsAny(allMessages(cause), "illegal given domain name")) {
+            return "cannot name the host " + host + ", since TLS allows no underscore or other sign but the hyphen in a name;"
+                    + " dial its IP address or another name";
+        }
+        if (containsAny(allMessages(cause), "algorithm constraints", "disabled algorithm")) {
+            return "rests on a signature or a key that is too weak, such as MD5; have it issued again with SHA-256";
+        }
         if (containsAny(allMessages(cause), "subject alternative", "no name matching")) {
             return "does not name the host " + host + "; dial a name that it has, " + Remedy.CERTIFY_HOST + " " + host;
         }
