@@ -1,5 +1,6 @@
 package dev.sieve.bench.cli;
 
+import dev.sieve.bench.peers.LinkCommand;
 import dev.sieve.bench.ciphers.CiphersCommand;
 import dev.sieve.bench.edge.EdgeCommand;
 import dev.sieve.bench.peers.MemoryCommand;
@@ -21,6 +22,7 @@ import picocli.CommandLine.Command;
         scope = CommandLine.ScopeType.INHERIT,
         subcommands = {
             PeersCommand.class,
+            LinkCommand.class,
             MemoryCommand.class,
             ThesisCommand.class,
             ThreadsCommand.class,

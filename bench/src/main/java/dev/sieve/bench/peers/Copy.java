@@ -31,12 +31,12 @@ record Copy(
     private static final long WATCH_NANOS = 5_000_000;
     private static final Pattern CLEAR = Pattern.compile("\"event\":\"summary\".*?\"plainBytes\":(\\d+)");
 
-    /** Copies {@code source} into the site's inbox, which must be empty. */
+    /** Copies {@code source} into the site's inbox. */
     static Copy measure(Site site, Tool tool, Path source, boolean warmUp) throws IOException {
         Daemon server = site.daemon(tool.service());
         List<String> command = Usage.recorded(tool.command(site, server.port(), source), site.file("usage"));
         if (warmUp && tool.service().isSieve()) command.add("--json");
-        ProcessBuilder client = tool.service().configure(site.program(command));
+        ProcessBuilder client = tool.service().configure(site.program(site.network().atClient(command)));
         AtomicLong clientPeak = new AtomicLong();
         AtomicLong serverPeak = new AtomicLong();
 

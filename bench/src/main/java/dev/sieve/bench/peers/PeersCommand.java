@@ -1,5 +1,6 @@
 package dev.sieve.bench.peers;
 
+import org.jspecify.annotations.Nullable;
 import static dev.sieve.bench.process.Programs.words;
 import static java.util.Objects.requireNonNull;
 
@@ -44,6 +45,12 @@ public final class PeersCommand implements Callable<Integer> {
     @Option(names = "--files", description = "The number of small files (default: 10000).")
     private int files = 10_000;
 
+    @Option(names = "--unchanged-files", description = "The number of unchanged files (default: 200000).")
+    private int unchangedFiles = 200_000;
+
+    @Option(names = "--baseline", paramLabel = "PROGRAM", description = "The launcher of another build, for the baseline tools.")
+    private @Nullable Path baseline;
+
     @Option(names = "--rounds", description = "Timed copies by each tool, after one to warm up (default: 5).")
     private int rounds = 5;
 
@@ -58,8 +65,8 @@ public final class PeersCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (megabytes < 1 || files < 1 || rounds < 1) {
-            throw new IOException("--megabytes, --files and --rounds must be at least 1");
+        if (megabytes < 1 || files < 1 || unchangedFiles < 1 || rounds < 1) {
+            throw new IOException("--megabytes, --files, --unchanged-files and --rounds must be at least 1");
         }
         if (!reportOnly && workloads.stream().allMatch(each -> Collections.disjoint(each.tools(), tools))) {
             throw new IOException("none of " + tools + " takes part in " + workloads + "; choose others");
@@ -78,16 +85,21 @@ public final class PeersCommand implements Callable<Integer> {
         String javaOptions = System.getenv().getOrDefault("JAVA_OPTS", "");
         if (!javaOptions.isBlank()) notes.add("Not the defaults: JAVA_OPTS was " + javaOptions);
         try (Scratch sources = new Scratch(places.tmpfs);
-                Site site = new Site(places.of(target), places.launcher)) {
+                Site site = new Site(places.of(target), sources.path(), places.launcher, baseline, Network.LOOPBACK)) {
             List<Tool> field = field(workload, target, site, notes);
             if (field.isEmpty()) return;
             String started = Instant.now().toString();
             Path source = sources.path().resolve(Workload.NAME);
-            long bytes = workload.generate(source, megabytes, files);
+            boolean unchanged = workload == Workload.UNCHANGED;
+            long bytes = workload.generate(source, megabytes, unchanged ? unchangedFiles : files);
+            if (unchanged) {
+                site.run(words("cp -a %s inbox/", source));
+                site.run(words("sync -f inbox"));
+            }
             List<Copy> copies = new ArrayList<>();
             for (int round = 0; round <= rounds; round++) {
                 for (Tool tool : field) {
-                    level(site, target, sources, bytes);
+                    if (!unchanged) level(site, target, sources, bytes);
                     Copy copy = Copy.measure(site, tool, source, round == 0);
                     copies.add(copy);
                     System.err.printf(
@@ -109,25 +121,23 @@ public final class PeersCommand implements Callable<Integer> {
     private List<Tool> field(Workload workload, Target target, Site site, List<String> notes) throws IOException {
         List<Tool> field = new ArrayList<>();
         Map<Service, String> suites = new HashMap<>();
-        for (Tool tool : workload.tools()) {
-            if (!tools.contains(tool) || (tool.onlyForDisk() && target != Target.DISK)) continue;
+        List<Tool> wanted = workload.tools().stream()
+                .filter(tool -> tools.contains(tool) && (!tool.onlyForDisk() || target == Target.DISK))
+                .toList();
+        for (Tool tool : site.ready(wanted, notes)) {
             Service service = tool.service();
-            String obstacle = tool.missing().isEmpty() ? "" : String.join(", ", tool.missing()) + " is not installed";
-            if (obstacle.isEmpty() && (service.isSieve() || service == Service.RCLONE)) {
+            if ((service.isSieve() && !service.isForGets()) || service == Service.RCLONE) {
                 if (!suites.containsKey(service)) suites.put(service, site.cipherSuite(tool));
                 String suite = requireNonNull(suites.get(service));
                 notes.add(tool + " negotiated " + suite + ".");
                 if (service == Service.SIEVE_WITHOUT_AES && !suite.contains("CHACHA20")) {
-                    obstacle = "the AES instructions of this CPU cannot be hidden from TLS";
+                    notes.add(tool + " is left out: the AES instructions of this CPU cannot be hidden from TLS.");
+                    System.err.println(notes.get(notes.size() - 1));
+                    continue;
                 }
             }
-            if (obstacle.isEmpty()) {
-                site.daemon(service);
-                field.add(tool);
-            } else {
-                notes.add(tool + " is left out: " + obstacle + ".");
-                System.err.println(notes.get(notes.size() - 1));
-            }
+            site.daemon(service);
+            field.add(tool);
         }
         return field;
     }

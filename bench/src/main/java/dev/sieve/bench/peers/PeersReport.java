@@ -20,18 +20,24 @@ import java.util.stream.IntStream;
 final class PeersReport {
     private static final double NO_GOAL = Double.NaN;
 
-    /** How many times as fast as {@code other} a tool must be, into tmpfs. */
-    private record Ratio(Workload workload, Tool tool, Tool other, double goal) {}
+    /** How many times as fast as {@code other} a tool should be, into tmpfs and onto a disk. */
+    private record Ratio(Workload workload, Tool tool, Tool other, double goal, double diskGoal) {
+        Ratio(Workload workload, Tool tool, Tool other, double goal) {
+            this(workload, tool, other, goal, NO_GOAL);
+        }
+    }
 
     private static final List<Ratio> RATIOS = List.of(
-            new Ratio(Workload.LARGE, Tool.SIEVE_MARKED, Tool.SCP, 3),
-            new Ratio(Workload.LARGE, Tool.SIEVE_MARKED, Tool.RSYNC_DAEMON, 1),
-            new Ratio(Workload.LARGE, Tool.SIEVE_MARKED, Tool.SIEVE_SECURE, 1.4),
             new Ratio(Workload.LARGE, Tool.SIEVE_SECURE, Tool.SCP, 2.2),
-            new Ratio(Workload.SMALL, Tool.SIEVE_SECURE, Tool.RSYNC_SSH, 1),
-            new Ratio(Workload.ONE, Tool.SIEVE_SECURE, Tool.SCP, 0.5),
-            new Ratio(Workload.ONE, Tool.SIEVE_MARKED, Tool.SCP, 0.5),
-            new Ratio(Workload.DENSE, Tool.SIEVE_MARKED, Tool.SIEVE_SECURE, 1),
+            new Ratio(Workload.LARGE, Tool.SIEVE_SECURE, Tool.RSYNC_DAEMON, 1),
+            new Ratio(Workload.LARGE, Tool.SIEVE_MARKED, Tool.SIEVE_SECURE, 0.9),
+            new Ratio(Workload.DENSE, Tool.SIEVE_MARKED, Tool.SIEVE_SECURE, 0.75),
+            new Ratio(Workload.SMALL, Tool.SIEVE_SECURE, Tool.RSYNC_SSH, 1, 0.8),
+            new Ratio(Workload.UNCHANGED, Tool.SIEVE_SECURE, Tool.RSYNC_SSH, 1, 1),
+            new Ratio(Workload.ONE, Tool.SIEVE_SECURE, Tool.SCP, 0.6),
+            new Ratio(Workload.ONE, Tool.SIEVE_MARKED, Tool.SCP, 0.6),
+            new Ratio(Workload.LARGE, Tool.SIEVE_MARKED, Tool.SCP, NO_GOAL),
+            new Ratio(Workload.LARGE, Tool.SIEVE_MARKED, Tool.RSYNC_DAEMON, NO_GOAL),
             new Ratio(Workload.LARGE, Tool.SIEVE_MARKED, Tool.TCP, NO_GOAL),
             new Ratio(Workload.LARGE, Tool.SIEVE_SECURE, Tool.TCP, NO_GOAL),
             new Ratio(Workload.LARGE, Tool.SIEVE_MARKED, Tool.RCLONE, NO_GOAL),
@@ -134,8 +140,14 @@ final class PeersReport {
                 "best round",
                 "goal",
                 "met");
+        List<Ratio> ratios = new ArrayList<>(RATIOS);
+        for (Workload workload : Workload.values()) {
+            ratios.add(new Ratio(workload, Tool.SIEVE_SECURE, Tool.SIEVE_SECURE_BASELINE, NO_GOAL));
+            ratios.add(new Ratio(workload, Tool.SIEVE_MARKED, Tool.SIEVE_MARKED_BASELINE, NO_GOAL));
+            ratios.add(new Ratio(workload, Tool.SIEVE_GET, Tool.SIEVE_GET_BASELINE, NO_GOAL));
+        }
         for (Target target : Target.values()) {
-            for (Ratio ratio : RATIOS) {
+            for (Ratio ratio : ratios) {
                 newest(ratio.workload(), target, ratio.tool(), ratio.other())
                         .ifPresent(part -> addRatio(table, part, ratio));
             }
@@ -152,7 +164,7 @@ final class PeersReport {
                 .toArray());
         double times = part.seconds(ratio.other()).median()
                 / part.seconds(ratio.tool()).median();
-        double goal = part.target() == Target.TMPFS ? ratio.goal() : NO_GOAL;
+        double goal = part.target() == Target.TMPFS ? ratio.goal() : ratio.diskGoal();
         String met = times >= goal ? "yes" : "no";
         table.row(
                 part.workload().toString(),

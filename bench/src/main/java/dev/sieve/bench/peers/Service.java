@@ -10,11 +10,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** A kind of server. Each listens on loopback alone, with keys that are made for the run. */
+/** A kind of server. Each listens on the site's own address alone, with keys that are made for the run. */
 enum Service {
     SIEVE,
     SIEVE_WITHOUT_AES,
     SIEVE_IN_SMALL_HEAP,
+    SIEVE_FOR_GETS,
+    BASELINE,
+    BASELINE_FOR_GETS,
     SSH("sshd", "ssh", "ssh-keygen"),
     RSYNC("rsync"),
     RCLONE("rclone", "openssl"),
@@ -39,6 +42,14 @@ enum Service {
         return programs.isEmpty();
     }
 
+    boolean isBaseline() {
+        return this == BASELINE || this == BASELINE_FOR_GETS;
+    }
+
+    boolean isForGets() {
+        return this == SIEVE_FOR_GETS || this == BASELINE_FOR_GETS;
+    }
+
     /** Gives a server or its client the environment in which both run. */
     ProcessBuilder configure(ProcessBuilder program) {
         Map<String, String> environment = program.environment();
@@ -53,23 +64,24 @@ enum Service {
     /** Writes what the server needs into the site's folder, and returns the command that runs it there. */
     List<String> prepare(Site site, int port) throws IOException {
         return switch (this) {
-            case SIEVE, SIEVE_WITHOUT_AES, SIEVE_IN_SMALL_HEAP -> sieve(site, port);
+            case SIEVE, SIEVE_WITHOUT_AES, SIEVE_IN_SMALL_HEAP, SIEVE_FOR_GETS, BASELINE, BASELINE_FOR_GETS -> sieve(site, port);
             case SSH -> sshd(site, port);
             case RSYNC -> rsyncd(site, port);
             case RCLONE -> rclone(site, port);
             case TCP ->
                 words(
-                        "socat -u -b%s TCP4-LISTEN:%s,bind=127.0.0.1,reuseaddr,fork CREATE:inbox/%s",
-                        SOCAT_BUFFER_BYTES, port, Workload.NAME);
+                        "socat -u -b%s TCP4-LISTEN:%s,reuseaddr,fork CREATE:inbox/%s",
+                        SOCAT_BUFFER_BYTES, port + ",bind=" + site.network().serverAddress(), Workload.NAME);
         };
     }
 
-    private static List<String> sieve(Site site, int port) throws IOException {
-        if (!Files.exists(site.file("keys"))) {
-            Authority.create(site.file("keys"), List.of(), new char[0]);
-            site.run(words("%s --version", site.launcher())); // It may have to build, which takes longer than a start.
-        }
-        return words("%s serve %s --keys keys/server.p12 --listen 127.0.0.1:%s", site.launcher(), site.inbox(), port);
+    private List<String> sieve(Site site, int port) throws IOException {
+        String address = site.network().serverAddress();
+        if (!Files.exists(site.file("keys"))) Authority.create(site.file("keys"), List.of(address), new char[0]);
+        site.run(words("%s --version", site.launcher(this))); // It may have to build, which takes longer than a start.
+        return words(
+                "%s serve %s --keys keys/server.p12 --listen %s" + (isForGets() ? " --allow-get" : ""),
+                site.launcher(this), isForGets() ? site.sources() : site.inbox(), address + ":" + port);
     }
 
     private static List<String> sshd(Site site, int port) throws IOException {
@@ -77,7 +89,7 @@ enum Service {
         Files.writeString(site.file("known_hosts"), "peer " + Files.readString(site.file("host.pub")));
         // A home of its own, or the account's shell start-up files would count against rsync.
         Files.writeString(site.file("sshd_config"), """
-                ListenAddress 127.0.0.1:%d
+                ListenAddress %3$s:%1$d
                 HostKey "%2$s/host"
                 AuthorizedKeysFile "%2$s/user.pub"
                 AuthenticationMethods publickey
@@ -87,9 +99,9 @@ enum Service {
                 PermitUserRC no
                 SetEnv "HOME=%2$s"
                 Subsystem sftp internal-sftp
-                """.formatted(port, site.file("")));
+                """.formatted(port, site.file(""), site.network().serverAddress()));
         Files.writeString(site.file("ssh_config"), """
-                HostName 127.0.0.1
+                HostName %s
                 Port %d
                 HostKeyAlias peer
                 UserKnownHostsFile known_hosts
@@ -97,7 +109,7 @@ enum Service {
                 IdentitiesOnly yes
                 IdentityAgent none
                 BatchMode yes
-                """.formatted(port));
+                """.formatted(site.network().serverAddress(), port));
         // As root, sshd insists on this empty folder, which its service would make.
         if (isRoot(site)) Files.createDirectories(Path.of("/run/sshd"));
         return words("%s -D -e -f %s", Programs.find("sshd").orElseThrow(), site.file("sshd_config"));
@@ -117,16 +129,16 @@ enum Service {
                 """.formatted(
                         site.file("rsyncd.log"), site.token(), site.inbox(), isRoot(site) ? "uid = 0\ngid = 0" : ""));
         return words(
-                "rsync --daemon --no-detach --config=%s --address=127.0.0.1 --port=%s", site.file("rsyncd.conf"), port);
+                "rsync --daemon --no-detach --config=%s --address=%s --port=%s", site.file("rsyncd.conf"), site.network().serverAddress(), port);
     }
 
     private static List<String> rclone(Site site, int port) throws IOException {
         site.run(words("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
-                + " -subj /CN=bench -addext subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.pem"));
+                + " -subj /CN=bench -addext subjectAltName=IP:%s -keyout tls.key -out tls.pem", site.network().serverAddress()));
         return words(
-                "rclone serve webdav inbox --addr 127.0.0.1:%s --cert tls.pem --key tls.key --client-ca tls.pem"
+                "rclone serve webdav inbox --addr %s --cert tls.pem --key tls.key --client-ca tls.pem"
                         + " --dir-cache-time 0s",
-                port);
+                site.network().serverAddress() + ":" + port);
     }
 
     private static boolean isRoot(Site site) throws IOException {

@@ -1,5 +1,8 @@
 package dev.sieve.bench.peers;
 
+import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
 import static dev.sieve.bench.process.Programs.words;
 
 import dev.sieve.bench.Scratch;
@@ -20,19 +23,59 @@ final class Site implements Closeable {
     private static final int PROBE_MEGABITS = 1000;
 
     private final Scratch scratch;
+    private final Path sources;
     private final Path launcher;
+    private final @Nullable Path baseline;
+    private final Network network;
     private final String token = UUID.randomUUID().toString();
     private final Map<Service, Daemon> daemons = new EnumMap<>(Service.class);
 
     Site(Path parent, Path launcher) throws IOException {
+        this(parent, null, launcher, null, Network.LOOPBACK);
+    }
+
+    /**
+     * Makes the folder in {@code parent}.
+     *
+     * @param sources the folder that is served for gets, or null for the inbox
+     * @param baseline the launcher of another build of Sieve, if there is one
+     */
+    Site(Path parent, @Nullable Path sources, Path launcher, @Nullable Path baseline, Network network) throws IOException {
+        this.baseline = baseline == null ? null : baseline.toAbsolutePath();
+        this.network = network;
         Programs.require("time", "cmp", "diff", "sync");
         this.launcher = launcher.toAbsolutePath();
         scratch = new Scratch(parent);
-        scratch.folder("inbox");
+        Path inbox = scratch.folder("inbox");
+        this.sources = sources == null ? inbox : sources;
     }
 
-    Path launcher() {
-        return launcher;
+    Path launcher(Service service) {
+        return service.isBaseline() ? requireNonNull(baseline) : launcher;
+    }
+
+    Path sources() {
+        return sources;
+    }
+
+    Network network() {
+        return network;
+    }
+
+    /** Returns those of the tools that can run here, and notes the others. Without a baseline, its tools are not meant. */
+    List<Tool> ready(List<Tool> tools, List<String> notes) {
+        List<Tool> ready = new ArrayList<>();
+        for (Tool tool : tools) {
+            if (tool.service().isBaseline() && baseline == null) continue;
+            if (tool.missing().isEmpty()) {
+                ready.add(tool);
+            } else {
+                notes.add(tool + " is left out: " + String.join(", ", tool.missing()) + " is not installed.");
+                System.err.println(notes.get(notes.size() - 1));
+            }
+        }
+        if (baseline != null) notes.add("The baseline was " + baseline + ".");
+        return ready;
     }
 
     /** Returns a word that no other user of this machine can guess. */
@@ -53,7 +96,7 @@ final class Site implements Closeable {
         Daemon daemon = daemons.get(service);
         if (daemon == null) {
             int port = Daemon.freePort();
-            ProcessBuilder server = service.configure(program(service.prepare(this, port)));
+            ProcessBuilder server = service.configure(program(network.atServer(service.prepare(this, port))));
             daemon = new Daemon(server, port, file(service + ".log"));
             daemons.put(service, daemon);
         }

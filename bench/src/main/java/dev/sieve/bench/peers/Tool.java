@@ -22,7 +22,11 @@ enum Tool {
     SIEVE_MARKED_NOAES(Service.SIEVE_WITHOUT_AES),
     SIEVE_SECURE_NOAES(Service.SIEVE_WITHOUT_AES),
     SCP_CHACHA(Service.SSH, "scp"),
-    SIEVE_MARKED_128M(Service.SIEVE_IN_SMALL_HEAP);
+    SIEVE_MARKED_128M(Service.SIEVE_IN_SMALL_HEAP),
+    SIEVE_GET(Service.SIEVE_FOR_GETS),
+    SIEVE_MARKED_BASELINE(Service.BASELINE),
+    SIEVE_SECURE_BASELINE(Service.BASELINE),
+    SIEVE_GET_BASELINE(Service.BASELINE_FOR_GETS);
 
     private static final String AES = "aes128-gcm@openssh.com";
     private static final String CHACHA = "chacha20-poly1305@openssh.com";
@@ -57,28 +61,32 @@ enum Tool {
 
     /** Returns the command, run in the site's folder, that copies {@code source} into the inbox. */
     List<String> command(Site site, int port, Path source) {
-        String sieve = "%s send %s sieve://127.0.0.1:%s/ --keys keys/client.p12";
+        String host = site.network().serverAddress();
+        String server = host + ":" + port;
+        String sieve = "%s send %s sieve://%s/ --keys keys/client.p12";
         String rsync = onlyForDisk() ? "rsync -a --fsync" : "rsync -a";
         return switch (this) {
-            case SIEVE_MARKED, SIEVE_MARKED_NOAES, SIEVE_MARKED_128M ->
-                words(sieve + " --marked", site.launcher(), source, port);
-            case SIEVE_SECURE, SIEVE_SECURE_NOAES -> words(sieve, site.launcher(), source, port);
+            case SIEVE_MARKED, SIEVE_MARKED_NOAES, SIEVE_MARKED_128M, SIEVE_MARKED_BASELINE ->
+                words(sieve + " --marked", site.launcher(service), source, server);
+            case SIEVE_SECURE, SIEVE_SECURE_NOAES, SIEVE_SECURE_BASELINE -> words(sieve, site.launcher(service), source, server);
+            case SIEVE_GET, SIEVE_GET_BASELINE ->
+                words("%s get sieve://%s inbox/ --keys keys/client.p12", site.launcher(service), server + "/" + source.getFileName());
             case SCP, SCP_CHACHA ->
                 words("scp -F ssh_config -r -c %s %s peer:%s/", this == SCP ? AES : CHACHA, source, site.inbox());
             case RSYNC_SSH, RSYNC_SSH_FSYNC ->
                 words(rsync + " -e %s %s peer:%s/", "ssh -F ssh_config -c " + AES, source, site.inbox());
             case RSYNC_DAEMON, RSYNC_DAEMON_FSYNC ->
-                words(rsync + " --port=%s %s 127.0.0.1::%s/", port, source, site.token());
+                words(rsync + " --port=%s %s %s/", port, source, host + "::" + site.token());
             case RCLONE ->
                 words(
-                        "rclone copy %s :webdav: --webdav-url https://127.0.0.1:%s"
+                        "rclone copy %s :webdav: --webdav-url https://%s"
                                 + " --ca-cert tls.pem --client-cert tls.pem --client-key tls.key",
-                        source, port);
+                        source, server);
             // It reads from the socket too, so that it ends only when the server has written all and closed.
             case TCP ->
                 words(
-                        "socat -b%s -t600 OPEN:%s,rdonly!!STDOUT TCP4:127.0.0.1:%s",
-                        Service.SOCAT_BUFFER_BYTES, source, port);
+                        "socat -b%s -t600 OPEN:%s,rdonly!!STDOUT TCP4:%s",
+                        Service.SOCAT_BUFFER_BYTES, source, server);
         };
     }
 

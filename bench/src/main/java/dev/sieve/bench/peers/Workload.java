@@ -14,6 +14,7 @@ enum Workload {
     LARGE("a tenth secret"),
     DENSE("a 20-byte secret in every 200 bytes"),
     SMALL("files of 4 KB"),
+    UNCHANGED("files that the receiver already has"),
     ONE("one file, cold client");
 
     /** The name of the file or folder that is copied. */
@@ -36,15 +37,16 @@ enum Workload {
                 Stream.of(Tool.values())
                         .filter(tool -> tool != Tool.SIEVE_MARKED_128M)
                         .toList();
-            case DENSE -> List.of(Tool.SIEVE_MARKED, Tool.SIEVE_SECURE);
-            case SMALL -> List.of(Tool.SIEVE_SECURE, Tool.SCP, Tool.RSYNC_SSH, Tool.RSYNC_SSH_FSYNC, Tool.RSYNC_DAEMON);
-            case ONE -> List.of(Tool.SIEVE_MARKED, Tool.SIEVE_SECURE, Tool.SCP, Tool.RSYNC_SSH, Tool.RCLONE);
+            case DENSE -> List.of(Tool.SIEVE_MARKED, Tool.SIEVE_SECURE, Tool.SIEVE_MARKED_BASELINE, Tool.SIEVE_SECURE_BASELINE);
+            case UNCHANGED -> List.of(Tool.SIEVE_SECURE, Tool.RSYNC_SSH, Tool.SIEVE_SECURE_BASELINE);
+            case SMALL -> List.of(Tool.SIEVE_SECURE, Tool.SCP, Tool.RSYNC_SSH, Tool.RSYNC_SSH_FSYNC, Tool.RSYNC_DAEMON, Tool.SIEVE_SECURE_BASELINE);
+            case ONE -> List.of(Tool.SIEVE_MARKED, Tool.SIEVE_SECURE, Tool.SCP, Tool.RSYNC_SSH, Tool.RCLONE, Tool.SIEVE_MARKED_BASELINE, Tool.SIEVE_SECURE_BASELINE);
         };
     }
 
     /** Makes the file or folder, and returns the number of bytes in it. */
     long generate(Path source, int megabytes, int files) throws IOException {
-        if (this == SMALL) {
+        if (this == SMALL || this == UNCHANGED) {
             byte[] text = Texts.prose(SMALL_FILE_BYTES + files);
             for (int i = 0; i < files; i++) {
                 Path folder = Files.createDirectories(source.resolve("folder-" + i / FILES_A_FOLDER));

@@ -1,5 +1,6 @@
 package dev.sieve.bench.process;
 
+import java.util.List;
 import dev.sieve.bench.Cleanup;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A server of ours that listens on loopback. */
+/** A server of ours that listens on loopback, or at the far end of a link of ours. */
 public final class Daemon implements Closeable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final long POLL_NANOS = 5_000_000;
@@ -78,9 +79,15 @@ public final class Daemon implements Closeable {
     /** Asks the kernel, since a trial connection would count as a client. */
     private boolean listens() {
         Pattern listening = Pattern.compile(String.format(":%04X 0+:0000 0A ", port));
-        return Stream.of(Path.of("/proc/net/tcp"), Path.of("/proc/net/tcp6"))
-                .anyMatch(table ->
-                        Files.exists(table) && listening.matcher(read(table)).find());
+        for (String table : List.of("tcp", "tcp6")) {
+            try {
+                // The process's own tables, since it may be in another network namespace.
+                if (listening.matcher(Files.readString(Path.of("/proc/" + process.pid(), "net", table))).find()) return true;
+            } catch (IOException gone) {
+                // It has ended, which the caller reports, or the kernel has no IPv6.
+            }
+        }
+        return false;
     }
 
     private static String read(Path file) {

@@ -24,15 +24,17 @@ class PeersReportTest {
                 Map.of(
                         Tool.SIEVE_MARKED, List.of(50.0, 1.0, 2.0, 4.0),
                         Tool.SIEVE_SECURE, List.of(50.0, 2.0, 2.0, 2.0),
+                        Tool.RSYNC_DAEMON, List.of(50.0, 1.0, 1.0, 1.0),
                         Tool.SCP, List.of(50.0, 8.0, 7.0, 6.0)));
         write("2026-01-03T00:00:00Z", Map.of(Tool.SCP, List.of(9.0, 10.0), Tool.RSYNC_DAEMON, List.of(9.0, 1.0)));
 
         assertThat(new PeersReport(Part.readAll(folder)).write(Files.createDirectory(folder.resolve("report"))))
-                .contains("| sieve-marked | scp | 3 | 3.5 | 1.5 | 8 | 3 | yes |")
-                .contains("| sieve-marked | sieve-secure | 3 | 1 | 0.5 | 2 | 1.4 | no |")
+                .contains("| sieve-marked | scp | 3 | 3.5 | 1.5 | 8 |  |  |")
+                .contains("| sieve-secure | rsync-daemon | 3 | 0.5 | 0.5 | 0.5 | 1 | no |")
+                .contains("| sieve-marked | sieve-secure | 3 | 1 | 0.5 | 2 | 0.9 | yes |")
                 .contains("| sieve-marked | 3 | 2 | 1 | 4 | 1000 | 0.5 | 1.5 | 1.02 | 2.05 |")
                 .contains("| scp | 1 | 10 |")
-                .doesNotContain("| sieve-marked | rsync-daemon |");
+                .doesNotContain("| sieve-marked | rsync-daemon | 1 |");
     }
 
     /** Each tool's first time is its warm-up. */
