@@ -1,11 +1,5 @@
 package dev.sieve.cli;
 
-import dev.sieve.internal.mark.Inspection;
-
-import dev.sieve.internal.store.Cancellation;
-import dev.sieve.internal.transfer.SourceItem;
-import dev.sieve.internal.mark.Document;
-
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.MarkingOptions;
@@ -14,10 +8,13 @@ import dev.sieve.cli.output.HtmlPreview;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.TransferOutput;
 import dev.sieve.internal.filter.Excludes;
-import dev.sieve.internal.transfer.Root;
+import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.Names;
+import dev.sieve.internal.transfer.Root;
 import dev.sieve.internal.transfer.Source;
+import dev.sieve.internal.transfer.SourceItem;
 import dev.sieve.mark.Marking;
 import dev.sieve.policy.internal.file.Suggestion;
 import java.io.BufferedOutputStream;

@@ -1,8 +1,8 @@
 package dev.sieve.cli;
 
-import dev.sieve.internal.mark.IntSpool;
 import static java.util.Objects.requireNonNull;
 
+import dev.sieve.internal.mark.IntSpool;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,7 +25,8 @@ final class RangeRules implements Closeable {
     }
 
     /** Returns the rules of the next range, or null after the last. Nothing may be added after the first call. */
-    @Nullable List<String> next() throws IOException {
+    @Nullable
+    List<String> next() throws IOException {
         return ranges-- > 0 ? combinations.get(spool.next()) : null;
     }
 

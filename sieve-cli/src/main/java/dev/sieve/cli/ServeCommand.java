@@ -170,7 +170,8 @@ final class ServeCommand extends ConfiguredCommand {
             throw Usage.error("--on-receive needs a path, and a file in a database has none; follow --audit-log");
         }
         if (marker != null && (location.isDatabase() || Names.fault(marker) != null)) {
-            throw Usage.error("--require-marker takes the name of a file inside a served folder; give one such as .store");
+            throw Usage.error(
+                    "--require-marker takes the name of a file inside a served folder; give one such as .store");
         }
         if (suite != null && recipients.isEmpty()) {
             throw Usage.error("--cipher alone encrypts nothing; add --encrypt-to RECIPIENT");

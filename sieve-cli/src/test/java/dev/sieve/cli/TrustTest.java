@@ -50,7 +50,8 @@ class TrustTest {
         try (InputStream in = Files.newInputStream(keystore)) {
             store.load(in, new char[0]);
         }
-        store.setCertificateEntry("ca", Credentials.authoritiesIn(file("ours.pem")).get(0));
+        store.setCertificateEntry(
+                "ca", Credentials.authoritiesIn(file("ours.pem")).get(0));
         try (OutputStream out = Files.newOutputStream(keystore)) {
             store.store(out, new char[0]);
         }
@@ -113,15 +114,20 @@ class TrustTest {
         port = SieveProcess.under(
                         List.of("env", "JAVA_TOOL_OPTIONS=-Dsieve.native=false"),
                         rig,
-                        "serve", rig.inbox(), "--listen=127.0.0.1:0",
-                        "--cert=" + file("big.pem"), "--key=" + file("big.key"), "--ca=" + file("ours.pem"))
+                        "serve",
+                        rig.inbox(),
+                        "--listen=127.0.0.1:0",
+                        "--cert=" + file("big.pem"),
+                        "--key=" + file("big.key"),
+                        "--ca=" + file("ours.pem"))
                 .port();
         assertFails(send("friend", "ours.pem"), 4, "P-521");
     }
 
     @Test
     void anUnderscoreInTheDialledNameIsNamedAsTheCause() throws Exception {
-        Finished sent = Cli.run(rig, "send", file("file"), "my_host.test:", "--port", rig.serve(), "--keys", rig.keystore("client"));
+        Finished sent = Cli.run(
+                rig, "send", file("file"), "my_host.test:", "--port", rig.serve(), "--keys", rig.keystore("client"));
 
         assertFails(sent, 4, "underscore");
     }
@@ -129,7 +135,8 @@ class TrustTest {
     @Test
     void everyoneMayReadTheRevocationListWhateverTheUmask() throws Exception {
         List<String> strict = List.of("sh", "-c", "umask 077; exec \"$@\"", "sh");
-        assertDone(SieveProcess.under(strict, rig, "keys", "revoke", rig.keys(), "client").finish());
+        assertDone(SieveProcess.under(strict, rig, "keys", "revoke", rig.keys(), "client")
+                .finish());
 
         assertThat(Files.getPosixFilePermissions(rig.keys().resolve("revoked.crl")))
                 .isEqualTo(PosixFilePermissions.fromString("rw-r--r--"));
@@ -153,8 +160,14 @@ class TrustTest {
     }
 
     private Finished send(String name, String ca) {
-        return Cli.run(rig, "send", file("file"), "sieve://localhost:" + port + "/",
-                "--cert=" + file(name + ".pem"), "--key=" + file(name + ".key"), "--ca=" + file(ca));
+        return Cli.run(
+                rig,
+                "send",
+                file("file"),
+                "sieve://localhost:" + port + "/",
+                "--cert=" + file(name + ".pem"),
+                "--key=" + file(name + ".key"),
+                "--ca=" + file(ca));
     }
 
     private Path file(String name) {

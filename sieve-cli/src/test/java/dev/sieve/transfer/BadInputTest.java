@@ -1,6 +1,5 @@
 package dev.sieve.transfer;
 
-import dev.sieve.internal.protocol.Peers;
 import static dev.sieve.transfer.Sends.assertDone;
 import static dev.sieve.transfer.Sends.assertFails;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sieve.SieveException;
 import dev.sieve.cli.Cli;
+import dev.sieve.internal.protocol.Peers;
 import dev.sieve.keys.Authority;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;

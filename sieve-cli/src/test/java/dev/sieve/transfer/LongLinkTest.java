@@ -1,24 +1,24 @@
 package dev.sieve.transfer;
 
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.function.UnaryOperator;
-import dev.sieve.TransferReport;
-import java.util.concurrent.ConcurrentHashMap;
-import java.nio.file.Files;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sieve.TransferReport;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.SieveClient;
 import dev.sieve.mark.Marking;
 import dev.sieve.rig.Relay;
 import dev.sieve.rig.Rig;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real sockets through a relay that delays every read, so that each connection has a long round trip and a low rate. */
 class LongLinkTest {
@@ -32,15 +32,23 @@ class LongLinkTest {
     @ParameterizedTest
     @CsvSource({"true, true", "true, false", "false, true", "false, false"})
     void channelsOpenByThemselves(boolean sending, boolean secure) throws Exception {
-        TransferReport report = transfer(sending, 4, choices -> secure ? choices : choices.marking(Marking.allPublic()).allowClear(true));
+        TransferReport report = transfer(
+                sending,
+                4,
+                choices ->
+                        secure ? choices : choices.marking(Marking.allPublic()).allowClear(true));
 
         assertThat(report.channels()).hasSizeBetween(4, 16);
-        assertThat(report.channels()).filteredOn(use -> use.bytes() > 0).hasSizeGreaterThan(1).allMatch(use -> use.secure() == secure);
+        assertThat(report.channels())
+                .filteredOn(use -> use.bytes() > 0)
+                .hasSizeGreaterThan(1)
+                .allMatch(use -> use.secure() == secure);
     }
 
     @Test
     void aGivenNumberOfChannelsIsObeyed() throws Exception {
-        assertThat(transfer(true, 4, choices -> choices.secureChannels(2)).channels()).hasSize(2);
+        assertThat(transfer(true, 4, choices -> choices.secureChannels(2)).channels())
+                .hasSize(2);
         assertThat(carried).hasSize(2 * 2);
     }
 
@@ -59,13 +67,16 @@ class LongLinkTest {
         assertThat(carried.size() / 2).isGreaterThan(channels);
     }
 
-    private TransferReport transfer(boolean sending, int delayMillis, UnaryOperator<ClientBuilder> choices) throws Exception {
+    private TransferReport transfer(boolean sending, int delayMillis, UnaryOperator<ClientBuilder> choices)
+            throws Exception {
         byte[] content = new byte[56 << 20];
         new Random(1).nextBytes(content);
         Path here = rig.source().resolve("file");
         Path there = rig.inbox().resolve("file");
         Files.write(sending ? here : there, content);
-        int port = rig.serve(server -> server.allowGet(true).marking(Marking.allPublic())).address().getPort();
+        int port = rig.serve(server -> server.allowGet(true).marking(Marking.allPublic()))
+                .address()
+                .getPort();
         Relay relay = rig.own(new Relay(port, (flow, from, to) -> {
             byte[] buffer = new byte[48 * 1024];
             for (int bytes = from.read(buffer); bytes > 0; bytes = from.read(buffer)) {

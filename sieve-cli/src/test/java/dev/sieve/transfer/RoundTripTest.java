@@ -1,6 +1,5 @@
 package dev.sieve.transfer;
 
-import dev.sieve.internal.protocol.Tap;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +8,7 @@ import dev.sieve.TransferReport;
 import dev.sieve.client.Selection;
 import dev.sieve.client.SieveClient;
 import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.protocol.Tap;
 import dev.sieve.mark.Marking;
 import dev.sieve.rig.Relay;
 import dev.sieve.rig.Rig;

@@ -1,12 +1,12 @@
 package dev.sieve.transfer;
 
-import dev.sieve.internal.protocol.Tap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.Split;
 import dev.sieve.TransferReport;
 import dev.sieve.client.Selection;
 import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.protocol.Tap;
 import dev.sieve.mark.Marking;
 import dev.sieve.rig.Relay;
 import dev.sieve.rig.Rig;

@@ -57,7 +57,10 @@ final class ChannelGrowth {
         long nanos = nowNanos - sinceNanos;
         long bytes = carriedBytes - sinceBytes;
         boolean due = sampling
-                ? nanos >= Math.max(SAMPLE_ROUND_TRIPS * roundTripNanos, bytes >= SAMPLE_BYTES ? MIN_SAMPLE_NANOS : LONG_SAMPLE_NANOS)
+                ? nanos
+                        >= Math.max(
+                                SAMPLE_ROUND_TRIPS * roundTripNanos,
+                                bytes >= SAMPLE_BYTES ? MIN_SAMPLE_NANOS : LONG_SAMPLE_NANOS)
                 : nanos >= WARM_UP_ROUND_TRIPS * roundTripNanos;
         if (started && !due) return 0;
         boolean sampled = started && sampling;
@@ -70,7 +73,8 @@ final class ChannelGrowth {
         double bytesPerNano = (double) bytes / nanos;
         double rate = bytesPerNano * TimeUnit.SECONDS.toNanos(1);
         boolean limited = limitBytesPerSecond > 0 && rate * GAIN >= limitBytesPerSecond;
-        boolean lasts = remainingBytes > bytesPerNano * Math.max(MIN_WORTHWHILE_NANOS, WORTHWHILE_ROUND_TRIPS * roundTripNanos);
+        boolean lasts =
+                remainingBytes > bytesPerNano * Math.max(MIN_WORTHWHILE_NANOS, WORTHWHILE_ROUND_TRIPS * roundTripNanos);
         // The last step must have raised the rate. If it did not, sampling goes on, since the link may get better.
         if (limited || !lasts || rate <= rateBeforeGrowing * GAIN) return 0;
         rateBeforeGrowing = rate;

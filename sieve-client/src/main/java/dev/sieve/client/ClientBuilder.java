@@ -1,7 +1,5 @@
 package dev.sieve.client;
 
-import dev.sieve.internal.transfer.Destination;
-
 import dev.sieve.OnExists;
 import dev.sieve.Split;
 import dev.sieve.TransferListener;
@@ -9,6 +7,7 @@ import dev.sieve.internal.Internal;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.transfer.Destination;
 import dev.sieve.internal.transfer.SendOptions;
 import dev.sieve.internal.transport.Transport;
 import dev.sieve.keys.Credentials;

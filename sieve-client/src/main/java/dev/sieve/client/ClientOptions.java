@@ -1,9 +1,8 @@
 package dev.sieve.client;
 
-import dev.sieve.internal.transfer.Destination;
-
 import dev.sieve.TransferListener;
 import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.transfer.Destination;
 import dev.sieve.internal.transfer.SendOptions;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Transport;
@@ -39,8 +38,8 @@ record ClientOptions(
 
     /** Returns how many TLS channels a session starts with. */
     int secureChannels() {
- return Math.max(1, givenSecureChannels);
-}
+        return Math.max(1, givenSecureChannels);
+    }
 
     int plainChannelsWhenNeeded() {
         return plainChannels == ON_DEMAND ? 1 : plainChannels;

@@ -1,28 +1,27 @@
 package dev.sieve.client;
 
-import dev.sieve.internal.protocol.Faults;
-
-import dev.sieve.internal.transfer.ChannelSupply;
-import java.util.ArrayList;
-import dev.sieve.internal.transport.Connection;
-import java.util.Set;
-import dev.sieve.internal.transport.TlsFailures;
-import dev.sieve.internal.protocol.WindowBudget;
-import dev.sieve.internal.protocol.Handshake;
-import java.util.EnumSet;
-import dev.sieve.internal.protocol.Lane;
-import dev.sieve.internal.os.Workers;
-import dev.sieve.internal.protocol.Role;
-import java.io.IOException;
-import dev.sieve.internal.protocol.Feature;
-import dev.sieve.internal.transfer.SessionDriver;
 import dev.sieve.SieveException;
-import java.time.Duration;
-import java.net.InetSocketAddress;
-import org.jspecify.annotations.Nullable;
+import dev.sieve.internal.os.Workers;
+import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Feature;
+import dev.sieve.internal.protocol.Handshake;
+import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Link;
-import java.util.concurrent.CompletableFuture;
+import dev.sieve.internal.protocol.Role;
+import dev.sieve.internal.protocol.WindowBudget;
+import dev.sieve.internal.transfer.ChannelSupply;
+import dev.sieve.internal.transfer.SessionDriver;
+import dev.sieve.internal.transport.Connection;
+import dev.sieve.internal.transport.TlsFailures;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A session from the side that dials: its first channel, and the others that join it. */
 final class ClientSession implements ChannelSupply {
@@ -46,13 +45,16 @@ final class ClientSession implements ChannelSupply {
     private long plainStartNanos;
     private long connectNanos;
 
-    private ClientSession(Dialer dialer, ClientOptions options, Connection first, long startNanos) throws SieveException {
+    private ClientSession(Dialer dialer, ClientOptions options, Connection first, long startNanos)
+            throws SieveException {
         this.dialer = dialer;
         this.options = options;
         link = first.link();
         driver = new SessionDriver(link);
         InetSocketAddress advertised = link.advertised();
-        addresses = advertised == null ? List.of(first.remoteAddress()) : Dialer.resolve(advertised.getHostString(), advertised.getPort());
+        addresses = advertised == null
+                ? List.of(first.remoteAddress())
+                : Dialer.resolve(advertised.getHostString(), advertised.getPort());
         plainJoinTime = PLAIN_JOIN_TIME
                 .plusNanos(3 * (System.nanoTime() - startNanos))
                 .plus(HANDSHAKE_TIME.multipliedBy(options.secureChannels() - 1));
@@ -66,9 +68,17 @@ final class ClientSession implements ChannelSupply {
         if (options.transport().fastAes()) features.add(Feature.FAST_AES);
         // A get asks for nothing: it goes clear only if the server offers that.
         if (options.wantsClear() && options.sending().marker().allowsClear()) features.add(Feature.CLEAR);
-        Link.Settings settings = new Link.Settings(Role.CLIENT, features, BUDGET, options.timeout(), options.transport().nativeAllowed(), null, System::nanoTime);
+        Link.Settings settings = new Link.Settings(
+                Role.CLIENT,
+                features,
+                BUDGET,
+                options.timeout(),
+                options.transport().nativeAllowed(),
+                null,
+                System::nanoTime);
         List<InetSocketAddress> addresses = Dialer.resolve(options.host(), options.port());
-        Connection first = await(dialer.dial(addresses, true, options.timeout(), outlet -> Handshake.open(outlet, settings)), options);
+        Connection first = await(
+                dialer.dial(addresses, true, options.timeout(), outlet -> Handshake.open(outlet, settings)), options);
         try {
             ClientSession session = new ClientSession(dialer, options, first, start);
             session.joinOthers();
@@ -83,7 +93,8 @@ final class ClientSession implements ChannelSupply {
     private void joinOthers() throws SieveException {
         List<CompletableFuture<Connection>> secureJoins = new ArrayList<>();
         for (int index = 1; index < options.secureChannels(); index++) secureJoins.add(join(Lane.of(true, index)));
-        boolean told = options.plainChannels() > 0 && (options.sending().marker().allowsClear() || offersClear());
+        boolean told =
+                options.plainChannels() > 0 && (options.sending().marker().allowsClear() || offersClear());
         if (told) startPlain();
         for (CompletableFuture<Connection> join : secureJoins) await(join, options);
         if (told) awaitPlainChannels();
@@ -91,7 +102,11 @@ final class ClientSession implements ChannelSupply {
 
     private CompletableFuture<Connection> join(int lane) {
         boolean secure = Lane.isSecure(lane);
-        CompletableFuture<Connection> joined = dialer.dial(addresses, secure, secure ? options.timeout() : plainJoinTime, outlet -> Handshake.extend(outlet, link, lane));
+        CompletableFuture<Connection> joined = dialer.dial(
+                addresses,
+                secure,
+                secure ? options.timeout() : plainJoinTime,
+                outlet -> Handshake.extend(outlet, link, lane));
         CompletableFuture<?> unused = joined.whenComplete((connection, failure) -> link.wake());
         return joined;
     }
@@ -100,7 +115,8 @@ final class ClientSession implements ChannelSupply {
     private void renew(int lane) {
         CompletableFuture<?> unused = join(lane).whenComplete((connection, failure) -> {
             if (failure == null) return;
-            link.cancel(Faults.lost(Lane.describe(lane) + " could not get new keys: " + TlsFailures.shortCause(TlsFailures.unwrap(failure))));
+            link.cancel(Faults.lost(Lane.describe(lane) + " could not get new keys: "
+                    + TlsFailures.shortCause(TlsFailures.unwrap(failure))));
         });
     }
 
@@ -113,7 +129,8 @@ final class ClientSession implements ChannelSupply {
         plainJoins = new ArrayList<>();
         plainStartNanos = System.nanoTime();
         boolean allowed = options.wantsClear() && link.has(Feature.CLEAR);
-        for (int index = 0; allowed && index < options.plainChannelsWhenNeeded(); index++) plainJoins.add(join(Lane.of(false, index)));
+        for (int index = 0; allowed && index < options.plainChannelsWhenNeeded(); index++)
+            plainJoins.add(join(Lane.of(false, index)));
         return plainJoins;
     }
 
@@ -134,7 +151,8 @@ final class ClientSession implements ChannelSupply {
                 joined++;
             } catch (IOException e) {
                 link.checkAlive();
-                String cause = TlsFailures.shortCause(e instanceof SieveException && e.getCause() != null ? e.getCause() : e);
+                String cause =
+                        TlsFailures.shortCause(e instanceof SieveException && e.getCause() != null ? e.getCause() : e);
                 String outcome = joined == 0 ? "everything goes over TLS" : "only " + joined + " are used";
                 options.listener().onNote("a plain channel is blocked (" + cause + "), so " + outcome);
                 break;
@@ -174,7 +192,8 @@ final class ClientSession implements ChannelSupply {
         return driver;
     }
 
-    private static Connection await(CompletableFuture<Connection> greeting, ClientOptions options) throws SieveException {
+    private static Connection await(CompletableFuture<Connection> greeting, ClientOptions options)
+            throws SieveException {
         try {
             return Workers.await(greeting);
         } catch (IOException e) {

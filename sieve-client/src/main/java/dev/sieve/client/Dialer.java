@@ -1,12 +1,10 @@
 package dev.sieve.client;
 
-import java.util.concurrent.CompletionException;
-import dev.sieve.internal.protocol.Handshake;
-import dev.sieve.internal.protocol.Outlet;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.protocol.Handshake;
+import dev.sieve.internal.protocol.Outlet;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Connection;
 import dev.sieve.internal.transport.Tls;
@@ -24,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -58,7 +57,8 @@ final class Dialer implements AutoCloseable {
     }
 
     /** Connects to the first address that answers, and joins a session. A connection whose handshake fails is closed. */
-    CompletableFuture<Connection> dial(List<InetSocketAddress> addresses, boolean secure, Duration limit, Function<Outlet, Handshake> greeting) {
+    CompletableFuture<Connection> dial(
+            List<InetSocketAddress> addresses, boolean secure, Duration limit, Function<Outlet, Handshake> greeting) {
         CompletableFuture<Connection> result = new CompletableFuture<>();
         AtomicReference<Connection> made = new AtomicReference<>();
         options.transport()
@@ -85,7 +85,8 @@ final class Dialer implements AutoCloseable {
         return result;
     }
 
-    private CompletableFuture<Connection> greet(Connection connection, boolean secure, Duration limit, Function<Outlet, Handshake> greeting) {
+    private CompletableFuture<Connection> greet(
+            Connection connection, boolean secure, Duration limit, Function<Outlet, Handshake> greeting) {
         open.add(connection);
         connection.onClose(() -> open.remove(connection));
         connection.limitGreeting(limit);

@@ -1,15 +1,13 @@
 package dev.sieve.client;
 
-import dev.sieve.internal.transfer.Destination;
-
 import dev.sieve.SieveException;
 import dev.sieve.internal.filter.NameList;
-import dev.sieve.internal.transfer.Root;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.transfer.Destination;
 import dev.sieve.internal.transfer.Receiver;
+import dev.sieve.internal.transfer.Root;
 import dev.sieve.internal.transfer.SendOptions;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,20 +30,28 @@ final class Download {
         this(options, paths, listed, recursive, true, entry -> null);
     }
 
-    Download(ClientOptions options, List<String> paths, List<String> listed, boolean recursive, boolean withContent, Receiver.Screen screen) {
+    Download(
+            ClientOptions options,
+            List<String> paths,
+            List<String> listed,
+            boolean recursive,
+            boolean withContent,
+            Receiver.Screen screen) {
         this.options = options;
         this.paths = List.copyOf(paths);
         this.listed = NameList.copyOf(listed);
         this.recursive = recursive;
         this.withContent = withContent;
-this.screen = screen;
+        this.screen = screen;
     }
 
     void run(ClientSession session, Destination destination, Tally tally) throws SieveException {
         List<String> names = listed.isEmpty() ? paths : listed;
         for (int from = 0, to; from < names.size(); from = to) {
             int chars = 0;
-            for (to = from; to < names.size() && to - from < Request.Get.MAX_NAMES && chars < NAME_CHARS_PER_REQUEST; to++) {
+            for (to = from;
+                    to < names.size() && to - from < Request.Get.MAX_NAMES && chars < NAME_CHARS_PER_REQUEST;
+                    to++) {
                 chars += SieveClient.checked(names.get(to)).length();
             }
             List<String> some = names.subList(from, to);
@@ -54,7 +60,13 @@ this.screen = screen;
         }
     }
 
-    private void request(ClientSession session, List<String> somePaths, List<String> someListed, Destination destination, Tally tally) throws SieveException {
+    private void request(
+            ClientSession session,
+            List<String> somePaths,
+            List<String> someListed,
+            Destination destination,
+            Tally tally)
+            throws SieveException {
         SendOptions sending = options.sending();
         Set<String> names = new HashSet<>();
         for (Root root : Root.served(somePaths, someListed)) names.add(root.name());
@@ -65,8 +77,17 @@ this.screen = screen;
         }
         Link link = session.link();
         link.openWindow();
-        link.send(new Request.Get(somePaths, someListed, options.excludes().patterns(), recursive, sending.checksum(),
-                sending.compress(), sending.split(), session.secureChannels(), plainChannels, sending.bytesPerSecond()));
+        link.send(new Request.Get(
+                somePaths,
+                someListed,
+                options.excludes().patterns(),
+                recursive,
+                sending.checksum(),
+                sending.compress(),
+                sending.split(),
+                session.secureChannels(),
+                plainChannels,
+                sending.bytesPerSecond()));
         Receiver.Screen guarded = entry -> {
             asked.check(entry);
             return screen.apply(entry);

@@ -2,14 +2,14 @@ package dev.sieve.client;
 
 import dev.sieve.Split;
 import dev.sieve.internal.protocol.Lane;
-import java.util.function.IntFunction;
 import dev.sieve.internal.protocol.Link;
-import java.util.stream.Stream;
-import java.util.ArrayList;
 import dev.sieve.internal.transfer.Meter;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
 import dev.sieve.internal.transport.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Opens the channels that {@link ChannelGrowth} asks for, and has both ends use them. For the session's thread. */
 final class ExtraChannels {
@@ -57,7 +57,8 @@ final class ExtraChannels {
         int fixedPlain = Math.max(0, options.plainChannels());
         if (options.givenSecureChannels() == ClientOptions.ON_DEMAND && forSecrets > 1) {
             // One more, because the first channel then carries only messages.
-            int plainRoom = secureShare < 1 ? Math.max(fixedPlain, Math.max(wanted - forSecrets, plainJoins.size() + 1)) : 0;
+            int plainRoom =
+                    secureShare < 1 ? Math.max(fixedPlain, Math.max(wanted - forSecrets, plainJoins.size() + 1)) : 0;
             openUpTo(true, Math.min(forSecrets + 1, ChannelGrowth.MAX_CHANNELS - plainRoom), secureJoins);
         }
         if (options.plainChannels() == ClientOptions.ON_DEMAND && secureShare < 1) {

@@ -1,20 +1,21 @@
 package dev.sieve.client;
 
-import java.util.Set;
-import java.nio.file.Path;
-import dev.sieve.internal.store.RawPaths;
-import dev.sieve.internal.transfer.Destination;
-import java.nio.file.Files;
-import dev.sieve.internal.protocol.Request;
-import dev.sieve.internal.store.Names;
-import java.io.IOException;
-import java.util.HashSet;
-import dev.sieve.internal.store.Backend;
-import dev.sieve.internal.text.Causes;
-import dev.sieve.SieveException;
-import java.time.Duration;
-import dev.sieve.internal.store.DiskBackend;
 import static java.util.Objects.requireNonNull;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.DiskBackend;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
+import dev.sieve.internal.text.Causes;
+import dev.sieve.internal.transfer.Destination;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Where a get stores. Unlike a peer's names, the operator's own path may lead anywhere, through links too. */
 final class LocalTarget {

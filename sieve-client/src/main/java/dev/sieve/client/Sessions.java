@@ -1,13 +1,11 @@
 package dev.sieve.client;
 
-import java.time.Duration;
-import dev.sieve.internal.os.BackOff;
-
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
+import dev.sieve.internal.os.BackOff;
 import dev.sieve.internal.protocol.Faults;
-import dev.sieve.internal.text.Causes;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.concurrent.CountDownLatch;

@@ -72,7 +72,8 @@ public final class SieveClient implements AutoCloseable {
 
     /** Sends a batch into a folder. A lone file takes {@code remotePath} as its name, unless that is a folder. */
     public TransferReport send(Selection sources, String remotePath) throws SieveException {
-        Supplier<Source> walks = () -> Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive(), options.wantsClear());
+        Supplier<Source> walks =
+                () -> Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive(), options.wantsClear());
         List<FileResult> unsent = new ArrayList<>();
         try (Source walk = walks.get()) {
             SendOptions sending = sources.isByContent() ? options.sending().byContent() : options.sending();
@@ -100,7 +101,9 @@ public final class SieveClient implements AutoCloseable {
         return sessions.run(repeatable, (session, tally) -> {
             try (Source source = sources.apply(session.link())) {
                 session.link().send(request);
-                session.driver().run(new Sender(session.link(), session.driver(), session, source, sending, tally, tally.meter()));
+                session.driver()
+                        .run(new Sender(
+                                session.link(), session.driver(), session, source, sending, tally, tally.meter()));
             }
         });
     }
@@ -124,8 +127,8 @@ public final class SieveClient implements AutoCloseable {
 
     private TransferReport get(Download download, Path local, boolean single) throws SieveException {
         LocalTarget target = new LocalTarget(local, single, options.dryRun());
-        TransferReport report = sessions.run(
-                true, (session, tally) -> target.receive(download, session, options.storing(), tally));
+        TransferReport report =
+                sessions.run(true, (session, tally) -> target.receive(download, session, options.storing(), tally));
         target.sweep();
         return report;
     }
@@ -135,13 +138,15 @@ public final class SieveClient implements AutoCloseable {
         Receiver.Screen onlyFiles = entry -> {
             if (options.dryRun()) return Verdict.STORED;
             if (entry.hasContent()) return null;
-            throw new SieveException(SieveException.Kind.USAGE, "only one regular file can go to standard output; name a local folder");
+            throw new SieveException(
+                    SieveException.Kind.USAGE, "only one regular file can go to standard output; name a local folder");
         };
         return getStream(new Download(options, List.of(remoteFile), List.of(), false, true, onlyFiles), out);
     }
 
     private TransferReport getStream(Download download, WritableByteChannel out) throws SieveException {
-        Destination stream = new Destination(StreamBackend.writing(out), new Request.Put("", false, false), options.storing(), folder -> {});
+        Destination stream = new Destination(
+                StreamBackend.writing(out), new Request.Put("", false, false), options.storing(), folder -> {});
         return sessions.run(false, (session, tally) -> download.run(session, stream, tally));
     }
 

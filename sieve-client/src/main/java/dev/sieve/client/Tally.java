@@ -1,19 +1,17 @@
 package dev.sieve.client;
 
-import org.jspecify.annotations.Nullable;
-
-import dev.sieve.internal.transfer.ReceiveListener;
-
 import dev.sieve.FileResult;
 import dev.sieve.TransferListener;
 import dev.sieve.TransferReport;
 import dev.sieve.internal.transfer.Meter;
+import dev.sieve.internal.transfer.ReceiveListener;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up one transfer over all its attempts, and tells the listener of each file once. */
 final class Tally implements ReceiveListener {
@@ -45,13 +43,15 @@ final class Tally implements ReceiveListener {
     }
 
     void startAttempt(ClientSession session) {
- extra = session.extra();
- extra.onRequest();
-}
+        extra = session.extra();
+        extra.onRequest();
+    }
 
     void endAttempt(ClientSession session) {
         connectNanos += session.takeConnectNanos();
-        secureChannels = Math.max(secureChannels, Math.max(session.secureChannels(), session.link().grownChannels(true)));
+        secureChannels = Math.max(
+                secureChannels,
+                Math.max(session.secureChannels(), session.link().grownChannels(true)));
         plainChannels = Math.max(plainChannels, session.joinedPlainChannels());
         earlierAttempts.putAll(thisAttempt);
         thisAttempt.clear();

@@ -8,10 +8,7 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
-import dev.sieve.internal.protocol.Verdict;
-import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +21,7 @@ class AskedForTest {
     @ParameterizedTest
     @CsvSource({"FOLDER,docs", "FILE,docs/report", "FOLDER,docs/report", "LINK,docs/report/deep/link"})
     void whatWasAskedForIsLetThrough(Entry.Kind kind, String name) {
-assertThatCode(() -> guard.check(entry(kind, name))).doesNotThrowAnyException();
+        assertThatCode(() -> guard.check(entry(kind, name))).doesNotThrowAnyException();
     }
 
     @ParameterizedTest

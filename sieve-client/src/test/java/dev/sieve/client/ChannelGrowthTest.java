@@ -1,8 +1,9 @@
 package dev.sieve.client;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Transfers across a modelled link, on which one connection keeps 3 MiB in flight. */
 class ChannelGrowthTest {
@@ -15,7 +16,8 @@ class ChannelGrowthTest {
         "100,  125,    50,  0, 1",
         "100,  125,  1000, 20, 1"
     })
-    void channelsOpenWhileTheyRaiseTheRate(int roundTripMillis, int linkMegabytes, int megabytes, int limit, int expected) {
+    void channelsOpenWhileTheyRaiseTheRate(
+            int roundTripMillis, int linkMegabytes, int megabytes, int limit, int expected) {
         long roundTripNanos = roundTripMillis * 1_000_000L;
         ChannelGrowth growth = new ChannelGrowth(limit * 1_000_000L);
         int channels = 1;

@@ -1,7 +1,7 @@
 package dev.sieve.keys;
 
-import java.security.GeneralSecurityException;
 import java.io.ByteArrayInputStream;
+import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.CertificateParsingException;

@@ -1,6 +1,5 @@
 package dev.sieve.keys;
 
-import java.util.stream.Stream;
 import static dev.sieve.keys.KeyFiles.usage;
 
 import dev.sieve.SieveException;
@@ -12,6 +11,7 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One party's private key, its certificate chain, and the authorities that it trusts. Immutable.
@@ -88,7 +88,9 @@ public final class Credentials {
 
     /** Returns the authorities whose certificates a peer may show; never empty. */
     public List<X509Certificate> trusted() {
-        return Stream.concat(ofServers.authorities().stream(), ofClients.authorities().stream()).distinct().toList();
+        return Stream.concat(ofServers.authorities().stream(), ofClients.authorities().stream())
+                .distinct()
+                .toList();
     }
 
     /** Returns whose word this party takes for a server. */

@@ -49,8 +49,12 @@ final class HiddenCertificates {
         AlgorithmParameters parameters = AlgorithmParameters.getInstance(pbes2 ? "PBES2" : "PBE");
         parameters.init(scheme.getParameters().toASN1Primitive().getEncoded());
         // The parameters of PBES2 print as the name of their cipher.
-        Cipher cipher = Cipher.getInstance(pbes2 ? parameters.toString() : scheme.getAlgorithm().getId());
-        cipher.init(Cipher.DECRYPT_MODE, SecretKeyFactory.getInstance("PBE").generateSecret(new PBEKeySpec(password)), parameters);
+        Cipher cipher = Cipher.getInstance(
+                pbes2 ? parameters.toString() : scheme.getAlgorithm().getId());
+        cipher.init(
+                Cipher.DECRYPT_MODE,
+                SecretKeyFactory.getInstance("PBE").generateSecret(new PBEKeySpec(password)),
+                parameters);
         return cipher.doFinal(encrypted.getContent().getOctets());
     }
 }

@@ -1,6 +1,5 @@
 package dev.sieve.keys;
 
-import java.util.regex.Matcher;
 import static dev.sieve.keys.KeyFiles.usage;
 
 import dev.sieve.SieveException;
@@ -13,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.x509.GeneralName;
@@ -59,8 +59,10 @@ final class Hosts {
             Matcher sign = FORBIDDEN_SIGN.matcher(host);
             if (sign.find()) {
                 String name = sign.group().equals("_") ? "an underscore" : "'" + sign.group() + "'";
-                throw usage("'" + host + "' is not a host name that TLS allows, because it holds " + name
-                        + "; give the host's IP address, or a name of letters, digits, hyphens and dots", e);
+                throw usage(
+                        "'" + host + "' is not a host name that TLS allows, because it holds " + name
+                                + "; give the host's IP address, or a name of letters, digits, hyphens and dots",
+                        e);
             }
             throw usage(
                     "'" + host + "' is not a host name or an IP address; give one such as files.example.org or"

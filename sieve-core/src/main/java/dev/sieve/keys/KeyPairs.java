@@ -1,7 +1,5 @@
 package dev.sieve.keys;
 
-import java.security.interfaces.ECKey;
-import java.util.List;
 import static dev.sieve.keys.KeyFiles.usage;
 
 import dev.sieve.SieveException;
@@ -10,8 +8,10 @@ import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Signature;
+import java.security.interfaces.ECKey;
 import java.security.interfaces.RSAKey;
 import java.util.Arrays;
+import java.util.List;
 
 /** Catches keys that TLS could not use. It guards against mix-ups; the handshake is what proves possession. */
 final class KeyPairs {

@@ -80,7 +80,8 @@ final class KeystoreReader {
                 && Certificates.signed(last, last)
                 && !Certificates.isAuthority(chain.get(0))
                 && !HiddenCertificates.anyBeside(chain, bytes, password);
-        return new Credentials(file, key, chain, Trust.of(List.of(last)), Trust.of(meantForClients ? List.of(last) : List.of()));
+        return new Credentials(
+                file, key, chain, Trust.of(List.of(last)), Trust.of(meantForClients ? List.of(last) : List.of()));
     }
 
     private static List<X509Certificate> chain(KeyStore store, String alias) throws KeyStoreException {

@@ -1,8 +1,5 @@
 package dev.sieve.keys;
 
-import org.bouncycastle.openssl.X509TrustedCertificateBlock;
-import org.bouncycastle.openssl.CertificateTrustBlock;
-import java.util.Set;
 import static dev.sieve.keys.KeyFiles.usage;
 
 import dev.sieve.SieveException;
@@ -18,13 +15,16 @@ import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
+import org.bouncycastle.openssl.CertificateTrustBlock;
 import org.bouncycastle.openssl.PEMEncryptedKeyPair;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
+import org.bouncycastle.openssl.X509TrustedCertificateBlock;
 import org.bouncycastle.openssl.bc.BcPEMDecryptorProvider;
 import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
 import org.bouncycastle.pkcs.PKCSException;
@@ -40,8 +40,10 @@ final class PemCredentials {
         KeyPairs.checkSupported(key, keyFile);
         for (X509Certificate leaf : certificates) {
             if (KeyPairs.match(key, leaf.getPublicKey())) {
-                Credentials credentials = new Credentials(certFile, key, chainFrom(leaf, certificates), trust(caFile, true), trust(caFile, false));
-                if (credentials.trusted().isEmpty()) throw usage(caFile + " rejects each of its CAs for TLS; add one that is trusted");
+                Credentials credentials = new Credentials(
+                        certFile, key, chainFrom(leaf, certificates), trust(caFile, true), trust(caFile, false));
+                if (credentials.trusted().isEmpty())
+                    throw usage(caFile + " rejects each of its CAs for TLS; add one that is trusted");
                 return credentials;
             }
         }
@@ -76,7 +78,8 @@ final class PemCredentials {
         } catch (IOException e) {
             throw damaged(file, e);
         }
-        for (X509Certificate each : rejected) authorities.removeIf(other -> other.getPublicKey().equals(each.getPublicKey()));
+        for (X509Certificate each : rejected)
+            authorities.removeIf(other -> other.getPublicKey().equals(each.getPublicKey()));
         return new Trust(List.copyOf(authorities), List.copyOf(rejected));
     }
 
@@ -92,7 +95,8 @@ final class PemCredentials {
     }
 
     private static boolean includesRole(Set<ASN1ObjectIdentifier> usages, boolean server) {
-        return Certificates.includesRole(usages.stream().map(ASN1ObjectIdentifier::getId).toList(), server);
+        return Certificates.includesRole(
+                usages.stream().map(ASN1ObjectIdentifier::getId).toList(), server);
     }
 
     private static List<X509Certificate> certificates(Path file) throws SieveException {

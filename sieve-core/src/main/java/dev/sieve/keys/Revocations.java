@@ -80,7 +80,9 @@ final class Revocations {
     }
 
     private static boolean delegates(X509Certificate issuer, X509Certificate candidate) {
-        return Certificates.isAuthority(candidate) && may(issuer, KEY_CERT_SIGN) && Certificates.signed(issuer, candidate);
+        return Certificates.isAuthority(candidate)
+                && may(issuer, KEY_CERT_SIGN)
+                && Certificates.signed(issuer, candidate);
     }
 
     private static boolean signed(X509Certificate signer, X509CRL list) {

@@ -35,7 +35,8 @@ public record Trust(List<X509Certificate> authorities, List<X509Certificate> rej
     /** Returns what TLS checks a peer with. There must be an authority. */
     public TrustManagerFactory managers() throws GeneralSecurityException {
         TrustManagerFactory managers = TrustManagerFactory.getInstance("PKIX");
-        managers.init(new CertPathTrustManagerParameters(parameters(authorities, new X509CertSelector(), this::rejects)));
+        managers.init(
+                new CertPathTrustManagerParameters(parameters(authorities, new X509CertSelector(), this::rejects)));
         return managers;
     }
 
@@ -44,7 +45,10 @@ public record Trust(List<X509Certificate> authorities, List<X509Certificate> rej
      * runs through trusted intermediates up to their root, because PKIX never checks the anchor at which it ends.
      */
     boolean hasPath(List<X509Certificate> chain, Predicate<X509Certificate> revoked) {
-        List<X509Certificate> roots = authorities.stream().filter(this::isRoot).filter(revoked.negate()).toList();
+        List<X509Certificate> roots = authorities.stream()
+                .filter(this::isRoot)
+                .filter(revoked.negate())
+                .toList();
         List<X509Certificate> known = new ArrayList<>(chain);
         known.addAll(authorities);
         X509CertSelector target = new X509CertSelector();

@@ -77,7 +77,8 @@ class CredentialsTest {
         var keys = Signer.newKeys();
         var certificate = Signer.selfSigned(keys, new Signer.Validity(Instant.EPOCH, Instant.now()))
                 .certificate();
-        Credentials withoutPoint = new Credentials(dir, keys.getPrivate(), List.of(certificate), Trust.of(List.of()), Trust.of(List.of()));
+        Credentials withoutPoint =
+                new Credentials(dir, keys.getPrivate(), List.of(certificate), Trust.of(List.of()), Trust.of(List.of()));
         assertThat(repack(keys.getPrivate(), withoutPoint).trusted()).containsExactly(certificate);
     }
 

@@ -116,7 +116,8 @@ class RevocationListTest {
         for (String ca : List.of("root", "mid", "low", "sound")) certify(dir, "of-" + ca, "/CN=of-" + ca, ca, false);
         Files.writeString(file, revocation(pem("root"), pem("mid")));
         for (String ca : List.of("low", "mid", "sound")) {
-            Files.writeString(dir.resolve("root.pem"), Files.readString(dir.resolve(ca + ".pem")), StandardOpenOption.APPEND);
+            Files.writeString(
+                    dir.resolve("root.pem"), Files.readString(dir.resolve(ca + ".pem")), StandardOpenOption.APPEND);
         }
         list = RevocationList.follow(file, pem("of-root"));
 
@@ -127,7 +128,9 @@ class RevocationListTest {
 
         // A look-alike of the revoked intermediate, with its name and key and another serial number, leads nowhere.
         Tools.openssl(dir, "req -x509 -key mid.key -subj /CN=mid -out alike.pem");
-        List<X509Certificate> disguised = List.of(pem("of-mid").chain().get(0), Credentials.authoritiesIn(dir.resolve("alike.pem")).get(0));
+        List<X509Certificate> disguised = List.of(
+                pem("of-mid").chain().get(0),
+                Credentials.authoritiesIn(dir.resolve("alike.pem")).get(0));
         assertThat(list.objection(disguised)).isPresent();
     }
 

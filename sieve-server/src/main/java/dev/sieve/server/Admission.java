@@ -67,7 +67,14 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
         if (options.transport().fastAes()) features.add(Feature.FAST_AES);
         if (!options.requireSecure()) features.add(Feature.CLEAR);
         if (!options.requireSecure() && options.marker().allowsClear()) features.add(Feature.CLEAR_GET);
-        settings = new Link.Settings(Role.SERVER, features, WindowBudget.forThisProcess(), options.timeout(), options.transport().nativeAllowed(), options.advertise(), System::nanoTime);
+        settings = new Link.Settings(
+                Role.SERVER,
+                features,
+                WindowBudget.forThisProcess(),
+                options.timeout(),
+                options.transport().nativeAllowed(),
+                options.advertise(),
+                System::nanoTime);
     }
 
     @Override

@@ -181,7 +181,9 @@ public final class ServerBuilder {
         credentials.trustForClients(); // Fails before the folder is made.
         credentials.checkValid(Instant.now());
         Backend stored = site.open(marker);
-        return new SieveServer(new ServerOptions(stored, wrapIncoming.apply(stored),
+        return new SieveServer(new ServerOptions(
+                stored,
+                wrapIncoming.apply(stored),
                 credentials,
                 transport == null ? Transport.best() : transport,
                 listen,

@@ -1,13 +1,11 @@
 package dev.sieve.server;
 
-import dev.sieve.internal.transfer.SessionDriver;
-
 import dev.sieve.SieveException;
 import dev.sieve.internal.protocol.Faults;
-import dev.sieve.internal.protocol.Greeting;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Message;
 import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.transfer.SessionDriver;
 import dev.sieve.keys.Credentials;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
@@ -32,8 +30,7 @@ final class ServerSession {
     private long idleSinceNanos;
     private @Nullable SieveException stop;
 
-    ServerSession(
-            ServerOptions options, Link link, List<X509Certificate> chain, String address) {
+    ServerSession(ServerOptions options, Link link, List<X509Certificate> chain, String address) {
         this.options = options;
         this.link = link;
         this.chain = chain;

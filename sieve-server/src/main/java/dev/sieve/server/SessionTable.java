@@ -1,16 +1,10 @@
 package dev.sieve.server;
 
-import dev.sieve.internal.os.Workers;
-
-import dev.sieve.internal.protocol.Handshake;
-
 import dev.sieve.SieveException;
-import dev.sieve.internal.protocol.Greeting;
-import dev.sieve.internal.protocol.Lane;
+import dev.sieve.internal.os.Workers;
+import dev.sieve.internal.protocol.Handshake;
 import dev.sieve.internal.protocol.Link;
-import dev.sieve.internal.protocol.WindowBudget;
 import dev.sieve.internal.transport.Connection;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.ByteBuffer;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -18,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +30,7 @@ final class SessionTable {
     private final ServerOptions options;
     private final Semaphore turns;
     private final Map<ByteBuffer, ServerSession> sessions = new ConcurrentHashMap<>();
-    private final ExecutorService threads =
-            Workers.unbounded("sieve-session");
+    private final ExecutorService threads = Workers.unbounded("sieve-session");
     private boolean closing;
 
     SessionTable(ServerOptions options) {
@@ -47,8 +39,7 @@ final class SessionTable {
     }
 
     /** Makes a connection the first channel of a new session. To be called on that connection's thread. */
-    synchronized void open(Connection first, List<X509Certificate> chain, String address)
-            throws SieveException {
+    synchronized void open(Connection first, List<X509Certificate> chain, String address) throws SieveException {
         if (closing) throw stopping();
         if (sessions.size() >= options.maxSessions() + MAX_WAITING) {
             throw new SieveException(SieveException.Kind.CONNECTION, "it has too many sessions; try again later");

@@ -5,7 +5,6 @@ import dev.sieve.internal.Internal;
 import dev.sieve.internal.protocol.FrameMac;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.DiskBackend;
-import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Acceptor;
 import dev.sieve.internal.transport.Tls;
 import dev.sieve.keys.Credentials;
@@ -70,7 +69,8 @@ public final class SieveServer implements AutoCloseable {
 
     /** Starts on a server of a folder. */
     public static ServerBuilder builder(Path folder, Credentials credentials) {
-        return new ServerBuilder(marker -> DiskBackend.serve(folder, true, marker), UnaryOperator.identity(), credentials);
+        return new ServerBuilder(
+                marker -> DiskBackend.serve(folder, true, marker), UnaryOperator.identity(), credentials);
     }
 
     /** For the {@code sieve} command, which opens the store itself to encrypt what arrives. It is no part of the API. */

@@ -1,8 +1,8 @@
 package dev.sieve.bench.cli;
 
-import dev.sieve.bench.peers.LinkCommand;
 import dev.sieve.bench.ciphers.CiphersCommand;
 import dev.sieve.bench.edge.EdgeCommand;
+import dev.sieve.bench.peers.LinkCommand;
 import dev.sieve.bench.peers.MemoryCommand;
 import dev.sieve.bench.peers.PeersCommand;
 import dev.sieve.bench.storage.StorageCommand;

@@ -36,7 +36,8 @@ record Copy(
         Daemon server = site.daemon(tool.service());
         List<String> command = Usage.recorded(tool.command(site, server.port(), source), site.file("usage"));
         if (warmUp && tool.service().isSieve()) command.add("--json");
-        ProcessBuilder client = tool.service().configure(site.program(site.network().atClient(command)));
+        ProcessBuilder client =
+                tool.service().configure(site.program(site.network().atClient(command)));
         AtomicLong clientPeak = new AtomicLong();
         AtomicLong serverPeak = new AtomicLong();
 

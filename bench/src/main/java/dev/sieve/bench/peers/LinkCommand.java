@@ -21,21 +21,36 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Compares whole processes, with their default flags, across links with delay. */
-@Command(name = "link", description = "Times Sieve against scp, rsync, rclone and bare TCP across a long link. Needs root.", sortOptions = false)
+@Command(
+        name = "link",
+        description = "Times Sieve against scp, rsync, rclone and bare TCP across a long link. Needs root.",
+        sortOptions = false)
 public final class LinkCommand implements Callable<Integer> {
     /** Faster than this, small packets would cost the link itself a core. */
     private static final int JUMBO_ABOVE_MEGABITS = 300;
 
     private static final int WARM_UP_FRACTION = 20;
 
-    @Option(names = "--points", split = ",", paramLabel = "MS:MBIT[:LOSS]",
+    @Option(
+            names = "--points",
+            split = ",",
+            paramLabel = "MS:MBIT[:LOSS]",
             defaultValue = "2:1000,20:1000,50:1000,100:1000,200:1000,20:100,200:300,100:1000:0.1",
             description = "Round trip, rate, and loss in percent (default: ${DEFAULT-VALUE}).")
     private List<String> points = new ArrayList<>();
 
     @Option(names = "--tools", split = ",", paramLabel = "NAME", description = "Of ${COMPLETION-CANDIDATES}.")
-    private List<Tool> tools = List.of(Tool.SIEVE_SECURE, Tool.SIEVE_MARKED, Tool.SIEVE_GET, Tool.SCP, Tool.RSYNC_SSH, Tool.RCLONE, Tool.TCP,
-            Tool.SIEVE_SECURE_BASELINE, Tool.SIEVE_MARKED_BASELINE, Tool.SIEVE_GET_BASELINE);
+    private List<Tool> tools = List.of(
+            Tool.SIEVE_SECURE,
+            Tool.SIEVE_MARKED,
+            Tool.SIEVE_GET,
+            Tool.SCP,
+            Tool.RSYNC_SSH,
+            Tool.RCLONE,
+            Tool.TCP,
+            Tool.SIEVE_SECURE_BASELINE,
+            Tool.SIEVE_MARKED_BASELINE,
+            Tool.SIEVE_GET_BASELINE);
 
     @Option(names = "--megabytes", description = "The size of the file (default: as many as the link has Mbit/s).")
     private @Nullable Integer megabytes;
@@ -43,7 +58,10 @@ public final class LinkCommand implements Callable<Integer> {
     @Option(names = "--rounds", description = "Timed copies by each tool, after a small one to warm up (default: 3).")
     private int rounds = 3;
 
-    @Option(names = "--baseline", paramLabel = "PROGRAM", description = "The launcher of another build, for the baseline tools.")
+    @Option(
+            names = "--baseline",
+            paramLabel = "PROGRAM",
+            description = "The launcher of another build, for the baseline tools.")
     private @Nullable Path baseline;
 
     @Option(names = "--report-only", description = "Measure nothing; merge the points that are there.")
@@ -57,7 +75,8 @@ public final class LinkCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (rounds < 1 || (megabytes != null && megabytes < 1)) throw new IOException("--megabytes and --rounds must be at least 1");
+        if (rounds < 1 || (megabytes != null && megabytes < 1))
+            throw new IOException("--megabytes and --rounds must be at least 1");
         List<LinkShape> shapes;
         try {
             shapes = points.stream().map(LinkShape::parse).toList();
@@ -78,9 +97,11 @@ public final class LinkCommand implements Callable<Integer> {
         try (LongLink link = new LongLink(shape, shape.megabits() > JUMBO_ABOVE_MEGABITS ? 9000 : 1500);
                 Scratch sources = new Scratch(places.tmpfs);
                 Site site = new Site(places.tmpfs, sources.path(), places.launcher, baseline, link)) {
-            List<String> notes = new ArrayList<>(List.of(Machine.describe() + ".", "TCP used " + link.congestionControl() + "."));
+            List<String> notes =
+                    new ArrayList<>(List.of(Machine.describe() + ".", "TCP used " + link.congestionControl() + "."));
             List<Tool> field = site.ready(tools, notes);
-            if (field.isEmpty()) throw new IOException("none of " + tools + " can run; install them, or give --baseline");
+            if (field.isEmpty())
+                throw new IOException("none of " + tools + " can run; install them, or give --baseline");
             Path source = sources.path().resolve(Workload.NAME);
             List<Copy> copies = new ArrayList<>();
 

@@ -21,7 +21,9 @@ final class LinkReport {
     record Point(LinkShape link, Part part) {
         /** Replaces an earlier measurement of the same link. */
         void write(Path folder) throws IOException {
-            new ObjectMapper().writerWithDefaultPrettyPrinter().writeValue(folder.resolve(link + ".json").toFile(), this);
+            new ObjectMapper()
+                    .writerWithDefaultPrettyPrinter()
+                    .writeValue(folder.resolve(link + ".json").toFile(), this);
         }
     }
 
@@ -29,8 +31,21 @@ final class LinkReport {
 
     /** Returns the table as Markdown. */
     static String write(Path parts, Path folder) throws IOException {
-        Table table = new Table("Whole processes across a long link", "RTT ms", "Mbit/s", "loss %", "MB", "tool", "rounds",
-                "median s", "min s", "max s", "MB/s", "times scp", "client peak MB", "server peak MB");
+        Table table = new Table(
+                "Whole processes across a long link",
+                "RTT ms",
+                "Mbit/s",
+                "loss %",
+                "MB",
+                "tool",
+                "rounds",
+                "median s",
+                "min s",
+                "max s",
+                "MB/s",
+                "times scp",
+                "client peak MB",
+                "server peak MB");
         Map<String, Plot> plots = new LinkedHashMap<>();
         List<Point> points = read(parts);
         for (Point point : points) {
@@ -40,19 +55,33 @@ final class LinkReport {
                     link.megabits() + " Mbit/s, " + Table.shown(link.lossPercent()) + "% loss",
                     title -> new Plot(title, "round trip, ms", "MB/s"));
             double megabytes = (double) part.bytes() / Texts.MEGABYTE;
-            double scp = part.timed(Tool.SCP).isEmpty() ? Double.NaN : part.seconds(Tool.SCP).median();
+            double scp = part.timed(Tool.SCP).isEmpty()
+                    ? Double.NaN
+                    : part.seconds(Tool.SCP).median();
             for (Tool tool : Tool.values()) {
                 if (part.timed(tool).isEmpty()) continue;
                 Sample seconds = part.seconds(tool);
-                table.row(link.roundTripMillis(), link.megabits(), link.lossPercent(), megabytes, tool.toString(),
-                        seconds.count(), seconds.median(), seconds.min(), seconds.max(), megabytes / seconds.median(),
+                table.row(
+                        link.roundTripMillis(),
+                        link.megabits(),
+                        link.lossPercent(),
+                        megabytes,
+                        tool.toString(),
+                        seconds.count(),
+                        seconds.median(),
+                        seconds.min(),
+                        seconds.max(),
+                        megabytes / seconds.median(),
                         scp / seconds.median(),
                         Sample.of(part.all(tool), Copy::clientMegabytes).max(),
                         Sample.of(part.all(tool), Copy::serverMegabytes).max());
                 plot.point(tool.toString(), link.roundTripMillis(), megabytes / seconds.median(), Double.NaN);
             }
         }
-        points.stream().flatMap(point -> point.part().notes().stream()).distinct().forEach(table::note);
+        points.stream()
+                .flatMap(point -> point.part().notes().stream())
+                .distinct()
+                .forEach(table::note);
         Plot.write(folder.resolve("link.png"), 2, List.copyOf(plots.values()));
         return table.write(folder, "link");
     }
@@ -60,13 +89,16 @@ final class LinkReport {
     private static List<Point> read(Path parts) throws IOException {
         List<Point> points = new ArrayList<>();
         try (Stream<Path> files = Files.list(parts)) {
-            for (Path file : files.filter(each -> each.toString().endsWith(".json")).toList()) {
+            for (Path file :
+                    files.filter(each -> each.toString().endsWith(".json")).toList()) {
                 points.add(new ObjectMapper().readValue(file.toFile(), Point.class));
             }
         }
-        points.sort(Comparator.comparing(Point::link, Comparator.comparingDouble(LinkShape::lossPercent)
-                .thenComparingInt(link -> -link.megabits())
-                .thenComparingInt(LinkShape::roundTripMillis)));
+        points.sort(Comparator.comparing(
+                Point::link,
+                Comparator.comparingDouble(LinkShape::lossPercent)
+                        .thenComparingInt(link -> -link.megabits())
+                        .thenComparingInt(LinkShape::roundTripMillis)));
         return points;
     }
 }

@@ -5,7 +5,11 @@ import dev.sieve.bench.report.Table;
 /** A link's round trip, its rate in each direction, and the share of packets that it loses at random. */
 record LinkShape(int roundTripMillis, int megabits, double lossPercent) {
     LinkShape {
-        if (roundTripMillis < 1 || roundTripMillis > 2000 || megabits < 1 || megabits > 10_000 || !(lossPercent >= 0 && lossPercent <= 10)) {
+        if (roundTripMillis < 1
+                || roundTripMillis > 2000
+                || megabits < 1
+                || megabits > 10_000
+                || !(lossPercent >= 0 && lossPercent <= 10)) {
             throw new IllegalArgumentException("give 1 to 2000 ms, 1 to 10000 Mbit/s, and a loss of 0 to 10 percent");
         }
     }

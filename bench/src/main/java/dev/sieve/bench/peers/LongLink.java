@@ -76,7 +76,8 @@ final class LongLink implements Network, Closeable {
     }
 
     String congestionControl() throws IOException {
-        return ip(words("netns exec %s cat /proc/sys/net/ipv4/tcp_congestion_control", near)).strip();
+        return ip(words("netns exec %s cat /proc/sys/net/ipv4/tcp_congestion_control", near))
+                .strip();
     }
 
     private String ip(List<String> arguments) throws IOException {

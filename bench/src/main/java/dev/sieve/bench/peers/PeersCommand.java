@@ -1,6 +1,5 @@
 package dev.sieve.bench.peers;
 
-import org.jspecify.annotations.Nullable;
 import static dev.sieve.bench.process.Programs.words;
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -48,7 +48,10 @@ public final class PeersCommand implements Callable<Integer> {
     @Option(names = "--unchanged-files", description = "The number of unchanged files (default: 200000).")
     private int unchangedFiles = 200_000;
 
-    @Option(names = "--baseline", paramLabel = "PROGRAM", description = "The launcher of another build, for the baseline tools.")
+    @Option(
+            names = "--baseline",
+            paramLabel = "PROGRAM",
+            description = "The launcher of another build, for the baseline tools.")
     private @Nullable Path baseline;
 
     @Option(names = "--rounds", description = "Timed copies by each tool, after one to warm up (default: 5).")

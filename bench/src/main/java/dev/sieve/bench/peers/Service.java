@@ -64,7 +64,8 @@ enum Service {
     /** Writes what the server needs into the site's folder, and returns the command that runs it there. */
     List<String> prepare(Site site, int port) throws IOException {
         return switch (this) {
-            case SIEVE, SIEVE_WITHOUT_AES, SIEVE_IN_SMALL_HEAP, SIEVE_FOR_GETS, BASELINE, BASELINE_FOR_GETS -> sieve(site, port);
+            case SIEVE, SIEVE_WITHOUT_AES, SIEVE_IN_SMALL_HEAP, SIEVE_FOR_GETS, BASELINE, BASELINE_FOR_GETS ->
+                sieve(site, port);
             case SSH -> sshd(site, port);
             case RSYNC -> rsyncd(site, port);
             case RCLONE -> rclone(site, port);
@@ -81,7 +82,9 @@ enum Service {
         site.run(words("%s --version", site.launcher(this))); // It may have to build, which takes longer than a start.
         return words(
                 "%s serve %s --keys keys/server.p12 --listen %s" + (isForGets() ? " --allow-get" : ""),
-                site.launcher(this), isForGets() ? site.sources() : site.inbox(), address + ":" + port);
+                site.launcher(this),
+                isForGets() ? site.sources() : site.inbox(),
+                address + ":" + port);
     }
 
     private static List<String> sshd(Site site, int port) throws IOException {
@@ -99,7 +102,8 @@ enum Service {
                 PermitUserRC no
                 SetEnv "HOME=%2$s"
                 Subsystem sftp internal-sftp
-                """.formatted(port, site.file(""), site.network().serverAddress()));
+                """.formatted(
+                        port, site.file(""), site.network().serverAddress()));
         Files.writeString(site.file("ssh_config"), """
                 HostName %s
                 Port %d
@@ -129,12 +133,15 @@ enum Service {
                 """.formatted(
                         site.file("rsyncd.log"), site.token(), site.inbox(), isRoot(site) ? "uid = 0\ngid = 0" : ""));
         return words(
-                "rsync --daemon --no-detach --config=%s --address=%s --port=%s", site.file("rsyncd.conf"), site.network().serverAddress(), port);
+                "rsync --daemon --no-detach --config=%s --address=%s --port=%s",
+                site.file("rsyncd.conf"), site.network().serverAddress(), port);
     }
 
     private static List<String> rclone(Site site, int port) throws IOException {
-        site.run(words("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
-                + " -subj /CN=bench -addext subjectAltName=IP:%s -keyout tls.key -out tls.pem", site.network().serverAddress()));
+        site.run(words(
+                "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
+                        + " -subj /CN=bench -addext subjectAltName=IP:%s -keyout tls.key -out tls.pem",
+                site.network().serverAddress()));
         return words(
                 "rclone serve webdav inbox --addr %s --cert tls.pem --key tls.key --client-ca tls.pem"
                         + " --dir-cache-time 0s",

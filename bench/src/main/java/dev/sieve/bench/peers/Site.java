@@ -1,9 +1,7 @@
 package dev.sieve.bench.peers;
 
-import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import static dev.sieve.bench.process.Programs.words;
+import static java.util.Objects.requireNonNull;
 
 import dev.sieve.bench.Scratch;
 import dev.sieve.bench.ShapedLink;
@@ -13,10 +11,12 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** A private folder with an inbox, and the servers that write there. Every program runs in that folder. */
 final class Site implements Closeable {
@@ -40,7 +40,8 @@ final class Site implements Closeable {
      * @param sources the folder that is served for gets, or null for the inbox
      * @param baseline the launcher of another build of Sieve, if there is one
      */
-    Site(Path parent, @Nullable Path sources, Path launcher, @Nullable Path baseline, Network network) throws IOException {
+    Site(Path parent, @Nullable Path sources, Path launcher, @Nullable Path baseline, Network network)
+            throws IOException {
         this.baseline = baseline == null ? null : baseline.toAbsolutePath();
         this.network = network;
         Programs.require("time", "cmp", "diff", "sync");

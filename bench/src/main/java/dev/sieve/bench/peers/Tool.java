@@ -68,9 +68,12 @@ enum Tool {
         return switch (this) {
             case SIEVE_MARKED, SIEVE_MARKED_NOAES, SIEVE_MARKED_128M, SIEVE_MARKED_BASELINE ->
                 words(sieve + " --marked", site.launcher(service), source, server);
-            case SIEVE_SECURE, SIEVE_SECURE_NOAES, SIEVE_SECURE_BASELINE -> words(sieve, site.launcher(service), source, server);
+            case SIEVE_SECURE, SIEVE_SECURE_NOAES, SIEVE_SECURE_BASELINE ->
+                words(sieve, site.launcher(service), source, server);
             case SIEVE_GET, SIEVE_GET_BASELINE ->
-                words("%s get sieve://%s inbox/ --keys keys/client.p12", site.launcher(service), server + "/" + source.getFileName());
+                words(
+                        "%s get sieve://%s inbox/ --keys keys/client.p12",
+                        site.launcher(service), server + "/" + source.getFileName());
             case SCP, SCP_CHACHA ->
                 words("scp -F ssh_config -r -c %s %s peer:%s/", this == SCP ? AES : CHACHA, source, site.inbox());
             case RSYNC_SSH, RSYNC_SSH_FSYNC ->
@@ -84,9 +87,7 @@ enum Tool {
                         source, server);
             // It reads from the socket too, so that it ends only when the server has written all and closed.
             case TCP ->
-                words(
-                        "socat -b%s -t600 OPEN:%s,rdonly!!STDOUT TCP4:%s",
-                        Service.SOCAT_BUFFER_BYTES, source, server);
+                words("socat -b%s -t600 OPEN:%s,rdonly!!STDOUT TCP4:%s", Service.SOCAT_BUFFER_BYTES, source, server);
         };
     }
 

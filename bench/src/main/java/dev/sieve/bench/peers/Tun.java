@@ -33,7 +33,8 @@ record Tun(int descriptor) {
             return CompletableFuture.supplyAsync(() -> enterAndCreate(namespace), task -> new Thread(task).start())
                     .join();
         } catch (CompletionException e) {
-            throw new IOException("cannot make a TUN device: " + e.getMessage() + "; run as root, with /dev/net/tun", e);
+            throw new IOException(
+                    "cannot make a TUN device: " + e.getMessage() + "; run as root, with /dev/net/tun", e);
         }
     }
 

@@ -37,10 +37,26 @@ enum Workload {
                 Stream.of(Tool.values())
                         .filter(tool -> tool != Tool.SIEVE_MARKED_128M)
                         .toList();
-            case DENSE -> List.of(Tool.SIEVE_MARKED, Tool.SIEVE_SECURE, Tool.SIEVE_MARKED_BASELINE, Tool.SIEVE_SECURE_BASELINE);
+            case DENSE ->
+                List.of(Tool.SIEVE_MARKED, Tool.SIEVE_SECURE, Tool.SIEVE_MARKED_BASELINE, Tool.SIEVE_SECURE_BASELINE);
             case UNCHANGED -> List.of(Tool.SIEVE_SECURE, Tool.RSYNC_SSH, Tool.SIEVE_SECURE_BASELINE);
-            case SMALL -> List.of(Tool.SIEVE_SECURE, Tool.SCP, Tool.RSYNC_SSH, Tool.RSYNC_SSH_FSYNC, Tool.RSYNC_DAEMON, Tool.SIEVE_SECURE_BASELINE);
-            case ONE -> List.of(Tool.SIEVE_MARKED, Tool.SIEVE_SECURE, Tool.SCP, Tool.RSYNC_SSH, Tool.RCLONE, Tool.SIEVE_MARKED_BASELINE, Tool.SIEVE_SECURE_BASELINE);
+            case SMALL ->
+                List.of(
+                        Tool.SIEVE_SECURE,
+                        Tool.SCP,
+                        Tool.RSYNC_SSH,
+                        Tool.RSYNC_SSH_FSYNC,
+                        Tool.RSYNC_DAEMON,
+                        Tool.SIEVE_SECURE_BASELINE);
+            case ONE ->
+                List.of(
+                        Tool.SIEVE_MARKED,
+                        Tool.SIEVE_SECURE,
+                        Tool.SCP,
+                        Tool.RSYNC_SSH,
+                        Tool.RCLONE,
+                        Tool.SIEVE_MARKED_BASELINE,
+                        Tool.SIEVE_SECURE_BASELINE);
         };
     }
 

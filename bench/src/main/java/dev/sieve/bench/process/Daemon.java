@@ -1,6 +1,5 @@
 package dev.sieve.bench.process;
 
-import java.util.List;
 import dev.sieve.bench.Cleanup;
 import java.io.Closeable;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
@@ -82,7 +82,9 @@ public final class Daemon implements Closeable {
         for (String table : List.of("tcp", "tcp6")) {
             try {
                 // The process's own tables, since it may be in another network namespace.
-                if (listening.matcher(Files.readString(Path.of("/proc/" + process.pid(), "net", table))).find()) return true;
+                if (listening
+                        .matcher(Files.readString(Path.of("/proc/" + process.pid(), "net", table)))
+                        .find()) return true;
             } catch (IOException gone) {
                 // It has ended, which the caller reports, or the kernel has no IPv6.
             }

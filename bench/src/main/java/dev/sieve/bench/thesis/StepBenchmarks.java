@@ -12,7 +12,6 @@ import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.os.Libc;
 import dev.sieve.internal.protocol.FrameMac;
 import dev.sieve.internal.protocol.Protocol;
-import dev.sieve.internal.protocol.Role;
 import dev.sieve.internal.split.Splitter;
 import dev.sieve.mark.Marking;
 import dev.sieve.mark.SievedDocument;
@@ -87,12 +86,11 @@ public class StepBenchmarks {
     @State(Scope.Benchmark)
     public static class Channel {
         @Param({"GMAC", "CHACHA20_POLY1305"})
-public String mac = "";
+        public String mac = "";
 
         @Param({"native", "JDK"})
         public String library = "";
 
-        
         private final ByteBuf frame = Buffers.direct(BLOCK_BYTES).writeBytes(Texts.prose(BLOCK_BYTES));
         private @Nullable FrameMac sealer;
 

@@ -67,15 +67,26 @@ class PeersTest {
 
     @Test
     void anotherBuildTakesTurnsOnUnchangedFiles() throws IOException {
-        run("peers", "--workloads=unchanged", "--unchanged-files=3", "--tools=sieve-secure,sieve-secure-baseline", "--targets=tmpfs", "--rounds=1", "--baseline=" + launcher);
-        assertThat(Trials.rows(folder.resolve("peers/ratios.json")).findValuesAsText("against")).containsExactly("sieve-secure-baseline");
+        run(
+                "peers",
+                "--workloads=unchanged",
+                "--unchanged-files=3",
+                "--tools=sieve-secure,sieve-secure-baseline",
+                "--targets=tmpfs",
+                "--rounds=1",
+                "--baseline=" + launcher);
+        assertThat(Trials.rows(folder.resolve("peers/ratios.json")).findValuesAsText("against"))
+                .containsExactly("sieve-secure-baseline");
     }
 
     /** Only a lower bound on the time, which no load can break: 2 MB at 40 Mbit/s, and two round trips. */
     @Test
     void toolsCrossALongLink() throws IOException {
         Trials.assumeInstalled("ip", "socat");
-        assumeTrue(Files.isWritable(Path.of("/dev/net/tun")) && Files.getAttribute(folder, "unix:uid").equals(0), "needs root and /dev/net/tun");
+        assumeTrue(
+                Files.isWritable(Path.of("/dev/net/tun"))
+                        && Files.getAttribute(folder, "unix:uid").equals(0),
+                "needs root and /dev/net/tun");
         run("link", "--points=50:40", "--tools=sieve-get,tcp", "--rounds=1");
         JsonNode rows = Trials.rows(folder.resolve("link/link.json"));
         assertThat(rows.findValuesAsText("tool")).containsExactly("tcp", "sieve-get");

@@ -1,7 +1,4 @@
 package dev.sieve.cli.demo;
-import dev.sieve.internal.protocol.Handshake;
-
-import dev.sieve.internal.protocol.Protocol;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -11,7 +8,8 @@ import dev.sieve.TransferReport;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.Units;
 import dev.sieve.client.SieveClient;
-import dev.sieve.internal.protocol.FrameMac;
+import dev.sieve.internal.protocol.Handshake;
+import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.keys.Authority;
 import dev.sieve.keys.Credentials;

@@ -10,7 +10,6 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.EncodedText;
 import dev.sieve.internal.text.TextFiles;
-import dev.sieve.internal.text.TextFiles;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.charset.CharacterCodingException;
@@ -71,7 +70,8 @@ final class ConfigReader {
 
     private static String checked(String text, Path file) throws SieveException {
         OptionalInt tooLong = TextFiles.firstLongYamlLine(text);
-        if (tooLong.isPresent()) throw Usage.error(file + ", line " + tooLong.getAsInt() + ": " + TextFiles.LONG_YAML_LINE);
+        if (tooLong.isPresent())
+            throw Usage.error(file + ", line " + tooLong.getAsInt() + ": " + TextFiles.LONG_YAML_LINE);
         // Text from a web page may hold spaces that look right, and that YAML takes for letters.
         Matcher space = NO_BREAK_SPACE.matcher(text);
         if (!space.find()) return text;

@@ -12,7 +12,10 @@ import picocli.CommandLine.Option;
 
 /** How content travels, in either direction, and what is said of it. */
 public final class TransferOptions {
-    @Option(names = "--secure-channels", paramLabel = "N", description = "TLS channels, 1 to 64 (default: 1, and more on a long link).")
+    @Option(
+            names = "--secure-channels",
+            paramLabel = "N",
+            description = "TLS channels, 1 to 64 (default: 1, and more on a long link).")
     private @Nullable Integer secureChannels;
 
     @Option(
@@ -61,10 +64,7 @@ public final class TransferOptions {
         if (plainChannels != null) builder.plainChannels(plainChannels);
         if (rate != null) builder.bytesPerSecond(bytesPerSecond(rate));
         if (secureChannels != null) builder.secureChannels(secureChannels);
- return builder
-                .split(split)
-                .checksum(checksum)
-                .compress(compress);
+        return builder.split(split).checksum(checksum).compress(compress);
     }
 
     public TransferOutput.Style style() {

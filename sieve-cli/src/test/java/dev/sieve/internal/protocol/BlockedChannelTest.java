@@ -1,6 +1,5 @@
 package dev.sieve.internal.protocol;
 
-import dev.sieve.transfer.Sends;
 import static dev.sieve.transfer.Sends.assertDone;
 import static dev.sieve.transfer.Sends.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Relay;
 import dev.sieve.rig.Rig;
+import dev.sieve.transfer.Sends;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

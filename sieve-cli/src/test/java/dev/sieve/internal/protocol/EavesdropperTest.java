@@ -1,6 +1,5 @@
 package dev.sieve.internal.protocol;
 
-import dev.sieve.transfer.Sends;
 import static dev.sieve.transfer.Sends.assertDone;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import dev.sieve.internal.mark.TagMarker;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Relay;
 import dev.sieve.rig.Rig;
+import dev.sieve.transfer.Sends;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -1,9 +1,5 @@
 package dev.sieve.internal.protocol;
 
-import dev.sieve.transfer.Refusals;
-import dev.sieve.transfer.Sends;
-import java.util.Set;
-
 import static dev.sieve.transfer.Sends.assertDone;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,11 +9,14 @@ import dev.sieve.mark.Marking;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Relay;
 import dev.sieve.rig.Rig;
+import dev.sieve.transfer.Refusals;
+import dev.sieve.transfer.Sends;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,7 +24,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A session's id is no secret, since every plain channel shows it. Knowing it must not be enough to join. */
 class JoinTest {
-    private static final Greeting.Hello HELLO = new Greeting.Hello(Protocol.VERSION, Protocol.VERSION, Set.of(Feature.CLEAR));
+    private static final Greeting.Hello HELLO =
+            new Greeting.Hello(Protocol.VERSION, Protocol.VERSION, Set.of(Feature.CLEAR));
 
     @RegisterExtension
     final Rig rig = new Rig();

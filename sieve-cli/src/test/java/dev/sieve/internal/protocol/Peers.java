@@ -1,7 +1,5 @@
 package dev.sieve.internal.protocol;
 
-import java.util.Set;
-
 import dev.sieve.keys.Credentials;
 import dev.sieve.rig.Rig;
 import io.netty.buffer.ByteBuf;
@@ -17,6 +15,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.Arrays;
+import java.util.Set;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;

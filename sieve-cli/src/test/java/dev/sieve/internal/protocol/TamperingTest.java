@@ -1,7 +1,5 @@
 package dev.sieve.internal.protocol;
 
-import dev.sieve.transfer.Letter;
-import dev.sieve.transfer.Sends;
 import static dev.sieve.transfer.Sends.assertDone;
 import static dev.sieve.transfer.Sends.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +10,8 @@ import dev.sieve.rig.Relay;
 import dev.sieve.rig.Rig;
 import dev.sieve.server.ServerListener;
 import dev.sieve.server.ServerListener.Client;
+import dev.sieve.transfer.Letter;
+import dev.sieve.transfer.Sends;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;

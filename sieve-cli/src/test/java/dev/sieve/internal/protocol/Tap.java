@@ -1,6 +1,5 @@
 package dev.sieve.internal.protocol;
 
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sieve.rig.Relay;

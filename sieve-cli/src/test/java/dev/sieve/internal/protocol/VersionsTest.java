@@ -1,9 +1,5 @@
 package dev.sieve.internal.protocol;
 
-import dev.sieve.transfer.Refusals;
-import dev.sieve.transfer.Sends;
-import java.util.Set;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.SieveException;
@@ -11,11 +7,14 @@ import dev.sieve.internal.transport.Transport;
 import dev.sieve.mark.Marking;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
+import dev.sieve.transfer.Refusals;
+import dev.sieve.transfer.Sends;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -66,7 +65,8 @@ class VersionsTest {
 
     @Test
     void aClientOfAnotherVersionAndTheServersLogBothHearWhy() throws Exception {
-        Message reply = Peers.greet(Peers.dial(rig, "client", refusals.serve(rig)), new Greeting.Hello(98, 99, Set.of()));
+        Message reply =
+                Peers.greet(Peers.dial(rig, "client", refusals.serve(rig)), new Greeting.Hello(98, 99, Set.of()));
 
         String reason = "this server speaks protocol version 1, and the client 98 to 99; upgrade the older of the two";
         assertThat(reply).isEqualTo(new Signal.Abort(SieveException.Kind.REFUSED, reason));

@@ -1,10 +1,9 @@
 package dev.sieve.client.watch;
 
-import dev.sieve.internal.os.BackOff;
-
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
+import dev.sieve.internal.os.BackOff;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;

@@ -1,13 +1,13 @@
 package dev.sieve.internal.protocol;
 
+import dev.sieve.SieveException;
+import io.netty.buffer.ByteBuf;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import io.netty.buffer.ByteBuf;
-import org.jspecify.annotations.Nullable;
-import dev.sieve.SieveException;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The writing side of one lane. Any thread may use it.
@@ -58,7 +58,10 @@ final class Channel {
     }
 
     private void writeHeld() {
-        while (!held.isEmpty() && (closed || (successor == null && writtenBytes + held.element().frame().readableBytes() <= keyLimitBytes))) {
+        while (!held.isEmpty()
+                && (closed
+                        || (successor == null
+                                && writtenBytes + held.element().frame().readableBytes() <= keyLimitBytes))) {
             Held next = held.remove();
             writtenBytes += next.frame().readableBytes();
             if (closed) {
@@ -96,8 +99,8 @@ final class Channel {
     }
 
     synchronized void onSwitch(Role ours) throws SieveException {
- // The server switches as soon as it has the new connection, so only a client can hear of it before it has one.
- if (successor == null && ours == Role.SERVER) throw Faults.violation("SWITCH without a new connection");
+        // The server switches as soon as it has the new connection, so only a client can hear of it before it has one.
+        if (successor == null && ours == Role.SERVER) throw Faults.violation("SWITCH without a new connection");
         peerHasSwitched = true;
         readBytes = 0;
         if (successor != null) writeNow(successor, Signal.Empty.SWITCHED);

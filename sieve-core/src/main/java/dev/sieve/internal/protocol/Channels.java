@@ -1,15 +1,16 @@
 package dev.sieve.internal.protocol;
 
-import java.util.function.LongSupplier;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.HashMap;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import io.netty.buffer.ByteBuf;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A session's channels: what waits in them, and which of them are worth using. Any thread may use it. */
 final class Channels {

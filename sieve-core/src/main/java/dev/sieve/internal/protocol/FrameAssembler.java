@@ -1,13 +1,12 @@
 package dev.sieve.internal.protocol;
 
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Buffers;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one channel's bytes into frames. Confined to that channel's thread. */
@@ -30,7 +29,7 @@ final class FrameAssembler {
     private int paddingLeft;
 
     public FrameAssembler(int lane, Set<Feature> features, Sink sink) {
- keepAlives = features.contains(Feature.FEEDBACK);
+        keepAlives = features.contains(Feature.FEEDBACK);
         this.lane = lane;
         this.sink = sink;
         header = ByteBuffer.allocate(Lane.isSecure(lane) ? Framing.SECURE_HEADER_BYTES : Framing.PLAIN_HEADER_BYTES);
@@ -78,7 +77,7 @@ final class FrameAssembler {
         int length = header.getInt();
         header.clear();
         if (!secure) type = keepAlives && length == Framing.KEEP_ALIVE ? FrameType.PING : FrameType.DATA;
- if (!secure && type == FrameType.PING) length = 0;
+        if (!secure && type == FrameType.PING) length = 0;
         if (length < 0 || length > (type == FrameType.DATA ? Protocol.MAX_BLOCK_BYTES : Protocol.MAX_MESSAGE_BYTES)) {
             throw secure ? Faults.violation("a frame is too long") : Faults.forgery(lane, "an impossible length");
         }

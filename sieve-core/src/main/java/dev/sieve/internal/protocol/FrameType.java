@@ -1,10 +1,9 @@
 package dev.sieve.internal.protocol;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.sieve.SieveException;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The first byte of a frame on a TLS channel. */
 enum FrameType {
@@ -83,15 +82,15 @@ enum FrameType {
             case HELLO -> Greeting.Hello.read(in);
             case WELCOME -> Greeting.Welcome.read(in);
             case JOIN -> Greeting.Join.read(in, false);
- case REJOIN -> Greeting.Join.read(in, true);
+            case REJOIN -> Greeting.Join.read(in, true);
             case JOINED -> Signal.Empty.JOINED;
             case ABORT -> Signal.Abort.read(in);
             case PING -> Signal.Ping.read(in);
-case ROUND_TRIP -> Signal.RoundTrip.read(in);
-case HELD_UP -> Signal.HeldUp.read(in);
-case CHANNELS -> Signal.Channels.read(in);
-case SWITCH -> Signal.Empty.SWITCH;
-case SWITCHED -> Signal.Empty.SWITCHED;
+            case ROUND_TRIP -> Signal.RoundTrip.read(in);
+            case HELD_UP -> Signal.HeldUp.read(in);
+            case CHANNELS -> Signal.Channels.read(in);
+            case SWITCH -> Signal.Empty.SWITCH;
+            case SWITCHED -> Signal.Empty.SWITCHED;
             case CREDIT -> Signal.Credit.read(in);
             case PUT -> Request.Put.read(in);
             case GET -> Request.Get.read(in);

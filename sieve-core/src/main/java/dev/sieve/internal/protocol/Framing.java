@@ -69,7 +69,9 @@ final class Framing {
     }
 
     static ByteBuf plainKeepAlive(byte[] mac) {
-        return Buffers.direct(PLAIN_HEADER_BYTES + mac.length).writeInt(KEEP_ALIVE).writeBytes(mac);
+        return Buffers.direct(PLAIN_HEADER_BYTES + mac.length)
+                .writeInt(KEEP_ALIVE)
+                .writeBytes(mac);
     }
 
     /** Frames a plain payload without copying it. Takes over the payload. */

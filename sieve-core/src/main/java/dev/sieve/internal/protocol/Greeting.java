@@ -58,12 +58,15 @@ public sealed interface Greeting extends Message {
 
     /** Adds a TLS channel to a session or, if {@code again}, gives one of its TLS channels a new connection. */
     record Join(byte[] sessionId, int index, boolean again) implements Greeting {
- public Join(byte[] sessionId, int index) { this(sessionId, index, false); }
+        public Join(byte[] sessionId, int index) {
+            this(sessionId, index, false);
+        }
 
         static Join read(WireReader in, boolean again) throws SieveException {
             return new Join(
                     in.fixed("session id", Protocol.SESSION_ID_BYTES),
-                    in.count("channel index", Protocol.MAX_CHANNELS - 1), again);
+                    in.count("channel index", Protocol.MAX_CHANNELS - 1),
+                    again);
         }
 
         @Override

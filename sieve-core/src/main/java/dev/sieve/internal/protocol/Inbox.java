@@ -71,7 +71,10 @@ final class Inbox {
     }
 
     synchronized void onHeader(int lane, FrameType type, int length) throws SieveException {
-        boolean anyLane = type == FrameType.DATA || type == FrameType.PING || type == FrameType.SWITCH || type == FrameType.SWITCHED;
+        boolean anyLane = type == FrameType.DATA
+                || type == FrameType.PING
+                || type == FrameType.SWITCH
+                || type == FrameType.SWITCHED;
         if (!anyLane && lane != Lane.CONTROL) throw Faults.violation(type + " on a content channel");
         int cost = Framing.cost(lane, length);
         if (type.flow() == FrameType.Flow.CHARGED) {
@@ -139,7 +142,9 @@ final class Inbox {
         silentTicks++;
         if (awaitedLane == NONE || !slot(awaitedLane).frames.isEmpty()) return new Signal.Ping(silentTicks, Lane.COUNT);
         int stalledTicks = Math.min(++awaitedTicks, ++slot(awaitedLane).silentTicks);
-        return stalledTicks > silentTicks ? new Signal.Ping(stalledTicks, awaitedLane) : new Signal.Ping(silentTicks, Lane.COUNT);
+        return stalledTicks > silentTicks
+                ? new Signal.Ping(stalledTicks, awaitedLane)
+                : new Signal.Ping(silentTicks, Lane.COUNT);
     }
 
     synchronized void laneFailed(int lane, SieveException cause) {

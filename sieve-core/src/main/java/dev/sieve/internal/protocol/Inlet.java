@@ -1,11 +1,11 @@
 package dev.sieve.internal.protocol;
 
+import dev.sieve.SieveException;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.security.MessageDigest;
-import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
-import dev.sieve.SieveException;
 
 /** The reading end of one connection that has joined a link. Confined to that connection's thread. */
 public final class Inlet {
@@ -84,8 +84,9 @@ public final class Inlet {
             frame.release();
             if (channel.macs == null) {
                 link.onSignal(channel, type.read(body, link.welcome().features()));
- ended = type == FrameType.SWITCH;
-            } else if (!MessageDigest.isEqual(body, channel.macs.keepAlives().next().mac(0, Unpooled.EMPTY_BUFFER))) {
+                ended = type == FrameType.SWITCH;
+            } else if (!MessageDigest.isEqual(
+                    body, channel.macs.keepAlives().next().mac(0, Unpooled.EMPTY_BUFFER))) {
                 throw Faults.forgery(lane, "a wrong MAC");
             }
         }

@@ -1,14 +1,9 @@
 package dev.sieve.internal.protocol;
 
-import java.util.function.LongSupplier;
-import io.netty.buffer.Unpooled;
-import java.util.function.IntConsumer;
-import dev.sieve.internal.os.Platform;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.sieve.SieveException;
+import dev.sieve.internal.os.Platform;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -20,8 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.IntConsumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,11 +39,28 @@ public final class Link {
             WindowBudget budget,
             Duration timeout,
             boolean nativeAllowed,
-            @Nullable InetSocketAddress advertised, long keyLimitBytes, LongSupplier clock) {
- public Settings(Role role, Set<Feature> features, WindowBudget budget, Duration timeout, boolean nativeAllowed, @Nullable InetSocketAddress advertised, LongSupplier clock) {
- this(role, features, budget, timeout, nativeAllowed, advertised, Platform.bytesPerKey(Protocol.MAX_BYTES_PER_KEY), clock);
-}
-}
+            @Nullable InetSocketAddress advertised,
+            long keyLimitBytes,
+            LongSupplier clock) {
+        public Settings(
+                Role role,
+                Set<Feature> features,
+                WindowBudget budget,
+                Duration timeout,
+                boolean nativeAllowed,
+                @Nullable InetSocketAddress advertised,
+                LongSupplier clock) {
+            this(
+                    role,
+                    features,
+                    budget,
+                    timeout,
+                    nativeAllowed,
+                    advertised,
+                    Platform.bytesPerKey(Protocol.MAX_BYTES_PER_KEY),
+                    clock);
+        }
+    }
 
     private final Settings settings;
     private final Greeting.Welcome welcome;
@@ -109,10 +121,12 @@ public final class Link {
     synchronized @Nullable Inlet attach(int lane, Outlet outlet, byte[] transcript) {
         if (!inbox.join(lane)) return null;
         SessionSecret secret = welcome.secret();
-        Channel.Macs macs = Lane.isSecure(lane) ? null : new Channel.Macs(
-                secret.frameMac(role(), transcript, welcome.suite(), settings.nativeAllowed()),
-                secret.frameMac(role().peer(), transcript, welcome.suite(), settings.nativeAllowed()),
-                secret.keepAliveMac(transcript, welcome.suite()));
+        Channel.Macs macs = Lane.isSecure(lane)
+                ? null
+                : new Channel.Macs(
+                        secret.frameMac(role(), transcript, welcome.suite(), settings.nativeAllowed()),
+                        secret.frameMac(role().peer(), transcript, welcome.suite(), settings.nativeAllowed()),
+                        secret.keepAliveMac(transcript, welcome.suite()));
         boolean limited = Lane.isSecure(lane) && has(Feature.RENEWAL);
         Channel channel = new Channel(lane, outlet, macs, limited ? settings.keyLimitBytes() : Long.MAX_VALUE);
         channels.add(channel);
@@ -173,7 +187,8 @@ public final class Link {
 
     /** Sends a time stamp for the peer to echo. Each echo sets off the next, until there have been enough. */
     void probe() {
-        if (has(Feature.FEEDBACK) && probesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0) signal(new Signal.RoundTrip(false, age()));
+        if (has(Feature.FEEDBACK) && probesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0)
+            signal(new Signal.RoundTrip(false, age()));
     }
 
     /** Counts one second. */
@@ -223,10 +238,10 @@ public final class Link {
             grown = more;
         } else if (signal == Signal.Empty.SWITCH) {
             from.onSwitch(role());
- renewIfDue(from);
+            renewIfDue(from);
         } else if (signal == Signal.Empty.SWITCHED) {
             from.onSwitched();
- renewIfDue(from);
+            renewIfDue(from);
         }
     }
 
@@ -296,7 +311,10 @@ public final class Link {
             for (Block.Frame frame : block.frames()) {
                 Channel.Macs macs = channels.get(frame.lane()).macs;
                 frames.add(new IncomingFrame(
-                        frame, inbox.take(frame.lane()), blocksReceived - 1, macs == null ? null : macs.peers().next()));
+                        frame,
+                        inbox.take(frame.lane()),
+                        blocksReceived - 1,
+                        macs == null ? null : macs.peers().next()));
             }
         } catch (SieveException cancelled) {
             frames.forEach(IncomingFrame::release);

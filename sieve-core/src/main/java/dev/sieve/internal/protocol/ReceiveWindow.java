@@ -1,7 +1,7 @@
 package dev.sieve.internal.protocol;
 
-import java.util.function.LongSupplier;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /**
  * The credit that one end has given its peer. It follows the rate at which content is written out times the round trip,
@@ -80,6 +80,10 @@ final class ReceiveWindow {
     }
 
     private int wantedBytes(int channels) {
-        return (int) Math.min(MAX_BYTES, BASE_BYTES + (long) Math.min(channels, MAX_COUNTED_CHANNELS) * BYTES_PER_CHANNEL + ROUND_TRIPS * inFlightBytes);
+        return (int) Math.min(
+                MAX_BYTES,
+                BASE_BYTES
+                        + (long) Math.min(channels, MAX_COUNTED_CHANNELS) * BYTES_PER_CHANNEL
+                        + ROUND_TRIPS * inFlightBytes);
     }
 }

@@ -32,7 +32,7 @@ public sealed interface Signal extends Message {
     record Ping(int silentSeconds, int lane) implements Signal {
         static Ping read(WireReader in) throws SieveException {
             if (!in.has(Feature.FEEDBACK)) return new Ping(0, Lane.COUNT);
-return new Ping(in.count("seconds", Integer.MAX_VALUE), in.count("lane", Lane.COUNT));
+            return new Ping(in.count("seconds", Integer.MAX_VALUE), in.count("lane", Lane.COUNT));
         }
 
         @Override
@@ -83,7 +83,8 @@ return new Ping(in.count("seconds", Integer.MAX_VALUE), in.count("lane", Lane.CO
     /** Says up to how many channels of each kind the client has opened by itself, or 0 for none. */
     record Channels(int secure, int plain) implements Signal {
         static Channels read(WireReader in) throws SieveException {
-            return new Channels(in.count("TLS channels", Protocol.MAX_CHANNELS), in.count("plain channels", Protocol.MAX_CHANNELS));
+            return new Channels(
+                    in.count("TLS channels", Protocol.MAX_CHANNELS), in.count("plain channels", Protocol.MAX_CHANNELS));
         }
 
         @Override

@@ -1,9 +1,5 @@
 package dev.sieve.internal.store;
 
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.nio.file.LinkOption;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -11,7 +7,11 @@ import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 
 /** A file that appears under its name whole and durable, or not at all. Any thread may close it, to give it up. */
 public final class AtomicFile implements WritableByteChannel {
@@ -51,7 +51,8 @@ public final class AtomicFile implements WritableByteChannel {
         try (AtomicFile file = new AtomicFile(target, false)) {
             file.write(ByteBuffer.wrap(content));
             Path temp = file.folder.resolve(file.temp.name());
-            PosixFileAttributeView modes = Files.getFileAttributeView(temp, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
+            PosixFileAttributeView modes =
+                    Files.getFileAttributeView(temp, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
             // A file system with fixed modes, such as FAT, refuses a change but shows its files to all already.
             if (modes != null && !modes.readAttributes().permissions().contains(PosixFilePermission.OTHERS_READ)) {
                 modes.setPermissions(PosixFilePermissions.fromString("rw-r--r--"));

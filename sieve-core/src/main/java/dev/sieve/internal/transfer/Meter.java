@@ -1,9 +1,8 @@
 package dev.sieve.internal.transfer;
 
-import dev.sieve.internal.protocol.Protocol;
-
 import dev.sieve.TransferReport;
 import dev.sieve.internal.protocol.Lane;
+import dev.sieve.internal.protocol.Protocol;
 import java.util.ArrayList;
 import java.util.List;
 

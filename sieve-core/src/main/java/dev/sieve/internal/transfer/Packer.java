@@ -183,7 +183,8 @@ final class Packer {
         int grown = link.grownChannels(secure);
         if (channel >= Math.max(firstCount, grown)) return Splitter.UNUSABLE;
         int lane = Lane.of(secure, channel);
-        // Layouts must not queue behind content, so the first channel is kept for them once the client has added others.
+        // Layouts must not queue behind content, so the first channel is kept for them once the client has added
+        // others.
         if (lane == Lane.CONTROL && grown > 1) return Splitter.UNUSABLE;
         return link.unsentBytes(lane) + packedBytes[lane] + (link.isResting(lane) ? RESTING_BYTES : 0);
     }

@@ -1,8 +1,5 @@
 package dev.sieve.internal.transport;
 
-import java.util.concurrent.RejectedExecutionException;
-import dev.sieve.internal.protocol.Protocol;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
@@ -13,6 +10,7 @@ import dev.sieve.internal.protocol.Inlet;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Outlet;
+import dev.sieve.internal.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -30,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLEngine;
@@ -105,10 +104,14 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
     /** The ticks outlive this connection, whose lane may move to another. */
     private void keepTime(Link link) {
         if (channel.eventLoop().isShuttingDown()) return;
-        Future<?> unused = channel.eventLoop().schedule(() -> {
-            link.tick();
-            if (link.isAlive()) keepTime(link);
-        }, 1, TimeUnit.SECONDS);
+        Future<?> unused = channel.eventLoop()
+                .schedule(
+                        () -> {
+                            link.tick();
+                            if (link.isAlive()) keepTime(link);
+                        },
+                        1,
+                        TimeUnit.SECONDS);
     }
 
     public boolean hasJoined() {
@@ -142,7 +145,9 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Ou
     public void write(ByteBuf frame, Runnable done) {
         try {
             // Even the event loop's own writes go through its queue, or they would overtake those of other threads.
-            channel.eventLoop().execute(() -> channel.writeAndFlush(frame, channel.newPromise().addListener(written -> done.run())));
+            channel.eventLoop()
+                    .execute(() ->
+                            channel.writeAndFlush(frame, channel.newPromise().addListener(written -> done.run())));
         } catch (RejectedExecutionException shutDown) {
             frame.release();
             done.run();

@@ -1,12 +1,10 @@
 package dev.sieve.internal.transport;
 
-import java.security.interfaces.ECKey;
-import org.jspecify.annotations.Nullable;
-import dev.sieve.keys.Trust;
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.keys.Credentials;
+import dev.sieve.keys.Trust;
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
 import io.netty.handler.ssl.SslContext;
@@ -17,15 +15,18 @@ import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.interfaces.ECKey;
 import java.util.List;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** TLS 1.3 with one side's credentials. It is mutual, except for HTTPS. */
 public final class Tls implements AutoCloseable {
     private final SslContext context;
 
-    private Tls(SslContextBuilder builder, Credentials credentials, @Nullable Trust peers, Transport transport) throws SieveException {
+    private Tls(SslContextBuilder builder, Credentials credentials, @Nullable Trust peers, Transport transport)
+            throws SieveException {
         builder.sslProvider(transport.tlsProvider()).protocols("TLSv1.3");
         if (peers != null) checkVerifiable(credentials, transport);
         // BoringSSL ignores this, and goes by the CPU itself.
@@ -51,7 +52,8 @@ public final class Tls implements AutoCloseable {
                 && key.getParams().getOrder().bitLength() == 521) {
             throw new SieveException(
                     SieveException.Kind.USAGE,
-                    "the key of " + credentials + " is on the curve P-521, which the TLS library does not accept from a peer;"
+                    "the key of " + credentials
+                            + " is on the curve P-521, which the TLS library does not accept from a peer;"
                             + " use an EC P-256, EC P-384 or RSA key");
         }
     }

@@ -109,7 +109,8 @@ public final class TlsFailures {
         Throwable early = find(cause, CertificateNotYetValidException.class);
         if (early != null) return "is valid only from " + dateIn(early) + ", and " + now + "; set the clock";
         if (containsAny(allMessages(cause), "illegal given domain name")) {
-            return "cannot name the host " + host + ", since TLS allows no underscore or other sign but the hyphen in a name;"
+            return "cannot name the host " + host
+                    + ", since TLS allows no underscore or other sign but the hyphen in a name;"
                     + " dial its IP address or another name";
         }
         if (containsAny(allMessages(cause), "algorithm constraints", "disabled algorithm")) {

@@ -90,7 +90,8 @@ public record Transport(boolean nativeAllowed, boolean fastAes, UnaryOperator<Ss
      * system's. The first channel of each kind is left alone, because this costs system calls on a fast link.
      */
     static void keepUnsentShort(Channel channel) {
-        if (channel.isOpen() && channel instanceof EpollSocketChannel socket) socket.config().setTcpNotSentLowAt(SYSTEM_UNSENT_BYTES);
+        if (channel.isOpen() && channel instanceof EpollSocketChannel socket)
+            socket.config().setTcpNotSentLowAt(SYSTEM_UNSENT_BYTES);
     }
 
     SslProvider tlsProvider() {

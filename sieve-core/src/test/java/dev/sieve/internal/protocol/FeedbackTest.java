@@ -1,14 +1,15 @@
 package dev.sieve.internal.protocol;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.sieve.internal.os.Buffers;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import dev.sieve.SieveException;
-import java.util.List;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sieve.SieveException;
+import dev.sieve.internal.os.Buffers;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** What the two ends tell each other about their channels. */
 class FeedbackTest {
@@ -47,7 +48,8 @@ class FeedbackTest {
         sendBlock(PLAIN, 1);
         Block block = (Block) pair.server.poll();
 
-        assertThatThrownBy(() -> pair.server.pollFrames(block)).hasFieldOrPropertyWithValue("kind", SieveException.Kind.INTEGRITY);
+        assertThatThrownBy(() -> pair.server.pollFrames(block))
+                .hasFieldOrPropertyWithValue("kind", SieveException.Kind.INTEGRITY);
     }
 
     @Test

@@ -1,7 +1,5 @@
 package dev.sieve.internal.protocol;
 
-import java.util.Set;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.FuzzTest;
@@ -13,6 +11,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 
 /** A link makes the same of a channel's bytes whether they come at once, or in pieces that are read in place. */
 class FramesFuzzTest extends FuzzTest {

@@ -74,7 +74,8 @@ class FramingTest {
     })
     void anImpossibleHeaderIsRefusedBeforeMemoryIsTaken(int lane, String header, SieveException.Kind kind) {
         ByteBuf wire = Unpooled.wrappedBuffer(HexFormat.of().parseHex(header));
-        assertThatThrownBy(() -> new FrameAssembler(lane, Set.of(), sink).feed(wire)).hasFieldOrPropertyWithValue("kind", kind);
+        assertThatThrownBy(() -> new FrameAssembler(lane, Set.of(), sink).feed(wire))
+                .hasFieldOrPropertyWithValue("kind", kind);
         assertThat(heard).isEmpty();
     }
 }

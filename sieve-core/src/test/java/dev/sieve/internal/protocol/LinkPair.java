@@ -1,7 +1,5 @@
 package dev.sieve.internal.protocol;
 
-import java.util.function.LongSupplier;
-
 import dev.sieve.SieveException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -15,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 
 /** A client's and a server's link, joined in memory by real handshakes, in the middle of a put. */
 public final class LinkPair implements AutoCloseable {
@@ -63,8 +62,8 @@ public final class LinkPair implements AutoCloseable {
         }
 
         public int writes() {
- return writes;
-}
+            return writes;
+        }
 
         public int stalledWrites() {
             return held.size();
@@ -82,7 +81,8 @@ public final class LinkPair implements AutoCloseable {
     }
 
     public LinkPair(int secureChannels, int plainChannels, long spareBytes) throws SieveException {
-        Handshake[] first = join(Lane.CONTROL, up -> Handshake.open(up, settings(Role.CLIENT, spareBytes, () -> nowNanos)), null);
+        Handshake[] first =
+                join(Lane.CONTROL, up -> Handshake.open(up, settings(Role.CLIENT, spareBytes, () -> nowNanos)), null);
         client = first[0].link();
         server = first[1].link();
         for (int lane = 1; lane < Lane.COUNT; lane++) {
@@ -96,22 +96,25 @@ public final class LinkPair implements AutoCloseable {
     }
 
     public static Link.Settings settings(Role role, long spareBytes) {
- return settings(role, spareBytes, () -> 0);
-}
+        return settings(role, spareBytes, () -> 0);
+    }
 
- private static Link.Settings settings(Role role, long spareBytes, LongSupplier clock) {
+    private static Link.Settings settings(Role role, long spareBytes, LongSupplier clock) {
         return new Link.Settings(
                 role,
                 EnumSet.allOf(Feature.class),
                 new WindowBudget(spareBytes),
                 Duration.ofSeconds(TIMEOUT_TICKS),
-                true, null, clock);
+                true,
+                null,
+                clock);
     }
 
     private Handshake[] join(int lane, Function<Outlet, Handshake> start, Link session) throws SieveException {
         Pipe up = new Pipe();
         Pipe down = new Pipe();
-        Handshake accepting = Handshake.accept(down, Lane.isSecure(lane), settings(Role.SERVER, 0, () -> nowNanos), id -> session);
+        Handshake accepting =
+                Handshake.accept(down, Lane.isSecure(lane), settings(Role.SERVER, 0, () -> nowNanos), id -> session);
         Handshake dialling = start.apply(up);
         up.feed(accepting);
         down.feed(dialling);

@@ -1,9 +1,10 @@
 package dev.sieve.internal.protocol;
 
-import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A peer that always uses all its credit, across a link with a round trip of 100 ms. */
 class ReceiveWindowTest {
@@ -39,7 +40,8 @@ class ReceiveWindowTest {
         for (int turn = 0; turn < 10; turn++) {
             run(first, 20, 10);
             run(second, 20, 10);
-            assertThat(first.sizeBytes() + second.sizeBytes()).isLessThanOrEqualTo(32 * MIB + 2 * Protocol.MIN_WINDOW_BYTES);
+            assertThat(first.sizeBytes() + second.sizeBytes())
+                    .isLessThanOrEqualTo(32 * MIB + 2 * Protocol.MIN_WINDOW_BYTES);
         }
 
         assertThat(second.sizeBytes()).isEqualTo(first.sizeBytes()).isEqualTo(20 * MIB);
