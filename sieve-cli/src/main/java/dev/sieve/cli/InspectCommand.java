@@ -1,11 +1,14 @@
 package dev.sieve.cli;
 
+import dev.sieve.internal.transfer.FileDocument;
+
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.MarkingOptions;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.HtmlPreview;
 import dev.sieve.cli.output.Terminal;
+import dev.sieve.cli.process.StandardInput;
 import dev.sieve.cli.output.TransferOutput;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.mark.Document;
@@ -105,7 +108,7 @@ final class InspectCommand extends ConfiguredCommand {
             if (files.size() > 1 || item == null || !item.entry().hasContent()) {
                 throw Usage.error("--suggest drafts from one table; name one file");
             }
-            try (Document table = item.open(Cancellation.NEVER)) {
+            try (FileDocument table = item.open(Cancellation.NEVER, false)) {
                 terminal.result(Suggestion.draft(table, files.get(0)).stripTrailing());
             }
         }
@@ -114,12 +117,12 @@ final class InspectCommand extends ConfiguredCommand {
 
     private Source sourceOf(String file) throws SieveException {
         if (file.isEmpty()) throw Usage.error("a name is empty, as an unset variable would be; name a file");
-        if (file.equals("-")) return Source.ofStream(Channels.newChannel(terminal.in()), Cancellation.NEVER);
+        if (file.equals("-")) return Source.ofStream(new StandardInput(terminal.in()), Cancellation.NEVER);
         return Source.onDisk(List.of(Root.parse(file)), Excludes.of(List.of()), true, false);
     }
 
     private void inspect(MarkPrinter inspection, String path, SourceItem item, OutputStream out) throws IOException {
-        try (Document content = item.open(Cancellation.NEVER)) {
+        try (FileDocument content = item.open(Cancellation.NEVER, inspection.marker().clearsByContent())) {
             if (json) inspection.printRanges(path, content);
             else if (clear) inspection.printClear(path, content);
             else if (page != null) inspection.printPreview(path, content, page);

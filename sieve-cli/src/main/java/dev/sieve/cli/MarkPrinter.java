@@ -1,5 +1,7 @@
 package dev.sieve.cli;
 
+import dev.sieve.internal.transfer.FileDocument;
+
 import static dev.sieve.internal.mark.Inspection.walk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -26,15 +28,16 @@ import java.util.function.Consumer;
 
 /** Prints how a document is marked, in each of the forms that {@code sieve inspect} offers. */
 record MarkPrinter(Marker marker, Terminal terminal, OutputStream out) {
-    void printClear(String path, Document document) throws IOException {
+    void printClear(String path, FileDocument document) throws IOException {
         WritableByteChannel channel = Channels.newChannel(out);
         RunVisitor clear = (bytes, secret) -> {
             if (!secret) channel.write(bytes);
         };
-        walk(marker.open(document, Protocol.MAX_BLOCK_BYTES, notes(path)), clear, (from, to, rules) -> {});
+        MarkedStream marked = marker.open(document, Protocol.MAX_BLOCK_BYTES, notes(path));
+        walk(document.guard(marker, marked, notes(path)), clear, (from, to, rules) -> {});
     }
 
-    void printHighlighted(String path, Document document) throws IOException {
+    void printHighlighted(String path, FileDocument document) throws IOException {
         Writer text = new OutputStreamWriter(out, UTF_8);
         Highlighter highlighter = new Highlighter(text, terminal.hasColour());
         Totals totals = walk(
@@ -48,7 +51,7 @@ record MarkPrinter(Marker marker, Terminal terminal, OutputStream out) {
         terminal.note(path + ": " + division(totals));
     }
 
-    void printPreview(String path, Document document, HtmlPreview page) throws IOException {
+    void printPreview(String path, FileDocument document, HtmlPreview page) throws IOException {
         page.beginFile(path);
         String outcome = "It could not be read to its end.";
         try {
@@ -60,7 +63,7 @@ record MarkPrinter(Marker marker, Terminal terminal, OutputStream out) {
         }
     }
 
-    void printRanges(String path, Document document) throws IOException {
+    void printRanges(String path, FileDocument document) throws IOException {
         try (RangeRules named = new RangeRules()) {
             JsonLines.write(out, json -> {
                 json.writeStringField("path", path);
@@ -87,8 +90,8 @@ record MarkPrinter(Marker marker, Terminal terminal, OutputStream out) {
         return note -> terminal.note(path + ": " + note);
     }
 
-    private MarkedStream explain(Document document, Consumer<String> notes) throws IOException {
-        return marker.explain(document, Protocol.MAX_BLOCK_BYTES, notes);
+    private MarkedStream explain(FileDocument document, Consumer<String> notes) throws IOException {
+        return document.guard(marker, marker.explain(document, Protocol.MAX_BLOCK_BYTES, notes), notes);
     }
 
     private static String division(Totals totals) {

@@ -55,7 +55,7 @@ class MovingFilesTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aGrowingLogArrivesAsAPrefixWithNoAlarm(boolean marked) throws Exception {
+    void aGrowingLogArrivesAsAPrefix(boolean marked) throws Exception {
         byte[] lines =
                 "GET /index.html from <$S>192.0.2.1<$E>\n".repeat(SIZE / 40).getBytes(UTF_8);
         Files.write(file, lines);
@@ -68,7 +68,7 @@ class MovingFilesTest {
 
         assertThat(report.files()).isOne();
         assertThat(report.bytes()).isEqualTo(lines.length);
-        assertThat(notes).isEmpty();
+        assertThat(notes).hasSize(marked ? 1 : 0).allMatch(note -> note.endsWith("the rest of it goes over TLS"));
         assertThat(Files.mismatch(copy, file)).isEqualTo(lines.length).isEqualTo(Files.size(copy));
     }
 

@@ -149,14 +149,4 @@ class SkippingTest {
         assertThat(stillThere).isTrue();
         assertThat(file).hasContent("first, second");
     }
-
-    @Test
-    void movingAFolderOntoItselfLosesNothing() throws Exception {
-        Site site = Site.open(rig);
-        Files.writeString(rig.inbox().resolve("only-copy"), "precious");
-
-        site.ok("send", "--remove-source-files", rig.inbox() + "/", site.at(""));
-
-        assertThat(rig.inbox().resolve("only-copy")).hasContent("precious");
-    }
 }

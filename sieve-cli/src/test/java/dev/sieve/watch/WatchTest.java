@@ -1,5 +1,9 @@
 package dev.sieve.watch;
 
+import dev.sieve.server.SieveServer;
+import java.util.concurrent.FutureTask;
+import dev.sieve.FileResult;
+
 import static dev.sieve.FileResult.Status.SENT;
 import static dev.sieve.FileResult.Status.SKIPPED;
 import static dev.sieve.watch.Watching.drop;
@@ -120,7 +124,8 @@ class WatchTest {
             }
         };
         drop(rig, "a", Rig.randomBytes(1, 3 << 20));
-        watching.until("a second look", () -> watching.results.size() >= 2);
+        watching.until("the new content", () -> !watching.results.isEmpty() && Files.mismatch(file, rig.inbox().resolve("a")) < 0);
+        assertThat(rewritten).isTrue();
         assertThat(Files.mismatch(file, rig.inbox().resolve("a"))).isEqualTo(-1);
     }
 
@@ -154,5 +159,30 @@ class WatchTest {
             watching.until("it is removed", () -> !Files.exists(rig.source().resolve("d/a")));
         }
         assertThat(Rig.filesIn(rig.inbox())).containsExactly("d/a", "d/a.~1~");
+    }
+
+    @Test
+    void aFileThatIsWrittenAgainInsideItsBatchSettlesAgain() throws Exception {
+        rig.write("a", "there already");
+        rig.client(rig.serve(), client -> client).send(rig.source().resolve("a"), "");
+        Path report = rig.write("report", "yesterday");
+        FutureTask<?> reopen = new FutureTask<>(() -> Files.writeString(report, "row 1"));
+        // The server hears of the unchanged file before it answers the offer, so the report has not been opened to be sent.
+        SieveServer server = rig.serve(choices -> choices.listener(new ServerListener() {
+            @Override
+            public void onReceived(Client client, FileResult result, Path stored) {
+                reopen.run();
+            }
+        }));
+        Watching watching = Watching.start(rig, server.address().getPort(), client -> client.removeSourceFiles(true), watcher -> watcher.rule(BatchRule.size(2)));
+
+        watching.until("the batch has ended", () -> !watching.batches.isEmpty());
+        assertThat(report).hasContent("row 1");
+        assertThat(rig.inbox().resolve("report")).doesNotExist();
+
+        Watching.drop(rig, "b", "fills the next batch");
+        watching.await("report", FileResult.Status.SENT, 1);
+        assertThat(rig.inbox().resolve("report")).hasContent("row 1");
+        assertThat(watching.count("report", FileResult.Status.FAILED)).isZero();
     }
 }

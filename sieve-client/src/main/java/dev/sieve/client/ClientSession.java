@@ -64,7 +64,7 @@ final class ClientSession implements ChannelSupply {
 
     static ClientSession open(Dialer dialer, ClientOptions options) throws SieveException {
         long start = System.nanoTime();
-        Set<Feature> features = EnumSet.of(Feature.FEEDBACK, Feature.RENEWAL);
+        Set<Feature> features = EnumSet.of(Feature.FEEDBACK, Feature.RENEWAL, Feature.IDENTITY);
         if (options.transport().fastAes()) features.add(Feature.FAST_AES);
         // A get asks for nothing: it goes clear only if the server offers that.
         if (options.wantsClear() && options.sending().marker().allowsClear()) features.add(Feature.CLEAR);

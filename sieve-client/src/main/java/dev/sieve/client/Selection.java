@@ -2,10 +2,14 @@ package dev.sieve.client;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.Internal;
+import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.transfer.Root;
+import dev.sieve.internal.transfer.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** The local files and folders of a batch. Immutable. Links are sent as links, and never followed. */
 public final class Selection {
@@ -13,16 +17,23 @@ public final class Selection {
     private final boolean listed;
     private final boolean recursive;
     private final boolean byContent;
+    private final @Nullable BiPredicate<String, FileInfo> settled;
 
     private Selection(List<Root> roots) {
-        this(List.copyOf(roots), false, true, false);
+        this(List.copyOf(roots), false, true, false, null);
     }
 
-    private Selection(List<Root> roots, boolean listed, boolean recursive, boolean byContent) {
+    private Selection(
+            List<Root> roots,
+            boolean listed,
+            boolean recursive,
+            boolean byContent,
+            @Nullable BiPredicate<String, FileInfo> settled) {
         this.roots = roots;
         this.listed = listed;
         this.recursive = recursive;
         this.byContent = byContent;
+        this.settled = settled;
     }
 
     /** Files and whole folders, each under its own name. */
@@ -52,13 +63,23 @@ public final class Selection {
      * @throws SieveException if a name leads out of the folder
      */
     public static Selection listed(Path folder, List<String> names, boolean recursive) throws SieveException {
-        return new Selection(new ListedRoots(Root.contentsOf(folder), names), true, recursive, false);
+        return new Selection(new ListedRoots(Root.contentsOf(folder), names), true, recursive, false, null);
     }
 
     /** Returns the same files, to be compared with the server's by content whatever the client's setting. */
     @Internal
     public Selection byContent() {
-        return new Selection(roots, listed, recursive, true);
+        return new Selection(roots, listed, recursive, true, settled);
+    }
+
+    /** Returns the same files, of which one is read or removed only while the test accepts its name and state. */
+    @Internal
+    public Selection onlySettled(BiPredicate<String, FileInfo> test) {
+        return new Selection(roots, listed, recursive, byContent, test);
+    }
+
+    Source restrict(Source walk) {
+        return settled == null ? walk : walk.onlySettled(settled);
     }
 
     boolean isByContent() {

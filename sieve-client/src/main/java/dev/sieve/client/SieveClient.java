@@ -73,7 +73,7 @@ public final class SieveClient implements AutoCloseable {
     /** Sends a batch into a folder. A lone file takes {@code remotePath} as its name, unless that is a folder. */
     public TransferReport send(Selection sources, String remotePath) throws SieveException {
         Supplier<Source> walks =
-                () -> Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive(), options.wantsClear());
+                () -> sources.restrict(Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive(), options.wantsClear()));
         List<FileResult> unsent = new ArrayList<>();
         try (Source walk = walks.get()) {
             SendOptions sending = sources.isByContent() ? options.sending().byContent() : options.sending();

@@ -63,7 +63,7 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
         this.options = options;
         this.tls = tls;
         this.sessions = sessions;
-        Set<Feature> features = EnumSet.of(Feature.FEEDBACK, Feature.RENEWAL);
+        Set<Feature> features = EnumSet.of(Feature.FEEDBACK, Feature.RENEWAL, Feature.IDENTITY);
         if (options.transport().fastAes()) features.add(Feature.FAST_AES);
         if (!options.requireSecure()) features.add(Feature.CLEAR);
         if (!options.requireSecure() && options.marker().allowsClear()) features.add(Feature.CLEAR_GET);

@@ -1,5 +1,7 @@
 package dev.sieve.cli.output;
 
+import dev.sieve.internal.transfer.Source;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
@@ -18,7 +20,7 @@ public final class TransferOutput implements TransferListener {
 
     /** How much to say, and to whom. */
     public enum Style {
-        /** Only failures and notes. */
+        /** Only failures, notes and what was passed over. */
         QUIET,
         TEXT,
         /** Also a line for each file. */
@@ -33,6 +35,7 @@ public final class TransferOutput implements TransferListener {
     private final Consumer<String> results;
     private final @Nullable ProgressBar bar;
     private final Repeats repeats = new Repeats();
+    private long vanished;
     private long failedSecureBytes;
     private long failedPlainBytes;
 
@@ -53,8 +56,10 @@ public final class TransferOutput implements TransferListener {
             failedSecureBytes += file.secureBytes();
             failedPlainBytes += file.plainBytes();
         }
-        if (file.outcome() == FileResult.Outcome.PASSED_OVER && style != Style.QUIET) {
-            note(file.path() + ": skipped: " + file.detail());
+        if (file.outcome() == FileResult.Outcome.PASSED_OVER) {
+            String line = file.path() + ": skipped: " + file.detail();
+            if (style != Style.QUIET || repeats.admits(line)) note(line);
+            if (file.detail().equals(Source.VANISHED)) vanished++;
         }
         if (style == Style.JSON) {
             print(JsonLines.line(json -> writeFile(json, file)));
@@ -124,12 +129,20 @@ public final class TransferOutput implements TransferListener {
             line.append(", ").append(Units.size(secure + plain)).append(" in ").append(Units.time(report.totalTime()));
             line.append(": ").append(Units.division(secure, plain));
         }
-        if (report.skipped() > 0) line.append("; ").append(report.skipped()).append(" skipped");
+        long unchanged = count(report, FileResult.Outcome.UNCHANGED);
+        long passedOver = count(report, FileResult.Outcome.PASSED_OVER);
+        if (unchanged > 0) line.append("; ").append(unchanged).append(" skipped");
+        if (passedOver > vanished) line.append("; ").append(passedOver - vanished).append(" passed over");
+        if (vanished > 0) line.append("; ").append(vanished).append(" vanished");
         if (report.failed() > 0) {
             line.append("; ").append(report.failed()).append(" failed");
             if (failedPlainBytes > 0) line.append(", after " + Units.size(failedPlainBytes) + " had travelled clear");
         }
         return line.toString();
+    }
+
+    private static long count(TransferReport report, FileResult.Outcome outcome) {
+        return report.outcomes().getOrDefault(outcome, 0L);
     }
 
     private static void writeFile(JsonGenerator json, FileResult file) throws IOException {
@@ -149,6 +162,9 @@ public final class TransferOutput implements TransferListener {
         json.writeNumberField("files", report.files());
         json.writeNumberField("skipped", report.skipped());
         json.writeNumberField("failed", report.failed());
+        json.writeNumberField("unchanged", count(report, FileResult.Outcome.UNCHANGED));
+        json.writeNumberField("passedOver", count(report, FileResult.Outcome.PASSED_OVER));
+        json.writeNumberField("vanished", vanished);
         writeBytes(json, report.secureBytes(), report.plainBytes());
         json.writeArrayFieldStart("channels");
         for (TransferReport.ChannelUse channel : report.channels()) {

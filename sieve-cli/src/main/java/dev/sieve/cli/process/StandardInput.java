@@ -1,5 +1,10 @@
 package dev.sieve.cli.process;
 
+import java.nio.file.Path;
+import java.util.Map;
+import java.nio.file.Files;
+import dev.sieve.internal.store.StreamBackend;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -12,7 +17,7 @@ import java.util.concurrent.TimeUnit;
  * Standard input, which a signal can close. Ctrl-C ends a pipeline's writer sooner than it reaches us, and what is left
  * in the pipe must not replace a whole file. So the end counts only once a signal has had time to arrive.
  */
-public final class StandardInput implements ReadableByteChannel {
+public final class StandardInput implements ReadableByteChannel, StreamBackend.Redirected {
     private static final long MAX_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     /** A short job is not made to wait for long. */
@@ -20,6 +25,7 @@ public final class StandardInput implements ReadableByteChannel {
 
     private final ReadableByteChannel in;
     private final CountDownLatch closed = new CountDownLatch(1);
+    private final Map<String, Object> fileAtStart = describeFile();
     private final long startNanos = System.nanoTime();
 
     public StandardInput(InputStream in) {
@@ -39,6 +45,21 @@ public final class StandardInput implements ReadableByteChannel {
             if (isOpen()) throw e;
         }
         throw new IOException("it was stopped before its end, so nothing is stored");
+    }
+
+    @Override
+    public boolean hasChanged() {
+        return !fileAtStart.isEmpty() && !fileAtStart.equals(describeFile());
+    }
+
+    /** Returns the size and times of the file from which the shell redirected it, or nothing. */
+    private static Map<String, Object> describeFile() {
+        Path input = Path.of("/dev/stdin");
+        try {
+            return Files.isRegularFile(input) ? Files.readAttributes(input, "unix:size,lastModifiedTime,ctime") : Map.of();
+        } catch (IOException gone) {
+            return Map.of();
+        }
     }
 
     @Override

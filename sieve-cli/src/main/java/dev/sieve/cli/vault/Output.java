@@ -41,18 +41,26 @@ final class Output implements WritableByteChannel {
             if (name == null && !plaintext && terminal.outIsTerminal()) {
                 throw Usage.error("encrypted bytes would garble the terminal; give -o FILE, or redirect the output");
             }
+            try {
+                if (OutputFiles.isAny(Path.of("/dev/stdout"), needed)) {
+                    throw Usage.error("standard output is a file that this command reads; redirect it to another");
+                }
+            } catch (IOException e) {
+                throw cannotWrite("standard output", e);
+            }
             return new Output("standard output", Channels.newChannel(terminal.rawOut()), false);
         }
         Path path = Path.of(name);
         if (name.isEmpty() || name.endsWith("/") || Files.isDirectory(path)) {
             throw Usage.error("-o '" + name + "' is a folder; name a file");
         }
+        Output out = null;
         try {
-            if (OutputFiles.replacesAny(path, needed)) {
-                throw Usage.error("-o " + name + " would replace a file that this command reads; choose another");
-            }
-            return new Output(name, OutputFiles.open(path, plaintext), true);
+            if (!OutputFiles.isAny(path, needed)) out = new Output(name, OutputFiles.open(path, plaintext), true);
+            if (out != null && !OutputFiles.replacesAny(out.channel, needed)) return out;
+            throw Usage.error("-o " + name + " would replace a file that this command reads; choose another");
         } catch (IOException e) {
+            if (out != null) out.close();
             throw cannotWrite(name, e);
         }
     }

@@ -7,7 +7,9 @@ import dev.sieve.TransferReport;
 import dev.sieve.client.Selection;
 import dev.sieve.client.SieveClient;
 import dev.sieve.client.watch.Pending.Comparison;
+import dev.sieve.internal.transfer.Source;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,17 +33,24 @@ final class BatchSender implements TransferListener {
     /** Sends with a client whose listener this is. */
     TransferReport send(SieveClient client, Path folder, Backlog backlog, List<Pending> batch, String remoteFolder)
             throws SieveException {
-        for (Pending file : batch) underWay.put(file.name, file);
+        Map<String, FileSnapshot> settled = new HashMap<>();
+        for (Pending file : batch) {
+            underWay.put(file.name, file);
+            // One that leaves because of the settle limit goes as it stands.
+            if (file.changingSinceNanos == Pending.AT_REST) settled.put(file.name, file.look);
+        }
         byContent =
                 client.removesSourceFiles() || batch.stream().anyMatch(file -> file.comparison == Comparison.CONTENT);
         hasNews = false;
         outcomes = result -> settle(result, backlog);
         try {
             // In order of name, each folder is offered once.
-            Selection files =
-                    Selection.listed(folder, underWay.keySet().stream().sorted().toList(), false);
+            Selection files = Selection.listed(
+                            folder, underWay.keySet().stream().sorted().toList(), false)
+                    .onlySettled((name, info) ->
+                            !settled.containsKey(name) || FileSnapshot.of(info).equals(settled.get(name)));
             TransferReport report = client.send(byContent ? files.byContent() : files, remoteFolder);
-            // A file that has just become a folder gets no verdict.
+            // What is left has vanished, become a folder, or is being written again.
             for (Pending file : underWay.values()) backlog.failed(file, "");
             if (hasNews) listener.onBatch(report);
             return report;
@@ -59,6 +68,7 @@ final class BatchSender implements TransferListener {
     }
 
     private void settle(FileResult result, Backlog backlog) {
+        if (result.detail().equals(Source.VANISHED) || result.detail().equals(Source.UNSETTLED)) return;
         Pending file = underWay.remove(result.path());
         if (file == null) { // One of the batch's folders.
             if (result.status() == FileResult.Status.FAILED) notes.accept(result.path() + ": " + result.detail());

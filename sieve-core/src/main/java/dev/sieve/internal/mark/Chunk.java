@@ -63,7 +63,8 @@ public final class Chunk {
         return new Chunk(content, holeBytes, union);
     }
 
-    Chunk whollySecret() {
+    /** Returns this chunk with every byte secret. It replaces this one. */
+    public Chunk whollySecret() {
         return new Chunk(content, holeBytes, Runs.single(true, length()));
     }
 

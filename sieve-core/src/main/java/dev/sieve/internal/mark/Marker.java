@@ -29,6 +29,11 @@ public interface Marker {
     /** Says whether any byte can come out as public. */
     boolean allowsClear();
 
+    /** Says whether it is the content that makes a byte public, so that marks hold for one version of it only. */
+    default boolean clearsByContent() {
+        return allowsClear();
+    }
+
     /** Says whether text between tags can come out as public, which is worth a warning. */
     default boolean exposesTagged() {
         return false;

@@ -38,6 +38,11 @@ enum UniformMarker implements Marker {
     }
 
     @Override
+    public boolean clearsByContent() {
+        return false;
+    }
+
+    @Override
     public boolean exposesTagged() {
         return this == ALL_PUBLIC;
     }

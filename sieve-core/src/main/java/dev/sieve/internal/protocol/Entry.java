@@ -12,7 +12,31 @@ import java.util.List;
  * @param digest of a file that is to be compared by content, and otherwise empty
  */
 @SuppressWarnings("ArrayRecordComponent") // Entries are passed on, never compared.
-public record Entry(Kind kind, String name, long size, Attributes attributes, String target, byte[] digest) {
+public record Entry(
+        Kind kind, String name, long size, Attributes attributes, String target, byte[] digest, Identity identity) {
+    /**
+     * What shows that the source and the destination overlap. Each number is 0 if there is none.
+     *
+     * @param self stands for the entry's machine, device and inode
+     * @param root does so for the source folder in which the entry was found
+     * @param probe names an empty file that lies in a source folder above the entry until the entry is answered
+     */
+    public record Identity(long self, long root, long probe) {
+        public static final Identity UNKNOWN = new Identity(0, 0, 0);
+
+        static Identity read(WireReader in) throws SieveException {
+            if (!in.has(Feature.IDENTITY)) return UNKNOWN;
+            return new Identity(
+                    in.number("identity", Long.MAX_VALUE),
+                    in.number("root's identity", Long.MAX_VALUE),
+                    in.number("probe", Long.MAX_VALUE));
+        }
+
+        void write(WireWriter out) {
+            if (out.has(Feature.IDENTITY)) out.number(self).number(root).number(probe);
+        }
+    }
+
     public enum Kind {
         FILE,
         /** A file whose length is unknown and which cannot be read twice: never skipped, never resumed. */
@@ -27,6 +51,14 @@ public record Entry(Kind kind, String name, long size, Attributes attributes, St
         this(kind, name, size, attributes, target, new byte[0]);
     }
 
+    public Entry(Kind kind, String name, long size, Attributes attributes, String target, byte[] digest) {
+        this(kind, name, size, attributes, target, digest, Identity.UNKNOWN);
+    }
+
+    public Entry with(Identity known) {
+        return new Entry(kind, name, size, attributes, target, digest, known);
+    }
+
     static Entry read(WireReader in) throws SieveException {
         return new Entry(
                 in.choice("kind of entry", KINDS),
@@ -34,12 +66,13 @@ public record Entry(Kind kind, String name, long size, Attributes attributes, St
                 in.number("size", Protocol.MAX_FILE_BYTES),
                 Attributes.read(in),
                 in.name("link target"),
-                in.bytes("digest", Protocol.DIGEST_BYTES));
+                in.bytes("digest", Protocol.DIGEST_BYTES),
+                Identity.read(in));
     }
 
     void write(WireWriter out) {
         attributes.write(out.choice(kind, KINDS).name(name).number(size));
-        out.name(target).bytes(digest);
+        identity.write(out.name(target).bytes(digest));
     }
 
     public boolean hasContent() {

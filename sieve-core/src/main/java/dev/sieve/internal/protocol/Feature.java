@@ -15,7 +15,9 @@ public enum Feature {
     /** The ends measure the round trip, keep idle channels alive, report stalls, and may add channels to a get. */
     FEEDBACK(128),
     /** A TLS channel can move to a new connection, and so to new keys. */
-    RENEWAL(256);
+    RENEWAL(256),
+    /** Entries say which file they are, so that the receiver can refuse to store onto the source. */
+    IDENTITY(1024);
 
     private final int bit;
 

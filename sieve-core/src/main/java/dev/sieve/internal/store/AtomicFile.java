@@ -8,6 +8,7 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermission;
@@ -66,6 +67,18 @@ public final class AtomicFile implements WritableByteChannel {
             file.write(ByteBuffer.wrap(content));
             file.publish(replace);
         }
+    }
+
+    /** Says whether it would replace a file, even one that is reached through a second mount of its folder. */
+    public boolean wouldReplace(Path file) throws IOException {
+        Path real;
+        try {
+            real = file.toRealPath();
+        } catch (NoSuchFileException openButDeleted) {
+            return false;
+        }
+        Path twin = real.resolveSibling(requireNonNull(target.getFileName()));
+        return Files.exists(real.resolveSibling(temp.name())) && Files.exists(twin) && Files.isSameFile(twin, real);
     }
 
     private String name() {

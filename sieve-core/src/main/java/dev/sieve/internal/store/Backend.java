@@ -115,6 +115,14 @@ public interface Backend extends Closeable {
     /** Removes what uploads left unfinished long ago, down to a depth below a folder. Failures wait for the next sweep. */
     default void sweep(String folder, int depth, Duration keepPartial) {}
 
+    /** Makes an empty file under one of {@link ProbeNames}. It need not be durable. */
+    default void createProbe(String name) throws IOException {
+        throw new IOException("it is not on a disk");
+    }
+
+    /** Removes from a folder the probes of processes that were killed. */
+    default void sweepProbes(String folder) {}
+
     /** Says whether a stored file was written with this many bytes. */
     default boolean hasSize(String name, FileInfo found, long size) throws IOException {
         return found.size() == size;

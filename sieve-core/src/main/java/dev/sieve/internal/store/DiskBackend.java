@@ -206,6 +206,25 @@ public final class DiskBackend implements Backend {
     }
 
     @Override
+    public void createProbe(String name) throws IOException {
+        try (Directory folder = folders.open(Names.parent(name))) {
+            folder.openFile(Names.last(name), Directory.Access.CREATE_PRIVATE).close();
+        }
+    }
+
+    @Override
+    public void sweepProbes(String folder) {
+        try (Directory directory = folders.open(folder);
+                Directory.Reader reader = directory.read()) {
+            for (String last = reader.next(); last != null; last = reader.next()) {
+                if (ProbeNames.isAbandoned(last)) directory.remove(last, false);
+            }
+        } catch (IOException e) {
+            // They are empty, and a later run tries again.
+        }
+    }
+
+    @Override
     public boolean leadsToFolder(String link) {
         return Files.isDirectory(localPath(link));
     }

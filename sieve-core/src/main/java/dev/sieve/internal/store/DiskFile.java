@@ -40,6 +40,14 @@ final class DiskFile implements OpenFile {
     }
 
     @Override
+    public boolean endsAtItsSize() throws IOException {
+        long last = Math.max(0, size() - 1);
+        ByteBuffer tail = ByteBuffer.allocate(2);
+        file.read(last, tail);
+        return last + tail.position() == size();
+    }
+
+    @Override
     public boolean wasJustWritten() {
         return justWritten;
     }

@@ -1,5 +1,7 @@
 package dev.sieve.internal.store;
 
+import dev.sieve.bench.process.Target;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.internal.os.Workers;

@@ -1,5 +1,7 @@
 package dev.sieve.internal.store;
 
+import dev.sieve.bench.process.Target;
+
 import java.io.IOException;
 import java.time.Instant;
 

@@ -1,5 +1,7 @@
 package dev.sieve.internal.store;
 
+import java.io.Reader;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.internal.text.RawText;

@@ -31,6 +31,16 @@ public interface OpenFile extends RangeReader {
         return info();
     }
 
+    /** Says whether anything shows that it was written to since it was opened. */
+    default boolean hasChanged() throws IOException {
+        return !infoNow().isSameState(info());
+    }
+
+    /** Says whether the content ends where the size says. In /proc and /sys, and on some FUSE mounts, it does not. */
+    default boolean endsAtItsSize() throws IOException {
+        return true;
+    }
+
     /** Says whether the file changed so shortly before it was opened that another write may leave its times alone. */
     default boolean wasJustWritten() {
         return false;

@@ -1,5 +1,7 @@
 package dev.sieve.internal.store;
 
+import java.io.Reader;
+
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 

@@ -19,6 +19,11 @@ public abstract class StreamBackend implements Backend {
     /** The name of the file that is read. The destination gives it its real one. */
     public static final String NAME = "-";
 
+    /** A stream that may come from a file, which others can overwrite while it is read. */
+    public interface Redirected {
+        boolean hasChanged();
+    }
+
     private StreamBackend() {}
 
     public static Backend reading(ReadableByteChannel stream) {
@@ -107,6 +112,11 @@ public abstract class StreamBackend implements Backend {
         @Override
         public FileInfo info() {
             return FileInfo.of(FileInfo.Kind.STREAM, -1, new FileInfo.Metadata(MODE, Instant.now()), "");
+        }
+
+        @Override
+        public boolean hasChanged() {
+            return stream instanceof Redirected file && file.hasChanged();
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.sieve.internal.transfer;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
+import com.github.luben.zstd.util.Native;
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.protocol.Faults;
@@ -12,17 +13,31 @@ import io.netty.buffer.ByteBuf;
 final class Compression {
     private static final int LEVEL = 1;
 
+    /** What to tell someone who asks for compression if the library cannot be loaded, and otherwise empty. */
+    static final String FAILURE = load();
+
     private Compression() {}
+
+    private static String load() {
+        try {
+            Native.load();
+            return "";
+        } catch (LinkageError | RuntimeException e) {
+            return "the sender cannot load zstd, so nothing is compressed; give it a temporary folder that it can write"
+                    + " to and run code from, with JAVA_OPTS=-Djava.io.tmpdir=FOLDER";
+        }
+    }
 
     /** Returns the payload compressed, or as it is if that is no shorter. Takes over the payload. */
     static ByteBuf shrink(ByteBuf payload) {
+        if (!FAILURE.isEmpty()) return payload;
         int length = payload.readableBytes();
         ByteBuf packed = Buffers.direct(length);
         try {
             int packedLength = Zstd.compress(packed.nioBuffer(0, length - 1), payload.nioBuffer(), LEVEL);
             payload.release();
             return packed.writerIndex(packedLength);
-        } catch (ZstdException | LinkageError noGainOrNoLibrary) {
+        } catch (ZstdException noGain) {
             packed.release();
             return payload;
         }

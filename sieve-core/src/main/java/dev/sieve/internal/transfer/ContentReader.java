@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** The sender's second stage. It reads and marks the entries that the receiver wants, on one worker at a time. */
 final class ContentReader implements AutoCloseable {
-    private static final int MAX_ATTEMPTS = 3;
+    static final int MAX_ATTEMPTS = 3;
 
     /** How much content is searched for tags that the operator may have forgotten to ask for. */
     private static final int HINT_BYTES = 4 << 20;
@@ -68,7 +68,7 @@ final class ContentReader implements AutoCloseable {
     private void begin(OutgoingEntry entry, int attempt) throws SieveException {
         FileReading reading = null;
         try {
-            reading = new FileReading(entry, attempt, cancellation);
+            reading = new FileReading(entry, attempt, options, cancellation);
             open.add(reading);
             events.add(reading.begin(
                     options.marker(), options.blockBytes(), note -> events.add(new ReadEvent.Noted(entry, note))));

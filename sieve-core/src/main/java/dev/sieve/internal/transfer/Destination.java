@@ -54,7 +54,7 @@ public final class Destination {
     private final boolean mayRename;
     private final boolean dryRun;
     private final Consumer<String> beforeFolderEnds;
-    private boolean started;
+    private @Nullable Overlap overlap;
     private boolean lone;
 
     /** The last entry, if it is a folder that the backend keeps only while something is in it. */
@@ -110,6 +110,7 @@ public final class Destination {
     private Answers.Answer compare(IncomingEntry incoming) throws IOException {
         Entry entry = incoming.entry;
         place(incoming);
+        requireNonNull(overlap).checkFolders(entry, incoming.place);
         if (impliedFolder != null && Names.isBelow(impliedFolder.place, incoming.place))
             emptyFolders.remove(impliedFolder);
         impliedFolder = null;
@@ -121,13 +122,15 @@ public final class Destination {
             if (existing.isFolder()) throw new IOException("a folder has that name; move it, or rename the file");
             if (!existing.isFile() && !existing.isLink())
                 throw new IOException("a device, pipe or socket has that name; choose another");
-            if (isSame(entry, incoming.place, existing)) {
+            boolean same = isSame(entry, incoming.place, existing);
+            // A hard link to the source is an unchanged copy, but it is no second one that would allow a removal.
+            if (Overlap.isSource(entry, existing) && (!same || entry.identity().probe() != 0)) throw Overlap.sameFile();
+            if (same) {
                 FileInfo.Metadata metadata =
                         rules.onExists() == OnExists.KEEP ? existing.metadata() : metadataOf(entry.attributes());
                 if (dryRun) return Verdict.UNCHANGED;
                 incoming.upload = backend.adopt(incoming.place, existing, metadata);
-                // The sender may now delete its source. If the two are one file, it sees the time being set and keeps
-                // it.
+                // An older sender has only this to go by: if the two are one file, it sees it change and keeps it.
                 if (entry.digest().length > 0 || existing.isLink()) incoming.upload.finish(entry.size(), metadata);
                 return Verdict.UNCHANGED;
             }
@@ -164,7 +167,7 @@ public final class Destination {
     private void place(IncomingEntry incoming) throws IOException {
         Entry entry = incoming.entry;
         if (lone) throw Faults.violation("a second entry in a request for one file");
-        if (!started) start(entry);
+        if (overlap == null) start(entry);
         incoming.place = lone ? base : Names.join(base, entry.name());
         String fault = entry.name().isEmpty() && entry.kind() == Entry.Kind.FOLDER ? null : Names.fault(entry.name());
         if (fault != null) throw new ForbiddenNameException(fault);
@@ -176,13 +179,13 @@ public final class Destination {
 
     /** As with rsync and cp, a lone file takes the destination's name unless that is a folder. */
     private void start(Entry first) throws SieveException {
-        started = true;
         try {
             lone = mayRename && first.kind() != Entry.Kind.FOLDER && !isFolder(base);
             String folder = lone ? Names.parent(base) : base;
             // A look inside the folder fails wherever making it would.
             if (dryRun) backend.stat(Names.join(folder, "x"));
             else backend.makeFolder(folder);
+            overlap = new Overlap(backend, folder);
         } catch (SieveException fatal) {
             throw fatal;
         } catch (ForbiddenNameException e) {

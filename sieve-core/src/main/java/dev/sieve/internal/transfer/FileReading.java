@@ -20,10 +20,13 @@ final class FileReading implements AutoCloseable {
     private final FileDocument content;
     private @Nullable ChunkCursor cursor;
 
-    FileReading(OutgoingEntry entry, int attempt, Cancellation cancellation) throws IOException {
+    FileReading(OutgoingEntry entry, int attempt, SendOptions options, Cancellation cancellation) throws IOException {
         this.entry = entry;
         this.attempt = attempt;
-        content = entry.item.open(cancellation);
+        content = entry.item.open(
+                cancellation, attempt > 1 || options.marker().clearsByContent() || options.removeSource());
+        // Its writer may only have paused, with a new header above old rows.
+        if (attempt > 1) content.distrust(FileDocument.CHANGING);
     }
 
     /**
@@ -33,12 +36,12 @@ final class FileReading implements AutoCloseable {
     ReadEvent.Began begin(Marker marker, int chunkBytes, Consumer<String> notes) throws IOException {
         // Once an attempt has begun, the receiver holds something else.
         int segments = attempt == 1 ? entry.wanted.digests().size() : 0;
-        cursor = new ChunkCursor(marker.open(content, chunkBytes, notes));
+        cursor = new ChunkCursor(content.guard(marker, marker.open(content, chunkBytes, notes), notes));
         for (int matching = matchingSegments(segments); matching < segments; matching = matchingSegments(segments)) {
             // The segment that differs has been read already, so start again and stop before it.
             segments = matching;
             cursor.close();
-            cursor = new ChunkCursor(marker.open(content, chunkBytes, note -> {}));
+            cursor = new ChunkCursor(content.guard(marker, marker.open(content, chunkBytes, note -> {}), notes));
         }
         MarkedStream stream = cursor.stream();
         return new ReadEvent.Began(
@@ -60,8 +63,11 @@ final class FileReading implements AutoCloseable {
         ChunkCursor chunks = requireNonNull(cursor);
         Chunk chunk = chunks.next();
         if (chunk != null) return new ReadEvent.Marked(entry, chunk);
-        if (!entry.item.isUntouched(content.file()) && !chunks.stream().stillMatches())
-            throw new DocumentChangedException();
+        // A file that grows just after it was rewritten is probably unfinished. Only the last attempt takes it for a
+        // log.
+        boolean mayGrow = attempt == 1 || attempt == ContentReader.MAX_ATTEMPTS;
+        if (!entry.item.isUntouched(content.file())
+                && !(mayGrow && chunks.stream().stillMatches())) throw new DocumentChangedException();
         return new ReadEvent.Ended(entry, SourceItem.attributesOf(content.file().info()));
     }
 

@@ -12,6 +12,7 @@ import dev.sieve.internal.store.Cancellation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The sender's first stage. It walks the source and describes the entries of the next offer, on a worker. */
 final class OfferScanner {
@@ -27,9 +28,12 @@ final class OfferScanner {
     private final Source source;
     private final SendOptions options;
     private final Cancellation cancellation;
+    private final boolean identifies;
     private long nextId;
 
-    OfferScanner(Source source, SendOptions options, Cancellation cancellation) {
+    /** With {@code identifies}, the receiver checks that it does not store onto the source. */
+    OfferScanner(Source source, SendOptions options, boolean identifies, Cancellation cancellation) {
+        this.identifies = identifies;
         this.source = source;
         this.options = options;
         this.cancellation = cancellation;
@@ -40,6 +44,7 @@ final class OfferScanner {
         List<FileResult> unsent = new ArrayList<>();
         int nameChars = 0;
         long readBytes = 0;
+        source.probes().startOffer();
         while (!source.isOver()
                 && entries.size() + unsent.size() < Offer.MAX_ENTRIES
                 && nameChars < NAME_CHARS_PER_OFFER
@@ -50,7 +55,9 @@ final class OfferScanner {
             try {
                 Entry entry = describe(item);
                 if (entry.digest().length > 0) readBytes += entry.size();
-                entries.add(new OutgoingEntry(nextId++, entry, item));
+                Probes.Probe probe = identifies ? probeFor(item) : null;
+                entries.add(new OutgoingEntry(
+                        nextId++, entry.with(item.identity(probe == null ? 0 : probe.id)), item, probe));
                 nameChars += entry.nameChars();
             } catch (SieveException fatal) {
                 throw fatal;
@@ -61,6 +68,14 @@ final class OfferScanner {
         return new Batch(entries, unsent, source.isOver());
     }
 
+    /** A probe changes the time of a source folder, so it is used only where a file could be lost or copied for ever. */
+    private Probes.@Nullable Probe probeFor(SourceItem item) {
+        Probes.Probe probe = item.found.isFolder() && source.mayBeCopy(item)
+                ? source.probes().aboveRepeating(item)
+                : null;
+        return probe == null && options.removeSource() ? source.probes().forRemoval(item) : probe;
+    }
+
     /** Returns the entry that describes what would be delivered. Some options make that read the file. */
     private Entry describe(SourceItem item) throws IOException {
         Entry entry = item.entry();
@@ -68,7 +83,7 @@ final class OfferScanner {
         boolean byContent = options.checksum() || options.removeSource();
         if (entry.kind() != Entry.Kind.FILE || !(byContent || options.marker().rewrites())) return entry;
         Marker marker = options.marker().rewrites() ? options.marker() : Marker.allSecret();
-        try (FileDocument content = item.open(cancellation);
+        try (FileDocument content = item.open(cancellation, options.removeSource());
                 ChunkCursor all = new ChunkCursor(marker.open(content, Protocol.MAX_BLOCK_BYTES, note -> {}))) {
             byte[] digest = all.digestUpTo(Long.MAX_VALUE);
             Attributes attributes = SourceItem.attributesOf(content.file().info());

@@ -99,6 +99,7 @@ final class Offers {
     private void onAnswer(Answers.Answer answer) throws SieveException {
         OutgoingEntry entry = unanswered.poll();
         if (entry == null) throw Faults.violation("an answer to nothing");
+        if (entry.probe != null) entry.probe.unanswered.decrementAndGet();
         endFoldersWithout(entry.entry.name());
         if (answer instanceof Answers.Wanted request) {
             entry.wanted = request;

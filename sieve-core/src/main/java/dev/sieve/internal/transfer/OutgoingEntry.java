@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** An entry on its way out. The coordinator owns it, and the reader looks only at what is marked for that. */
 final class OutgoingEntry extends TrackedEntry {
     final SourceItem item;
+    final Probes.@Nullable Probe probe;
 
     /** What the receiver asked for. It is set before the reader gets the entry. */
     Answers.Wanted wanted = Answers.Wanted.WHOLE;
@@ -24,8 +25,9 @@ final class OutgoingEntry extends TrackedEntry {
     Splitter.@Nullable FileList plainList;
     boolean lastWasSecret;
 
-    OutgoingEntry(long id, Entry entry, SourceItem item) {
+    OutgoingEntry(long id, Entry entry, SourceItem item, Probes.@Nullable Probe probe) {
         super(id, entry);
         this.item = item;
+        this.probe = probe;
     }
 }

@@ -16,19 +16,20 @@ import java.util.List;
  * @param name what the place is called in the transfer; empty to send a folder's contents
  * @param shown what it is called in messages, which must not tell a client where the served folder is
  * @param opened whether a folder is entered, one level deep, even by a walk that is not recursive
+ * @param inList whether it is a line of a list of names
  */
-public record Root(Path folder, String within, String name, String shown, boolean opened) {
+public record Root(Path folder, String within, String name, String shown, boolean opened, boolean inList) {
     /** A local file, link or folder, under its own name. */
     public static Root of(Path path) {
         Path name = path.getFileName();
         String text = name == null ? "" : RawPaths.text(name);
         if (Names.meansContents(text)) return contentsOf(path);
         Path parent = path.getParent();
-        return new Root(parent == null ? Path.of("") : parent, text, text, RawPaths.text(path), false);
+        return new Root(parent == null ? Path.of("") : parent, text, text, RawPaths.text(path), false, false);
     }
 
     public static Root contentsOf(Path folder) {
-        return new Root(folder, "", "", RawPaths.text(folder), true);
+        return new Root(folder, "", "", RawPaths.text(folder), true, false);
     }
 
     /** A local path as a person types it, with the meaning of its trailing slash. */
@@ -43,7 +44,7 @@ public record Root(Path folder, String within, String name, String shown, boolea
         for (String path : paths) {
             String within = Names.normalise(path);
             boolean contents = Names.meansContents(path);
-            Root root = new Root(Path.of(""), within, contents ? "" : Names.last(within), path, contents);
+            Root root = new Root(Path.of(""), within, contents ? "" : Names.last(within), path, contents, false);
             if (listed.isEmpty()) roots.add(root);
             for (String line : listed) roots.add(root.listed(line));
         }
@@ -55,6 +56,6 @@ public record Root(Path folder, String within, String name, String shown, boolea
         int start = 0;
         while (line.startsWith("/", start)) start++;
         String listed = Names.normalise(line.substring(start));
-        return new Root(folder, Names.join(within, listed), listed, listed, Names.meansContents(line));
+        return new Root(folder, Names.join(within, listed), listed, listed, Names.meansContents(line), true);
     }
 }

@@ -4,6 +4,7 @@ import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
 import dev.sieve.internal.os.OrderedWork;
 import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Feature;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Message;
 import dev.sieve.internal.protocol.Offer;
@@ -53,12 +54,13 @@ public final class Sender extends Coordinator {
     private final Deque<PackedBlock> packed = new ArrayDeque<>();
     private final OrderedWork<Encoded> encodings =
             newStage(ENCODINGS_AHEAD, block -> block.message().release());
-    private final List<SourceItem> delivered = new ArrayList<>();
+    private final List<OutgoingEntry> delivered = new ArrayList<>();
     private final OrderedWork<List<String>> removals = newStage(1, notes -> {});
 
     private int unreadEntries;
     private long commitDueNanos;
     private long sendDueNanos;
+    private boolean checkedCompression;
     private boolean paused;
     private boolean saidDone;
 
@@ -76,7 +78,7 @@ public final class Sender extends Coordinator {
         this.meter = meter;
         reports = new SenderReports(link, listener);
         progress = new Progress(listener);
-        scanner = new OfferScanner(source, options, link::checkAlive);
+        scanner = new OfferScanner(source, options, link.has(Feature.IDENTITY), link::checkAlive);
         reader = new ContentReader(options, link::checkAlive);
         offers = new Offers(link, reports, progress, this::read, this::onDelivered);
         packer = new Packer(link, channels, options, packed::add);
@@ -177,6 +179,10 @@ public final class Sender extends Coordinator {
 
     private boolean encode() throws SieveException {
         if (packed.isEmpty() || encodings.isFull()) return false;
+        if (options.compress() && options.marker().allowsClear() && !checkedCompression) {
+            checkedCompression = true;
+            if (!Compression.FAILURE.isEmpty()) reports.note(Compression.FAILURE);
+        }
         OutgoingMessage message = link.startBlock(packed.element().lanes);
         PackedBlock block = packed.remove();
         encodings.submit(() -> new Encoded(block.encode(message, options.compress()), block), block::release);
@@ -199,27 +205,28 @@ public final class Sender extends Coordinator {
     }
 
     private void onDelivered(OutgoingEntry entry) {
-        if (options.removeSource()) delivered.add(entry.item);
+        if (options.removeSource()) delivered.add(entry);
     }
 
     private boolean removeSources() throws IOException {
         List<String> notes = poll(removals);
         if (notes != null) notes.forEach(reports.listener()::onNote);
         if (delivered.isEmpty() || removals.isFull()) return notes != null;
-        List<SourceItem> items = List.copyOf(delivered);
+        List<OutgoingEntry> entries = List.copyOf(delivered);
         delivered.clear();
-        removals.submitInOrder(() -> remove(items));
+        removals.submitInOrder(() -> remove(entries));
         return true;
     }
 
     /** Runs on a worker, and returns a note for each source that stays. */
-    private static List<String> remove(List<SourceItem> items) {
+    private static List<String> remove(List<OutgoingEntry> entries) {
         List<String> notes = new ArrayList<>();
-        for (SourceItem item : items) {
+        for (OutgoingEntry entry : entries) {
             try {
-                item.remove();
+                if (entry.probe != null) entry.probe.checkStood();
+                entry.item.remove();
             } catch (IOException e) {
-                notes.add(item.entry().name() + ": it has arrived, but the source stays: " + Causes.of(e));
+                notes.add(entry.entry.name() + ": it has arrived, but the source stays: " + Causes.of(e));
             }
         }
         return notes;

@@ -7,6 +7,7 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Cancellation;
+import dev.sieve.internal.store.DescriptorLinks;
 import dev.sieve.internal.store.DiskBackend;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.Names;
@@ -20,17 +21,27 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Walks what a request sends, depth first and never through a link. A folder comes before what is in it. */
 public final class Source implements AutoCloseable {
+    /** The detail for a name that was found, and had gone when its turn came. */
+    public static final String VANISHED = "it vanished before it could be read";
+
+    /** The detail for a file that is no longer in the state that {@link #onlySettled} asks for. */
+    public static final String UNSETTLED = "it is being written again";
+
+    static final String PIPE_IT = "to send what reading it gives, pipe that into the source -";
+
     /** A view keeps descriptors, and a command line may name files in any number of folders. */
     private static final int MAX_VIEWS = 4;
 
@@ -42,6 +53,10 @@ public final class Source implements AutoCloseable {
     private final boolean recursive;
     private final NameCollisions collisions;
     private final Deque<SourceItem> found = new ArrayDeque<>();
+    private final Probes probes = new Probes();
+    private BiPredicate<String, FileInfo> settled = (name, info) -> true;
+    private Instant copiesSince = Instant.now();
+    private @Nullable Origin origin;
     private @Nullable TreeWalker walker;
     private int rootIndex = -1;
     private String lastParent = "";
@@ -87,16 +102,28 @@ public final class Source implements AutoCloseable {
                 cancellation);
     }
 
+    /** Makes this one of a watcher's batches, which passes over a file unless the test accepts its name and state. */
+    public Source onlySettled(BiPredicate<String, FileInfo> test) {
+        settled = test;
+        copiesSince = Instant.MIN;
+        return this;
+    }
+
     /** Returns the result for a name that could not be read. */
     public static FileResult unreadable(String name, IOException cause) {
-        String advice = "";
-        if (cause instanceof NoSuchFileException) {
-            advice = name.equals(name.strip())
-                    ? "; check the name"
-                    : "; check the space at the start or end of the name";
-        }
-        if (cause instanceof AccessDeniedException) advice = "; make it readable, or exclude it";
-        return FileResult.unsent(name.isEmpty() ? "." : name, FileResult.Outcome.UNREADABLE, Causes.of(cause) + advice);
+        String advice = cause instanceof AccessDeniedException ? "; make it readable, or exclude it" : "";
+        FileResult.Outcome outcome =
+                cause instanceof PassedOverException ? FileResult.Outcome.PASSED_OVER : FileResult.Outcome.UNREADABLE;
+        return FileResult.unsent(name.isEmpty() ? "." : name, outcome, Causes.of(cause) + advice);
+    }
+
+    Probes probes() {
+        return probes;
+    }
+
+    /** Says whether an item is so new that this transfer, or an earlier batch of it, may have stored it. */
+    boolean mayBeCopy(SourceItem item) {
+        return item.found.changed().plus(item.found.clockTick()).isAfter(copiesSince);
     }
 
     /** Returns the next item, or null at the end. What cannot be offered goes to {@code unsent}. */
@@ -127,21 +154,27 @@ public final class Source implements AutoCloseable {
         String name = Names.join(root.name(), Names.below(root.within(), child.name()));
         try {
             if (child.failure() != null) throw child.failure();
-            visit(root, child.name(), name, requireNonNull(child.info()), recursive, unsent);
+            visit(child.name(), name, requireNonNull(child.info()), recursive, unsent);
         } catch (SieveException fatal) {
             throw fatal;
         } catch (IOException e) {
-            if (!excludes.matches(name, false)) unsent.accept(unreadable(name, e));
+            if (!excludes.matches(name, false))
+                unsent.accept(unreadable(name, requireNonNull(origin).explain(child.name(), e)));
         }
     }
 
     private void start(Root root, Consumer<FileResult> unsent) throws SieveException {
         try {
+            if (root.inList()) setOrigin(root, folderOfList(root), true);
             FileInfo info = stat(root, root.within());
             if (excludes.matches(root.name(), info.isFolder())) return;
             offerParents(root);
+            if (!root.inList()) {
+                checkNamed(root, info);
+                setOrigin(root, info.isFolder() ? root.within() : Names.parent(root.within()), info.isFolder());
+            }
             if (root.name().isEmpty() && !info.isFolder()) throw new NotDirectoryException(null);
-            visit(root, root.within(), root.name(), info, recursive || root.opened(), unsent);
+            visit(root.within(), root.name(), info, recursive || root.opened(), unsent);
         } catch (SieveException fatal) {
             throw fatal;
         } catch (IOException e) {
@@ -149,34 +182,60 @@ public final class Source implements AutoCloseable {
             FileResult result = unreadable(root.name().isEmpty() ? root.shown() : root.name(), e);
             boolean named = result.path().equals(root.shown()) || root.shown().isEmpty();
             String detail = named ? result.detail() : "cannot read " + root.shown() + ": " + result.detail();
+            if (e instanceof NoSuchFileException) {
+                boolean spaced = !result.path().equals(result.path().strip());
+                detail += spaced ? "; check the space at the start or end of the name" : "; check the name";
+            }
             unsent.accept(FileResult.unsent(result.path(), result.outcome(), detail));
         }
     }
 
-    /** Offers the folders in a root's name, unless they were just offered. As in rsync, no pattern excludes them. */
-    private void offerParents(Root root) throws IOException {
+    /** Refuses a source that was named for its content, when a link or nothing would arrive in place of that. */
+    private void checkNamed(Root root, FileInfo info) throws IOException {
+        Path local = info.isLink() ? backendOf(root).localPath(root.within()) : null;
+        if (local != null && DescriptorLinks.standsForOne(local))
+            throw new IOException("it is an open descriptor, not a file; " + PIPE_IT);
+        if (info.kind() == FileInfo.Kind.SPECIAL && roots.size() == 1)
+            throw new IOException("it is a device, pipe or socket; " + PIPE_IT);
+    }
+
+    private static String folderOfList(Root root) {
         String above =
                 root.within().substring(0, root.within().length() - root.name().length());
+        return above.endsWith("/") ? Names.parent(above) : above;
+    }
+
+    private void setOrigin(Root root, String path, boolean walked) throws IOException {
+        Backend backend = backendOf(root);
+        if (origin != null && origin.backend() == backend && origin.path().equals(path) && origin.walked() == walked)
+            return;
+        origin = new Origin(backend, path, backend.stat(path), walked, settled);
+    }
+
+    /** Offers the folders in a root's name, unless they were just offered. As in rsync, no pattern excludes them. */
+    private void offerParents(Root root) throws IOException {
+        String above = folderOfList(root);
         for (int slash = root.name().indexOf('/');
                 slash >= 0;
                 slash = root.name().indexOf('/', slash + 1)) {
             String name = root.name().substring(0, slash);
             if ((lastParent + "/").startsWith(name + "/")) continue;
-            FileInfo info = stat(root, above + name);
-            found.add(new SourceItem(backendOf(root), above + name, name, info));
+            FileInfo info = stat(root, Names.join(above, name));
+            found.add(new SourceItem(requireNonNull(origin), Names.join(above, name), name, info));
             lastParent = name;
         }
         lastParent = Names.parent(root.name());
     }
 
-    private void visit(Root root, String path, String name, FileInfo info, boolean enter, Consumer<FileResult> unsent)
+    private void visit(String path, String name, FileInfo info, boolean enter, Consumer<FileResult> unsent)
             throws IOException {
         if (!name.isEmpty() && excludes.matches(name, info.isFolder())) return;
         if (RawText.encode(name).length > Names.MAX_BYTES || Names.parts(name).length > Names.MAX_DEPTH) {
             throw new IOException(
                     "its name is over " + Names.MAX_BYTES + " bytes long or over " + Names.MAX_DEPTH + " folders deep");
         }
-        Backend backend = backendOf(root);
+        Origin from = requireNonNull(origin);
+        Backend backend = from.backend();
         if (info.isFolder()) {
             if (enter && walker == null) walker = new TreeWalker(backend);
             if (enter) requireNonNull(walker).enter(path);
@@ -186,11 +245,12 @@ public final class Source implements AutoCloseable {
             unsent.accept(FileResult.unsent(name, FileResult.Outcome.PASSED_OVER, "a device, pipe or socket"));
             return;
         } else {
+            from.checkSettled(name, info);
             FileInfo other = collisions.later(rootIndex, name);
             if (other != null && other.isSameFile(info)) return;
             if (other != null) throw new IOException("a later source has the same name; send it to another folder");
         }
-        found.add(new SourceItem(backend, path, name, info));
+        found.add(new SourceItem(from, path, name, info));
     }
 
     private FileInfo stat(Root root, String path) throws IOException {
@@ -209,6 +269,7 @@ public final class Source implements AutoCloseable {
 
     @Override
     public void close() {
+        probes.close();
         if (walker != null) walker.close();
         views.values().forEach(Backend::close);
     }

@@ -6,23 +6,31 @@ import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.Identities;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.OpenFile;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.time.Instant;
 
 /** A file, folder or link that a walk has found. */
 public final class SourceItem {
-    private final Backend backend;
-    private final String path;
+    /** Longer than the coarsest clock's tick. A file that needs more has a time in the future. */
+    private static final Duration MAX_WAIT = Duration.ofSeconds(3);
+
+    final Backend backend;
+    final String path;
+    final FileInfo found;
+    final Origin origin;
     private final Entry entry;
-    private FileInfo lastSeen;
 
     /** Takes its name in the backend and its name in the transfer. */
-    SourceItem(Backend backend, String path, String name, FileInfo info) {
-        this.backend = backend;
+    SourceItem(Origin origin, String path, String name, FileInfo info) {
+        this.origin = origin;
         this.path = path;
-        lastSeen = info;
+        backend = origin.backend();
+        found = info;
         entry = new Entry(
                 Entry.Kind.valueOf(info.kind().name()),
                 name,
@@ -39,11 +47,63 @@ public final class SourceItem {
         return entry;
     }
 
-    /** Opens the content as it is now, which may no longer be what the entry says. */
-    public FileDocument open(Cancellation cancellation) throws IOException {
-        OpenFile file = backend.open(path);
-        lastSeen = file.info();
+    /** Returns what tells a receiver on this machine that it is about to store onto the source. */
+    Entry.Identity identity(long probe) {
+        return new Entry.Identity(Identities.of(found), origin.walked() ? Identities.of(origin.info()) : 0, probe);
+    }
+
+    /**
+     * Opens the content as it is now, which may no longer be what the entry says.
+     *
+     * @param exact whether every later write must show in its times, which may take waiting for their clock to tick
+     */
+    public FileDocument open(Cancellation cancellation, boolean exact) throws IOException {
+        OpenFile file = openChecked();
+        FileInfo first = file.info();
+        if (first.kind() == FileInfo.Kind.STREAM) return document(file, cancellation);
+        boolean changing = first.isSameFile(found) && !first.isSameState(found);
+        Duration wait = Duration.between(Instant.now(), first.changed().plus(first.clockTick()));
+        boolean future = wait.compareTo(MAX_WAIT) > 0;
+        if (exact && file.wasJustWritten() && !future) {
+            file.close();
+            sleep(wait);
+            file = openChecked();
+            changing |= !file.info().isSameState(first);
+        }
+        FileDocument content = document(file, cancellation);
+        if (future && file.wasJustWritten()) content.distrust("its times lie in the future and may hide a change");
+        if (changing || file.wasJustWritten()) content.distrust(FileDocument.CHANGING);
+        return content;
+    }
+
+    private FileDocument document(OpenFile file, Cancellation cancellation) {
         return new FileDocument(file, Names.last(entry.name()), cancellation);
+    }
+
+    private OpenFile openChecked() throws IOException {
+        OpenFile file;
+        try {
+            file = backend.open(path);
+        } catch (IOException e) {
+            throw origin.explain(path, e);
+        }
+        try {
+            origin.checkSettled(entry.name(), file.info());
+            if (file.endsAtItsSize() || file.hasChanged()) return file;
+            throw new IOException("its size is not that of its content, as in /proc; " + Source.PIPE_IT);
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    private static void sleep(Duration time) throws InterruptedIOException {
+        try {
+            Thread.sleep(Math.max(0, time.toMillis() + 2));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("it was stopped");
+        }
     }
 
     /**
@@ -54,13 +114,13 @@ public final class SourceItem {
     boolean isUntouched(OpenFile file) throws IOException {
         if (entry.kind() == Entry.Kind.STREAM) return true;
         FileInfo now = backend.stat(path);
-        if (now == null) throw new NoSuchFileException(null);
+        if (now == null) throw new IOException("it vanished while it was read");
         if (!now.isSameFile(file.info()) || now.size() < file.size()) throw new DocumentChangedException();
         return !file.wasJustWritten() && now.isSameState(file.info());
     }
 
-    /** Deletes it, unless it has changed since it was last opened or, if it never was, since it was found. */
+    /** Deletes it, unless it has changed since it was found: its writer may not have finished. */
     void remove() throws IOException {
-        backend.remove(path, lastSeen);
+        backend.remove(path, found);
     }
 }

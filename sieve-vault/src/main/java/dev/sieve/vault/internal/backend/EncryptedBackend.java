@@ -5,6 +5,7 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.OpenFile;
 import dev.sieve.internal.store.Upload;
 import dev.sieve.vault.internal.age.Identity;
@@ -64,7 +65,7 @@ public final class EncryptedBackend implements Backend {
     @Override
     public @Nullable FileInfo stat(String name) throws IOException {
         FileInfo bare = store.stat(name);
-        if (bare != null && bare.isFolder()) return bare;
+        if ((bare != null && bare.isFolder()) || Names.isReserved(Names.last(name))) return bare;
         if (encryptor == null) return store.stat(EncryptedNames.resolve(store, name));
         FileInfo file = EncryptedNames.fileAt(store, name, extension());
         return file != null || bare == null || bare.isFile() ? file : bare;

@@ -3,6 +3,7 @@ package dev.sieve.vault.internal.file;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.sieve.internal.store.AtomicFile;
+import dev.sieve.internal.store.DescriptorLinks;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
@@ -15,6 +16,8 @@ import java.util.List;
 /** Opens the place that a person named for a file's encrypted or decrypted bytes. */
 public final class OutputFiles {
     private static final int MAX_LINKS = 40;
+    private static final int TYPE_BITS = 0170000;
+    private static final int BLOCK_DEVICE = 0060000;
 
     private OutputFiles() {}
 
@@ -24,8 +27,7 @@ public final class OutputFiles {
         Path target = path;
         for (int links = 0; Files.isSymbolicLink(target); links++) {
             if (links == MAX_LINKS) throw new IOException("its links form a loop");
-            Path folder = target.toAbsolutePath().resolveSibling("").toRealPath();
-            if (folder.startsWith("/proc") && folder.endsWith("fd")) return openDescriptor(target);
+            if (DescriptorLinks.isOne(target)) return openDescriptor(target);
             target = target.resolveSibling(Files.readSymbolicLink(target));
         }
         return new AtomicFile(target, ownerOnly);
@@ -44,11 +46,26 @@ public final class OutputFiles {
         if (opened instanceof AtomicFile file) file.publish(true);
     }
 
-    /** Says whether writing to a path would replace one of these files. */
-    public static boolean replacesAny(Path path, List<Path> files) throws IOException {
+    /** Says whether a path is one of these files or disks, under any name. A terminal or /dev/null is none. */
+    public static boolean isAny(Path path, List<Path> files) throws IOException {
+        if (!Files.isRegularFile(path) && !isBlockDevice(path)) return false;
         for (Path each : files) {
-            if (Files.isRegularFile(path) && Files.exists(each) && Files.isSameFile(path, each)) return true;
+            if (Files.exists(each) && Files.isSameFile(path, each)) return true;
         }
         return false;
+    }
+
+    /** Says whether a commit would replace one of these files, which {@link #isAny} cannot see across two mounts. */
+    public static boolean replacesAny(WritableByteChannel opened, List<Path> files) throws IOException {
+        for (Path each : files) {
+            if (opened instanceof AtomicFile file && Files.isRegularFile(each) && file.wouldReplace(each)) return true;
+        }
+        return false;
+    }
+
+    private static boolean isBlockDevice(Path path) throws IOException {
+        return Files.exists(path)
+                && path.getFileSystem().supportedFileAttributeViews().contains("unix")
+                && ((Integer) Files.getAttribute(path, "unix:mode") & TYPE_BITS) == BLOCK_DEVICE;
     }
 }
