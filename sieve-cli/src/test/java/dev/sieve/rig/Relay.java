@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.IntSupplier;
 
 /** A port forward on loopback that can record, alter, block or cut what passes through it. */
 public final class Relay implements AutoCloseable {
@@ -30,10 +31,15 @@ public final class Relay implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
-    private final int serverPort;
+    private final IntSupplier serverPort;
     private final Pump pump;
 
     public Relay(int serverPort, Pump pump) throws IOException {
+        this(() -> serverPort, pump);
+    }
+
+    /** Asks for the server's port at each connection. */
+    public Relay(IntSupplier serverPort, Pump pump) throws IOException {
         this.serverPort = serverPort;
         this.pump = pump;
         threads.execute(this::accept);
@@ -68,7 +74,7 @@ public final class Relay implements AutoCloseable {
             if (first < 0) throw new EOFException();
             fromClient.unread(first);
             boolean secure = first == TLS_HANDSHAKE;
-            Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+            Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort.getAsInt());
             sockets.add(server);
             InputStream fromServer = server.getInputStream();
             threads.execute(() -> pass(new Flow(connection, secure, false), fromServer, server, client));

@@ -36,10 +36,27 @@ record ClientOptions(
         return plainChannels != 0 && (allowClear || sending.marker().allowsClear());
     }
 
+    ClientOptions withoutPlainChannels() {
+        return new ClientOptions(
+                host,
+                port,
+                credentials,
+                transport,
+                sending,
+givenSecureChannels, 0,
+                allowClear,
+                dryRun,
+                excludes,
+                storing,
+                retries,
+                timeout,
+                listener);
+    }
+
     /** Returns how many TLS channels a session starts with. */
     int secureChannels() {
-        return Math.max(1, givenSecureChannels);
-    }
+ return Math.max(1, givenSecureChannels);
+}
 
     int plainChannelsWhenNeeded() {
         return plainChannels == ON_DEMAND ? 1 : plainChannels;

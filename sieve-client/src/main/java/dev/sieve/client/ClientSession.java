@@ -1,5 +1,7 @@
 package dev.sieve.client;
 
+import dev.sieve.internal.protocol.Attempt;
+
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.protocol.Faults;
@@ -62,9 +64,9 @@ final class ClientSession implements ChannelSupply {
         link.onRenewalDue(this::renew);
     }
 
-    static ClientSession open(Dialer dialer, ClientOptions options) throws SieveException {
+    static ClientSession open(Dialer dialer, ClientOptions options, Attempt attempt) throws SieveException {
         long start = System.nanoTime();
-        Set<Feature> features = EnumSet.of(Feature.FEEDBACK, Feature.RENEWAL, Feature.IDENTITY);
+        Set<Feature> features = Feature.builtIn();
         if (options.transport().fastAes()) features.add(Feature.FAST_AES);
         // A get asks for nothing: it goes clear only if the server offers that.
         if (options.wantsClear() && options.sending().marker().allowsClear()) features.add(Feature.CLEAR);
@@ -78,7 +80,7 @@ final class ClientSession implements ChannelSupply {
                 System::nanoTime);
         List<InetSocketAddress> addresses = Dialer.resolve(options.host(), options.port());
         Connection first = await(
-                dialer.dial(addresses, true, options.timeout(), outlet -> Handshake.open(outlet, settings)), options);
+                dialer.dial(addresses, true, options.timeout(), outlet -> Handshake.open(outlet, settings, attempt)), options);
         try {
             ClientSession session = new ClientSession(dialer, options, first, start);
             session.joinOthers();

@@ -2,56 +2,54 @@ package dev.sieve.client;
 
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
-import dev.sieve.internal.os.BackOff;
+import dev.sieve.internal.protocol.Attempt;
 import dev.sieve.internal.protocol.Faults;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Locale;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a client's session open between requests, and makes a new one, with back-off, when it is lost. */
 final class Sessions implements AutoCloseable {
-    private static final BackOff DELAYS = new BackOff(Duration.ofMillis(500), Duration.ofSeconds(30));
     private static final int CANCEL_WAIT_SECONDS = 3;
 
     /** One try at a transfer. */
-    interface Attempt {
+    interface Transfer {
         void run(ClientSession session, Tally tally) throws IOException;
     }
 
     private final ClientOptions options;
     private final ReentrantLock running = new ReentrantLock();
     private final CountDownLatch closed = new CountDownLatch(1);
+    private final Retries retries;
+    private Attempt attempt = Attempt.first();
     private volatile @Nullable Dialer dialer;
     private volatile @Nullable ClientSession session;
 
     Sessions(ClientOptions options) {
         this.options = options;
+        retries = new Retries(options);
     }
 
-    /** Runs a transfer. One that is not {@code repeatable} is tried again only until it has a session. */
-    TransferReport run(boolean repeatable, Attempt attempt) throws SieveException {
+    /** Runs a transfer. After a failure it is tried again only if {@code repeatable} says that it still can be. */
+    TransferReport run(BooleanSupplier repeatable, Transfer transfer) throws SieveException {
         running.lock();
         try {
             Dialer ready = dialer();
-            Tally tally = new Tally(options.listener(), repeatable && options.retries() > 0);
-            for (int failures = 0; ; failures++) {
-                boolean started = false;
+            Tally tally = new Tally(options.listener(), options.retries() > 0 || options.wantsClear());
+            retries.startTransfer();
+            while (true) {
                 try {
-                    ClientSession current = connect(ready);
-                    started = true;
-                    once(current, attempt, tally);
+                    once(connect(ready), transfer, tally);
+                    retries.succeeded();
                     return tally.report();
                 } catch (SieveException e) {
                     checkOpen();
-                    boolean hopeful = e.kind() == SieveException.Kind.CONNECTION && (repeatable || !started);
-                    if (!hopeful || failures >= options.retries()) throw e;
-                    backOff(e, failures);
+                    pause(retries.after(e, repeatable.getAsBoolean()));
                 }
             }
         } finally {
@@ -72,16 +70,18 @@ final class Sessions implements AutoCloseable {
         ClientSession current = session;
         if (current != null && current.link().isWhole()) return current;
         end(null);
-        current = ClientSession.open(ready, options);
+        attempt = attempt.next();
+        current = ClientSession.open(ready, retries.optionsForSession(), attempt);
+        current.driver().onWaiting(reason -> options.listener().onNote("waiting for the server, because " + reason));
         session = current;
         if (closed.getCount() == 0) current.link().cancel(cancelled());
         return current;
     }
 
-    private void once(ClientSession current, Attempt attempt, Tally tally) throws SieveException {
+    private void once(ClientSession current, Transfer transfer, Tally tally) throws SieveException {
         try {
             tally.startAttempt(current);
-            attempt.run(current, tally);
+            transfer.run(current, tally);
         } catch (IOException e) {
             SieveException failure = Faults.of(e);
             end(failure);
@@ -94,18 +94,9 @@ final class Sessions implements AutoCloseable {
         }
     }
 
-    private void backOff(SieveException cause, int failures) throws SieveException {
-        long millis = TimeUnit.NANOSECONDS.toMillis(DELAYS.nanosAfter(failures + 1, ThreadLocalRandom.current()));
-        options.listener()
-                .onNote(String.format(
-                        Locale.ROOT,
-                        "%s; retry %d of %d in %.1f s",
-                        cause.reason(),
-                        failures + 1,
-                        options.retries(),
-                        millis / 1000.0));
+    private void pause(Duration time) throws SieveException {
         try {
-            if (closed.await(millis, TimeUnit.MILLISECONDS)) throw cancelled();
+            if (closed.await(time.toNanos(), TimeUnit.NANOSECONDS)) throw cancelled();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw cancelled();

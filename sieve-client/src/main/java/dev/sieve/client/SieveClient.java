@@ -26,6 +26,7 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -81,7 +82,7 @@ public final class SieveClient implements AutoCloseable {
                 if (unsent.size() < MAX_HELD_RESULTS) unsent.add(result);
             });
             if (first != null || unsent.size() == MAX_HELD_RESULTS)
-                return put(remotePath, sources.isSingle(), true, sending, link -> walks.get());
+                return put(remotePath, sources.isSingle(), () -> true, sending, link -> walks.get());
         }
         // If no source exists, say so without connecting.
         Tally tally = new Tally(options.listener(), false);
@@ -91,15 +92,27 @@ public final class SieveClient implements AutoCloseable {
 
     /** Sends a stream, which is read once and not closed, as the file {@code remoteName}. */
     public TransferReport send(ReadableByteChannel stream, String remoteName) throws SieveException {
-        return put(remoteName, true, false, options.sending(), link -> Source.ofStream(stream, link::checkAlive));
+        FirstUse use = new FirstUse();
+        return put(
+                remoteName,
+                true,
+                use::isAhead,
+                options.sending(),
+                link -> Source.ofStream(use.reading(stream), link::checkAlive));
     }
 
     private TransferReport put(
-            String path, boolean single, boolean repeatable, SendOptions sending, Function<Link, Source> sources)
+            String path,
+            boolean single,
+            BooleanSupplier repeatable,
+            SendOptions sending,
+            Function<Link, Source> sources)
             throws SieveException {
         Request.Put request = new Request.Put(checked(path), single, options.dryRun());
         return sessions.run(repeatable, (session, tally) -> {
             try (Source source = sources.apply(session.link())) {
+                session.link()
+                        .openWindow(); // This asks for a turn, even if the request is too long to leave without one.
                 session.link().send(request);
                 session.driver()
                         .run(new Sender(
@@ -127,8 +140,8 @@ public final class SieveClient implements AutoCloseable {
 
     private TransferReport get(Download download, Path local, boolean single) throws SieveException {
         LocalTarget target = new LocalTarget(local, single, options.dryRun());
-        TransferReport report =
-                sessions.run(true, (session, tally) -> target.receive(download, session, options.storing(), tally));
+        TransferReport report = sessions.run(
+                () -> true, (session, tally) -> target.receive(download, session, options.storing(), tally));
         target.sweep();
         return report;
     }
@@ -141,28 +154,34 @@ public final class SieveClient implements AutoCloseable {
             throw new SieveException(
                     SieveException.Kind.USAGE, "only one regular file can go to standard output; name a local folder");
         };
-        return getStream(new Download(options, List.of(remoteFile), List.of(), false, true, onlyFiles), out);
+        FirstUse use = new FirstUse();
+        return getStream(
+                new Download(options, List.of(remoteFile), List.of(), false, true, onlyFiles), use.writing(out), use);
     }
 
-    private TransferReport getStream(Download download, WritableByteChannel out) throws SieveException {
-        Destination stream = new Destination(
-                StreamBackend.writing(out), new Request.Put("", false, false), options.storing(), folder -> {});
-        return sessions.run(false, (session, tally) -> download.run(session, stream, tally));
+    private TransferReport getStream(Download download, WritableByteChannel out, FirstUse use) throws SieveException {
+        return sessions.run(use::isAhead, (session, tally) -> {
+            Destination stream = new Destination(
+                    StreamBackend.writing(out), new Request.Put("", false, false), options.storing(), folder -> {});
+            download.run(session, stream, tally);
+        });
     }
 
     /** Lists a file or folder or, with a trailing slash, what is in a folder. The report counts each as skipped. */
     public TransferReport list(String remotePath, boolean recursive, Consumer<RemoteEntry> entries)
             throws SieveException {
+        FirstUse use = new FirstUse();
         Download download = new Download(options, List.of(remotePath), List.of(), recursive, false, entry -> {
+            use.record();
             if (!entry.name().isEmpty()) entries.accept(describe(entry));
             return Verdict.UNCHANGED;
         });
-        return getStream(download, Channels.newChannel(OutputStream.nullOutputStream()));
+        return getStream(download, Channels.newChannel(OutputStream.nullOutputStream()), use);
     }
 
     /** Opens a session now, unless one is open, so that a refusal shows before there is anything to send. */
     public void connect() throws SieveException {
-        sessions.run(true, (session, tally) -> {});
+        sessions.run(() -> true, (session, tally) -> {});
     }
 
     /** Returns the server as {@code HOST:PORT}. */

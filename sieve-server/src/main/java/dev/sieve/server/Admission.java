@@ -63,7 +63,7 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
         this.options = options;
         this.tls = tls;
         this.sessions = sessions;
-        Set<Feature> features = EnumSet.of(Feature.FEEDBACK, Feature.RENEWAL, Feature.IDENTITY);
+        Set<Feature> features = Feature.builtIn();
         if (options.transport().fastAes()) features.add(Feature.FAST_AES);
         if (!options.requireSecure()) features.add(Feature.CLEAR);
         if (!options.requireSecure() && options.marker().allowsClear()) features.add(Feature.CLEAR_GET);
@@ -129,7 +129,7 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
                         objection -> attempt(() -> {
                             if (objection.isPresent())
                                 throw new SieveException(SieveException.Kind.REFUSED, objection.get());
-                            if (handshake.isFirst()) sessions.open(connection, chain, address);
+                            if (handshake.isFirst()) sessions.open(connection, chain, handshake.attempt(), address);
                             else connection.join();
                             return CompletableFuture.completedFuture(true);
                         }),

@@ -43,7 +43,7 @@ record Listeners(List<ServerListener> all) implements ServerListener {
         for (ServerListener listener : all) {
             try {
                 event.accept(listener);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 System.getLogger(SieveServer.class.getName()).log(System.Logger.Level.ERROR, "a listener failed", e);
             }
         }

@@ -24,11 +24,13 @@ import dev.sieve.internal.transfer.Sender;
 import dev.sieve.internal.transfer.SessionDriver;
 import dev.sieve.internal.transfer.Source;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Carries out one client's requests, with the same sender and receiver that a client uses. */
-record Requests(ServerOptions options, ServerListener.Client client, Link link, SessionDriver driver) {
-    void put(Request.Put request) throws SieveException {
+record Requests(
+        ServerOptions options, ServerListener.Client client, Link link, SessionDriver driver, SessionEvents events) {
+    void put(Request.Put request, Runnable onStream) throws SieveException {
         try (Backend home = home(options.incoming())) {
             ReceiveListener listener = new ReceiveListener() {
                 @Override
@@ -37,11 +39,16 @@ record Requests(ServerOptions options, ServerListener.Client client, Link link, 
                     boolean stored = entry.hasContent() && result.outcome() == FileResult.Outcome.STORED;
                     String name =
                             Names.join(options.homeOf(client), entry.hasContent() ? home.storedName(place) : place);
-                    options.listener().onReceived(client, result.withPath(name), stored ? home.localPath(place) : null);
+                    Path file = stored ? home.localPath(place) : null;
+                    events.tell(listener -> listener.onReceived(client, result.withPath(name), file));
                 }
             };
             Destination destination = new Destination(home, request, options.storing(), folder -> {});
-            driver.run(new Receiver(link, driver, entry -> null, destination, listener, new Meter()));
+            Receiver.Screen screen = entry -> {
+                if (entry.kind() == Entry.Kind.STREAM) onStream.run();
+                return null;
+            };
+            driver.run(new Receiver(link, driver, screen, destination, listener, new Meter()));
         }
     }
 
@@ -58,7 +65,7 @@ record Requests(ServerOptions options, ServerListener.Client client, Link link, 
         TransferListener listener = new TransferListener() {
             @Override
             public void onFile(FileResult result) {
-                options.listener().onServed(client, result);
+                events.tell(listener -> listener.onServed(client, result));
             }
         };
         List<Root> roots = Root.served(request.paths(), request.listed());

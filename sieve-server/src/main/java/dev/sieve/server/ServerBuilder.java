@@ -51,8 +51,7 @@ public final class ServerBuilder {
     private boolean allowGet;
     private boolean perClient;
     private String marker = "";
-    private int maxSessions = (int)
-            Math.max(1, Math.min(MAX_DEFAULT_SESSIONS, Runtime.getRuntime().maxMemory() / BYTES_PER_SESSION));
+    private int maxSessions = Math.min(MAX_DEFAULT_SESSIONS, sessionsThatFit());
     private Duration timeout = Duration.ofMinutes(1);
     private Duration grace = Duration.ofSeconds(5);
     private Duration keepPartial = Duration.ofDays(7);
@@ -134,7 +133,7 @@ public final class ServerBuilder {
         return this;
     }
 
-    /** Sets how many sessions work at once; more wait, or take an idle one's turn. The default is 256, or less in a small heap. */
+    /** Sets how many sessions work at once, not counting idle and stalled ones; more wait. The default is 256, or less in a small heap. */
     public ServerBuilder maxSessions(int count) {
         require(count >= 1 && count <= 65_536, "the number of sessions is from 1 to 65536");
         maxSessions = count;
@@ -200,6 +199,12 @@ public final class ServerBuilder {
                 grace,
                 keepPartial,
                 new Listeners(List.copyOf(listeners))));
+    }
+
+    /** Returns how many sessions the heap has room for. */
+    static int sessionsThatFit() {
+        return (int)
+                Math.max(1, Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / BYTES_PER_SESSION));
     }
 
     private static void require(boolean holds, String rule) {

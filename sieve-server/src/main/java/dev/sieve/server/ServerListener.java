@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hears what a server does. Sessions call it from their own threads, so it must be thread-safe; a slow listener slows
- * only the session that called. Names and reasons come from peers: escape them before printing.
+ * Hears what a server does. Each session's events come in order and several sessions' at once, so it must be
+ * thread-safe. A slow listener slows only the session that called, until that one's client has gone. Names and reasons come from peers: escape them before printing.
  */
 public interface ServerListener {
     /**

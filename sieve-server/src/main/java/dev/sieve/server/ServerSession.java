@@ -1,6 +1,7 @@
 package dev.sieve.server;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.protocol.Attempt;
 import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Message;
@@ -9,32 +10,44 @@ import dev.sieve.internal.transfer.SessionDriver;
 import dev.sieve.keys.Credentials;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
-import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One client's session: takes its requests in turn until it leaves. */
-final class ServerSession {
-    /** Opening many channels, or finding that the plain ones are blocked, takes a client several seconds. */
-    private static final Duration SET_UP_TIME = Duration.ofSeconds(10);
-
+final class ServerSession implements Turns.Holder {
     private final ServerOptions options;
     private final Link link;
     private final List<X509Certificate> chain;
+    private final @Nullable Attempt attempt;
     private final ServerListener.Client client;
+    private final SessionEvents events;
+    private final SessionDriver driver;
 
-    private boolean hasTurn;
+    /** Opens when the session is over and has let go of its files. */
+    private final CountDownLatch released = new CountDownLatch(1);
+
+    private volatile boolean storing;
+    private volatile boolean storingStream;
     private boolean working;
-    private long idleSinceNanos;
     private @Nullable SieveException stop;
 
-    ServerSession(ServerOptions options, Link link, List<X509Certificate> chain, String address) {
+    ServerSession(
+            ServerOptions options,
+            Link link,
+            List<X509Certificate> chain,
+            @Nullable Attempt attempt,
+            String address,
+            SessionEvents events) {
         this.options = options;
         this.link = link;
         this.chain = chain;
+        this.attempt = attempt;
+        this.events = events;
         client = new ServerListener.Client(Credentials.nameOf(chain.get(0)), address);
+        driver = new SessionDriver(link, events::flush);
     }
 
     Link link() {
@@ -45,47 +58,94 @@ final class ServerSession {
         return chain;
     }
 
-    /** Runs on the session's own thread. The client can send nothing until its turn brings it credit. */
-    void run(Semaphore turns, Runnable askForRoom) {
-        options.listener().onSessionStart(client);
+    /** Says whether the same client opened this session after that one, and so has given that one up. */
+    boolean replaces(ServerSession other) {
+        return attempt != null && other.attempt != null && attempt.follows(other.attempt) && hasCertificateOf(other);
+    }
+
+    private boolean hasCertificateOf(ServerSession other) {
+        return chain.get(0).equals(other.chain.get(0));
+    }
+
+    /** Runs on the session's own thread. {@code all} is a live view of the server's sessions. */
+    void run(Turns turns, Collection<ServerSession> all) {
+        Turns.Ticket ticket = turns.enter(this);
         SieveException failure = new SieveException(SieveException.Kind.OTHER, "the server failed");
         try {
-            while (!turns.tryAcquire(1, TimeUnit.SECONDS)) {
-                link.checkAlive();
-                askForRoom.run();
-            }
-            try {
-                serve();
-            } finally {
-                turns.release();
-            }
+            events.tell(listener -> listener.onSessionStart(client));
+            serve(turns, ticket, all);
         } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
             failure = Faults.of(e);
         } finally {
             // Hanging up between requests is how a session ends.
             boolean orderly = link.isIdle() && failure.kind() == SieveException.Kind.CONNECTION;
             link.close(orderly && !isStopping() ? null : failure);
-            options.listener().onSessionEnd(client, orderly ? null : failure);
+            ticket.leave();
+            released.countDown();
+            SieveException reported = orderly ? null : failure;
+            events.tell(listener -> listener.onSessionEnd(client, reported));
+            events.drain();
         }
     }
 
-    private void serve() throws IOException {
-        SessionDriver driver = new SessionDriver(link);
-        Requests requests = new Requests(options, client, link, driver);
+    private void serve(Turns turns, Turns.Ticket ticket, Collection<ServerSession> all)
+            throws IOException, InterruptedException {
+        Requests requests = new Requests(options, client, link, driver, events);
+        // A client that only stays connected, as a watcher does, needs neither a turn nor a window.
+        link.inviteRequest();
+        while (!link.isAsked()) driver.awaitChange();
+        awaitTurn(turns, ticket);
         link.openWindow();
-        setWorking(false);
+        Message request = driver.receive();
         while (true) {
-            Message request = driver.receive();
             setWorking(true);
-            if (request instanceof Request.Put put) requests.put(put);
+            if (request instanceof Request.Put put) {
+                awaitEarlierAttempts(all);
+                storing = true;
+                requests.put(put, () -> storingStream = true);
+                storing = false;
+                storingStream = false;
+            }
             if (request instanceof Request.Get get) requests.get(get);
             setWorking(false);
+            ticket.finish(request instanceof Request.Get);
+            request = driver.receive();
+            awaitTurn(turns, ticket);
         }
+    }
+
+    private void awaitTurn(Turns turns, Turns.Ticket ticket) throws SieveException, InterruptedException {
+        CountDownLatch granted = ticket.ask();
+        WaitNotice notice = new WaitNotice(link, "other clients have all the turns");
+        while (!hasOpened(granted)) {
+            turns.review();
+            if (notice.sendIfDue() && turns.isWarningDue()) {
+                events.tell(listener ->
+                        listener.onWarning("clients wait for a turn; raise --max-sessions, or give Java more memory"));
+            }
+        }
+    }
+
+    /**
+     * Waits for the client's ended sessions to commit what they had received, so that this one does not store it again.
+     * They go by certificate, because a client of an older release, or one that was started again, cannot name them.
+     */
+    private void awaitEarlierAttempts(Collection<ServerSession> all) throws SieveException, InterruptedException {
+        WaitNotice notice = new WaitNotice(link, "it is still storing what an earlier attempt sent");
+        for (ServerSession other : all) {
+            if (other.link.isAlive() || !other.storing || !hasCertificateOf(other)) continue;
+            while (!hasOpened(other.released)) notice.sendIfDue();
+        }
+    }
+
+    /** Waits a moment for a latch, and throws if the session has failed. */
+    private boolean hasOpened(CountDownLatch latch) throws SieveException, InterruptedException {
+        if (latch.await(WaitNotice.LOOK_MILLIS, TimeUnit.MILLISECONDS)) return true;
+        link.checkAlive();
+        return false;
     }
 
     private synchronized void setWorking(boolean value) throws SieveException {
-        idleSinceNanos = System.nanoTime() + (hasTurn ? 0 : SET_UP_TIME.toNanos());
-        hasTurn = true;
         working = value;
         if (stop != null) throw stop;
     }
@@ -94,12 +154,31 @@ final class ServerSession {
         return stop != null;
     }
 
-    /** Ends the session if it has had no request for so long, and says whether it did. Its client dials again at need. */
-    synchronized boolean makeRoomIfIdle(Duration idle) {
-        if (!hasTurn || working || stop != null || System.nanoTime() - idleSinceNanos < idle.toNanos()) return false;
-        stopWhenIdle(new SieveException(
-                SieveException.Kind.CONNECTION, "it closed an idle session to make room; run it again"));
-        return true;
+    @Override
+    public long stalledNanos() {
+        return driver.stalledNanos();
+    }
+
+    @Override
+    public Turns.Delay delay() {
+        if (events.isWaiting()) return Turns.Delay.LISTENERS;
+        return storingStream || link.isBackedUp() ? Turns.Delay.PIPE : Turns.Delay.UNKNOWN;
+    }
+
+    @Override
+    public void evict(boolean idle) {
+        stopNow(new SieveException(
+                SieveException.Kind.CONNECTION,
+                idle
+                        ? "it closed an idle session to make room; run it again"
+                        : "it ended a transfer that stood still, to make room; keep the data flowing, or ask its"
+                                + " admin to give it more memory"));
+    }
+
+    /** Once this returns, the session starts no request. */
+    synchronized void stopNow(SieveException cause) {
+        stop = cause;
+        link.cancel(cause);
     }
 
     synchronized void stopWhenIdle(SieveException cause) {

@@ -2,6 +2,7 @@ package dev.sieve.server;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Workers;
+import dev.sieve.internal.protocol.Attempt;
 import dev.sieve.internal.protocol.Handshake;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.transport.Connection;
@@ -12,46 +13,52 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The live sessions. Each has a thread of its own, so a slow disk or hook holds up no other client. */
 final class SessionTable {
-    /** Sessions that wait for their turn hold a thread and a socket, and no window. */
+    /** Sessions that are idle or wait for their turn hold a thread and a socket, and no window. */
     private static final int MAX_WAITING = 1024;
 
     /** After the grace period, for the files in hand to be left resumable and the clients to hear why. */
     private static final Duration LAST_WAIT = Duration.ofSeconds(5);
 
-    /** A client that has more to ask does so sooner than this. */
-    private static final Duration IDLE_TIME = Duration.ofSeconds(3);
-
     private final ServerOptions options;
-    private final Semaphore turns;
+    private final Turns turns;
+    private final AtomicInteger unheardEvents = new AtomicInteger();
     private final Map<ByteBuffer, ServerSession> sessions = new ConcurrentHashMap<>();
     private final ExecutorService threads = Workers.unbounded("sieve-session");
     private boolean closing;
 
     SessionTable(ServerOptions options) {
         this.options = options;
-        turns = new Semaphore(options.maxSessions(), true);
+        int windows = Math.max(options.maxSessions(), ServerBuilder.sessionsThatFit());
+        turns = new Turns(options.maxSessions(), windows, options.timeout(), System::nanoTime);
     }
 
     /** Makes a connection the first channel of a new session. To be called on that connection's thread. */
-    synchronized void open(Connection first, List<X509Certificate> chain, String address) throws SieveException {
+    synchronized void open(Connection first, List<X509Certificate> chain, @Nullable Attempt attempt, String address)
+            throws SieveException {
         if (closing) throw stopping();
-        if (sessions.size() >= options.maxSessions() + MAX_WAITING) {
+        if (sessions.size() >= options.maxSessions() + MAX_WAITING && !turns.evictIdle()) {
             throw new SieveException(SieveException.Kind.CONNECTION, "it has too many sessions; try again later");
         }
         Link link = first.link();
-        ServerSession session = new ServerSession(options, link, chain, address);
+        SessionEvents events = new SessionEvents(options.listener(), link, unheardEvents);
+        ServerSession session = new ServerSession(options, link, chain, attempt, address, events);
+        for (ServerSession other : sessions.values()) {
+            // A server that was paused may read the greetings in any order.
+            if (other.replaces(session)) throw replaced();
+            if (session.replaces(other)) other.stopNow(replaced());
+        }
         ByteBuffer id = ByteBuffer.wrap(link.sessionId());
         sessions.put(id, session);
         first.join();
         threads.execute(() -> {
             try {
-                session.run(turns, this::makeRoom);
+                session.run(turns, sessions.values());
             } finally {
                 sessions.remove(id);
             }
@@ -68,13 +75,6 @@ final class SessionTable {
         ServerSession session = sessions.get(ByteBuffer.wrap(link.sessionId()));
         if (session == null) throw Handshake.unknownSession();
         return session.chain();
-    }
-
-    /** Watchers keep their sessions for months, and must not keep other clients waiting. */
-    private void makeRoom() {
-        for (ServerSession session : sessions.values()) {
-            if (session.makeRoomIfIdle(IDLE_TIME)) return;
-        }
     }
 
     void endObjectionable() {
@@ -102,6 +102,10 @@ final class SessionTable {
             Thread.currentThread().interrupt();
             return false;
         }
+    }
+
+    private static SieveException replaced() {
+        return new SieveException(SieveException.Kind.CONNECTION, "the client has given this session up for a new one");
     }
 
     private static SieveException stopping() {

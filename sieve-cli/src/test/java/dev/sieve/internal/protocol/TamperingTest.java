@@ -2,6 +2,7 @@ package dev.sieve.internal.protocol;
 
 import static dev.sieve.transfer.Sends.assertDone;
 import static dev.sieve.transfer.Sends.assertFails;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.SieveException;
@@ -131,13 +132,15 @@ class TamperingTest {
         assertNothingStored(SieveException.Kind.CONNECTION);
     }
 
-    /** Nothing follows that could show the gap, so this is a line that went dead. */
+    /** Nothing follows that could show the gap, so this is a line that went dead. A stream cannot be sent again. */
     @Test
     void withoutItsClosingFrameAFileIsNotStored() throws Exception {
         int impatient = serve(Duration.ofSeconds(2));
-        Relay relay = rig.own(new Relay(impatient, editing(LAST_CONTENT + 1, Damage.DROP.edit)));
+        Relay relay = rig.own(new Relay(impatient, editing(1, Damage.DROP.edit)));
 
-        assertFails(Sends.send(rig, relay.port(), "--marked", file), 3, "the connection was lost");
+        Finished sent = Sends.pipe(rig, relay.port(), "public".getBytes(UTF_8), "report.txt", "--public");
+
+        assertFails(sent, 3, "the connection was lost", "--secure-only");
 
         assertNothingStored(SieveException.Kind.CONNECTION);
     }

@@ -37,7 +37,7 @@ final class BatchSender implements TransferListener {
         for (Pending file : batch) {
             underWay.put(file.name, file);
             // One that leaves because of the settle limit goes as it stands.
-            if (file.changingSinceNanos == Pending.AT_REST) settled.put(file.name, file.look);
+            if (file.changingSinceNanos == Pending.AT_REST) settled.put(file.name, file.snapshot);
         }
         byContent =
                 client.removesSourceFiles() || batch.stream().anyMatch(file -> file.comparison == Comparison.CONTENT);

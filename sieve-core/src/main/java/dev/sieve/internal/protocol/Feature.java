@@ -16,13 +16,24 @@ public enum Feature {
     FEEDBACK(128),
     /** A TLS channel can move to a new connection, and so to new keys. */
     RENEWAL(256),
+    /** A get brings a listed name even if a pattern excludes its parent. The first release refuses such a name. */
+    LISTED_NAMES(512),
     /** Entries say which file they are, so that the receiver can refuse to store onto the source. */
-    IDENTITY(1024);
+    IDENTITY(1024),
+    /** The hello names the client's {@link Attempt}, and the server ends the earlier ones. */
+    ATTEMPTS(4096),
+    /** The server says why it keeps the client waiting. */
+    WAITING(8192);
 
     private final int bit;
 
     Feature(int bit) {
         this.bit = bit;
+    }
+
+    /** Returns those that this version always announces. The others depend on its options or its machine. */
+    public static Set<Feature> builtIn() {
+        return EnumSet.complementOf(EnumSet.of(CLEAR, FAST_AES, CLEAR_GET));
     }
 
     /** Ignores unknown bits, which a later version may have set. */

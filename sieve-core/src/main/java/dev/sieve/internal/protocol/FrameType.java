@@ -28,7 +28,8 @@ enum FrameType {
     CHANNELS(19, Flow.SIGNAL, Feature.FEEDBACK),
     REJOIN(20, Flow.GREETING),
     SWITCH(21, Flow.SIGNAL, Feature.RENEWAL),
-    SWITCHED(22, Flow.SIGNAL, Feature.RENEWAL);
+    SWITCHED(22, Flow.SIGNAL, Feature.RENEWAL),
+    WAITING(25, Flow.SIGNAL, Feature.WAITING);
 
     /** How frames of a type are kept from piling up. */
     public enum Flow {
@@ -101,6 +102,7 @@ enum FrameType {
             case ANSWERS -> Answers.read(in);
             case RESULTS -> Results.read(in);
             case DONE -> Signal.Empty.DONE;
+            case WAITING -> Signal.Waiting.read(in);
         };
         // Later versions may add fields to a hello, which must still reach the choice of a version.
         if (this != HELLO) in.expectEnd();

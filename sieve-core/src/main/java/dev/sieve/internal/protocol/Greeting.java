@@ -2,22 +2,32 @@ package dev.sieve.internal.protocol;
 
 import dev.sieve.SieveException;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The first message in each direction on a TLS channel. */
 @SuppressWarnings("ArrayRecordComponent") // Messages are passed on, never compared.
 public sealed interface Greeting extends Message {
-    /** Opens a session. */
-    record Hello(int lowestVersion, int highestVersion, Set<Feature> features) implements Greeting {
+    /** Opens a session. It has an attempt if, and only if, it announces that feature. */
+    record Hello(
+            int lowestVersion,
+            int highestVersion,
+            Set<Feature> features,
+            @Nullable Attempt attempt) implements Greeting {
+        public Hello(int lowestVersion, int highestVersion, Set<Feature> features) {
+            this(lowestVersion, highestVersion, features, null);
+        }
+
         static Hello read(WireReader in) throws SieveException {
-            return new Hello(
-                    in.count("lowest version", Integer.MAX_VALUE),
-                    in.count("highest version", Integer.MAX_VALUE),
-                    Feature.read(in));
+            int lowest = in.count("lowest version", Integer.MAX_VALUE);
+            int highest = in.count("highest version", Integer.MAX_VALUE);
+            Set<Feature> features = Feature.read(in);
+            return new Hello(lowest, highest, features, features.contains(Feature.ATTEMPTS) ? Attempt.read(in) : null);
         }
 
         @Override
         public void write(WireWriter out) {
             Feature.write(features, out.number(lowestVersion).number(highestVersion));
+            if (attempt != null) attempt.write(out);
         }
 
         @Override

@@ -67,6 +67,7 @@ public final class Handshake {
     private State state;
     private @Nullable ByteBuffer header;
     private @Nullable Link link;
+    private @Nullable Attempt attempt;
     private int lane = Lane.CONTROL;
     private boolean rejoins;
     private byte[] transcript = new byte[0];
@@ -78,9 +79,10 @@ public final class Handshake {
     }
 
     /** Starts a session, as a client. */
-    public static Handshake open(Outlet outlet, Link.Settings settings) {
+    public static Handshake open(Outlet outlet, Link.Settings settings, Attempt attempt) {
         Handshake handshake = new Handshake(outlet, settings, State.WELCOME);
-        handshake.send(new Greeting.Hello(Protocol.VERSION, Protocol.VERSION, settings.features()));
+        Attempt named = settings.features().contains(Feature.ATTEMPTS) ? attempt : null;
+        handshake.send(new Greeting.Hello(Protocol.VERSION, Protocol.VERSION, settings.features(), named));
         return handshake;
     }
 
@@ -134,6 +136,11 @@ public final class Handshake {
         return requireNonNull(link);
     }
 
+    /** Returns the attempt that the client's hello named, if any. */
+    public @Nullable Attempt attempt() {
+        return attempt;
+    }
+
     /** Says whether this channel opens a session, and does not join one. */
     public boolean isFirst() {
         return lane == Lane.CONTROL && !rejoins;
@@ -169,6 +176,8 @@ public final class Handshake {
         }
         header = null;
         Message message = FrameType.of(start.get(0)).read(Arrays.copyOf(bytes, start.getInt(1)), Set.of());
+        // A server that has restarted refuses the channel, but the real cause is that the session was lost.
+        if (state == State.JOINED) link().checkAlive();
         if (state == State.HELLO_OR_JOIN && message instanceof Greeting.Hello hello) onHello(hello);
         else if (state == State.HELLO_OR_JOIN && message instanceof Greeting.Join join) onJoin(join);
         else if (state == State.WELCOME && message instanceof Greeting.Welcome welcome) onWelcome(welcome);
@@ -188,6 +197,7 @@ public final class Handshake {
         if (hello.features().contains(Feature.CLEAR) && !settings.features().contains(Feature.CLEAR)) {
             throw refusal("this server " + Remedy.REQUIRE_SECURE + "; " + Remedy.SEND_SECURE);
         }
+        attempt = hello.attempt();
         Set<Feature> agreed = EnumSet.noneOf(Feature.class);
         for (Feature feature : settings.features()) {
             // A get asks for nothing, so the server offers clear channels unasked.

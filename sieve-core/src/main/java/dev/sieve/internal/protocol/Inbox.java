@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -142,7 +143,8 @@ final class Inbox {
         silentTicks++;
         if (awaitedLane == NONE || !slot(awaitedLane).frames.isEmpty()) return new Signal.Ping(silentTicks, Lane.COUNT);
         int stalledTicks = Math.min(++awaitedTicks, ++slot(awaitedLane).silentTicks);
-        return stalledTicks > silentTicks
+        // While the other lanes are silent too, the whole line may be dead.
+        return stalledTicks > silentTicks && silentTicks <= 2
                 ? new Signal.Ping(stalledTicks, awaitedLane)
                 : new Signal.Ping(silentTicks, Lane.COUNT);
     }
@@ -175,6 +177,10 @@ final class Inbox {
 
     synchronized boolean hasLostChannel() {
         return Arrays.stream(slots).anyMatch(slot -> slot != null && slot.failure != null);
+    }
+
+    synchronized boolean isAsked() {
+        return !messages.isEmpty() || ownCredit > 0;
     }
 
     synchronized void grant(int bytes) {

@@ -1,5 +1,7 @@
 package dev.sieve.internal.protocol;
 
+import java.util.concurrent.atomic.AtomicReference;
+
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Platform;
 import io.netty.buffer.ByteBuf;
@@ -72,6 +74,7 @@ public final class Link {
     private final AtomicInteger probesLeft = new AtomicInteger(Protocol.MAX_PROBES);
     private final AtomicInteger echoesLeft = new AtomicInteger(Protocol.MAX_PROBES);
     private final Deque<OutgoingMessage> outbox = new ArrayDeque<>();
+    private final AtomicReference<@Nullable String> waitReason = new AtomicReference<>();
     private volatile Runnable onChange = () -> {};
     private volatile IntConsumer onRenewalDue = lane -> {};
     private volatile Signal.Channels grown = new Signal.Channels(0, 0);
@@ -191,6 +194,26 @@ public final class Link {
             signal(new Signal.RoundTrip(false, age()));
     }
 
+    /** Gives the client enough credit for a request. Nothing may be polled until the window is open. */
+    public void inviteRequest() {
+        grant(Protocol.REQUEST_CREDIT_BYTES);
+    }
+
+    /** Says whether the client has sent a request, or its first credit, which it gives just before one. */
+    public boolean isAsked() {
+        return inbox.isAsked();
+    }
+
+    /** Tells the client why it waits, if it can understand that. */
+    public void sayWaiting(String reason) {
+        if (has(Feature.WAITING) && isAlive() && unsentBytes(Lane.CONTROL) == 0) signal(new Signal.Waiting(reason));
+    }
+
+    /** Returns the last reason for waiting that the peer gave, once. */
+    public @Nullable String takeWaitReason() {
+        return waitReason.getAndSet(null);
+    }
+
     /** Counts one second. */
     public void tick() {
         if (!isAlive()) return;
@@ -224,6 +247,9 @@ public final class Link {
         } else if (signal instanceof Signal.Credit credit) {
             channels.onCredit();
             inbox.addCredit(credit.bytes());
+        } else if (signal instanceof Signal.Waiting waiting) {
+ waitReason.set(waiting.reason());
+ wake();
         } else if (signal instanceof Signal.Ping ping) {
             checkSilence(ping, "nothing reached the " + role().peer().label());
         } else if (signal instanceof Signal.RoundTrip trip && trip.echo()) {
@@ -331,6 +357,11 @@ public final class Link {
     public long unsentBytes(int lane) {
         Channel channel = channels.find(lane);
         return channel == null ? 0 : channel.unsentBytes.get();
+    }
+
+    /** Says whether something waits for credit or room. */
+    public boolean isBackedUp() {
+        return backedUp;
     }
 
     public boolean isAlive() {

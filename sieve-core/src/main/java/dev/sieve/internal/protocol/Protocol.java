@@ -33,6 +33,9 @@ public final class Protocol {
     /** The costliest block takes less than three quarters of this, and credit returns by quarters. */
     public static final int MIN_WINDOW_BYTES = 4 << 20;
 
+    /** What a server grants before the session's first turn. Any PUT of the first release fits. */
+    public static final int REQUEST_CREDIT_BYTES = 16 * 1024;
+
     /** What a frame costs on top of its length, so that tiny frames cannot fill the receiver's memory. */
     public static final int FRAME_COST_BYTES = 128;
 

@@ -115,6 +115,23 @@ public sealed interface Signal extends Message {
         }
     }
 
+    /** Says why the server keeps the client waiting. */
+    record Waiting(String reason) implements Signal {
+        static Waiting read(WireReader in) throws SieveException {
+            return new Waiting(in.text("reason"));
+        }
+
+        @Override
+        public void write(WireWriter out) {
+            out.text(reason);
+        }
+
+        @Override
+        public FrameType type() {
+            return FrameType.WAITING;
+        }
+    }
+
     /** Ends the session, and says why. */
     record Abort(SieveException.Kind kind, String reason) implements Signal {
         private static final List<SieveException.Kind> KINDS = List.of(

@@ -115,7 +115,7 @@ public final class Receiver extends Coordinator {
         }
         if (!comparisons.isEmpty() || !blocks.isEmpty() || !commits.isEmpty() || dueForCommit > 0) return false;
         if (!entries.isEmpty()) throw Faults.violation("done with entries under way");
-        link.send(Signal.Empty.DONE);
+        reply(Signal.Empty.DONE);
         return true;
     }
 
@@ -150,12 +150,12 @@ public final class Receiver extends Coordinator {
                         Math.min(Protocol.MAX_TEXT_BYTES, 3 * verdict.detail().length());
             }
             if (answerBytes > ANSWER_BYTES_PER_MESSAGE) {
-                link.send(new Answers(answers));
+                reply(new Answers(answers));
                 answers.clear();
                 answerBytes = 0;
             }
         }
-        if (!answers.isEmpty()) link.send(new Answers(answers));
+        if (!answers.isEmpty()) reply(new Answers(answers));
         return true;
     }
 
@@ -243,8 +243,13 @@ public final class Receiver extends Coordinator {
             for (IncomingEntry entry : settled.subList(from, Math.min(settled.size(), from + Results.MAX_RESULTS))) {
                 results.add(new Results.Result(entry.id, requireNonNull(entry.verdict)));
             }
-            link.send(new Results(results));
+            reply(new Results(results));
         }
+    }
+
+    private void reply(Message message) throws SieveException {
+        scheduler.awaitListener();
+        link.send(message);
     }
 
     private void forget(IncomingEntry entry) {

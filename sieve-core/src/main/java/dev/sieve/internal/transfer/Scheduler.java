@@ -10,4 +10,7 @@ interface Scheduler extends Executor {
 
     /** Returns the time as {@link System#nanoTime} does. */
     long nanoTime();
+
+    /** Waits for a listener that hears of files on another thread. The peer must not hear of them first. */
+    default void awaitListener() {}
 }

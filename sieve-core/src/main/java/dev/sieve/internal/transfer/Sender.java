@@ -100,6 +100,7 @@ public final class Sender extends Coordinator {
         else packer.commit();
         if (!packed.isEmpty()) return !encodings.isFull();
         saidDone = offers.allSettled() && encodings.isEmpty() && delivered.isEmpty() && removals.isEmpty();
+        if (saidDone) scheduler.awaitListener();
         if (saidDone) link.send(Signal.Empty.DONE);
         return saidDone;
     }

@@ -28,7 +28,7 @@ class MessageTest {
         byte[] digest = "a digest of just thirty-two byte".getBytes(US_ASCII);
         Verdict full = new Verdict(FileResult.Outcome.NO_SPACE, "the disk is full");
         return List.of(
-                new Greeting.Hello(1, 300, Set.of(Feature.CLEAR, Feature.FAST_AES)),
+                new Greeting.Hello(1, 300, Set.of(Feature.CLEAR, Feature.ATTEMPTS), new Attempt("ab".repeat(16), 300)),
                 new Greeting.Welcome(1, Set.of(Feature.FAST_AES), id, new SessionSecret(digest), "host", 65_535),
                 new Greeting.Join(id, 63),
                 Signal.Empty.JOINED,
@@ -41,6 +41,7 @@ class MessageTest {
                 Signal.Empty.SWITCHED,
                 Signal.Empty.DONE,
                 new Signal.Credit(Integer.MAX_VALUE),
+                new Signal.Waiting("why"),
                 new Signal.Abort(SieveException.Kind.INTEGRITY, "why"),
                 new Request.Put("in/böx", true, false),
                 new Request.Get(

@@ -23,6 +23,7 @@ public final class Samples {
         byte[] id = new byte[Protocol.SESSION_ID_BYTES];
         return List.of(
                 new Greeting.Hello(1, 1, Set.of(Feature.CLEAR)),
+                new Greeting.Hello(1, 1, Set.of(Feature.ATTEMPTS), new Attempt("ab".repeat(16), 300)),
                 new Greeting.Welcome(1, Set.of(), id, new SessionSecret(new byte[SessionSecret.BYTES]), "host", 7483),
                 new Greeting.Join(id, 1),
                 Signal.Empty.JOINED,
@@ -32,6 +33,7 @@ public final class Samples {
                 new Signal.HeldUp(1),
                 new Signal.Channels(4, 2),
                 Signal.Empty.SWITCH,
+                new Signal.Waiting("why"),
                 new Request.Put("folder", true, false),
                 new Request.Get(List.of("a/"), List.of("b"), List.of("*.c"), true, false, true, Split.BSS, 2, 1, 9),
                 new Offer(List.of(new Entry(Entry.Kind.LINK, "caf\u00e9", 0, ATTRIBUTES, "b"))),
