@@ -1,20 +1,18 @@
 package dev.sieve.cli;
 
-import dev.sieve.internal.transfer.FileDocument;
-
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.MarkingOptions;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.HtmlPreview;
 import dev.sieve.cli.output.Terminal;
-import dev.sieve.cli.process.StandardInput;
 import dev.sieve.cli.output.TransferOutput;
+import dev.sieve.cli.process.StandardInput;
 import dev.sieve.internal.filter.Excludes;
-import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.Names;
+import dev.sieve.internal.transfer.FileDocument;
 import dev.sieve.internal.transfer.Root;
 import dev.sieve.internal.transfer.Source;
 import dev.sieve.internal.transfer.SourceItem;
@@ -23,7 +21,6 @@ import dev.sieve.policy.internal.file.Suggestion;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -122,7 +119,8 @@ final class InspectCommand extends ConfiguredCommand {
     }
 
     private void inspect(MarkPrinter inspection, String path, SourceItem item, OutputStream out) throws IOException {
-        try (FileDocument content = item.open(Cancellation.NEVER, inspection.marker().clearsByContent())) {
+        try (FileDocument content =
+                item.open(Cancellation.NEVER, inspection.marker().clearsByContent())) {
             if (json) inspection.printRanges(path, content);
             else if (clear) inspection.printClear(path, content);
             else if (page != null) inspection.printPreview(path, content, page);

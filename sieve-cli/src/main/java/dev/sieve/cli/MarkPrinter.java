@@ -1,7 +1,5 @@
 package dev.sieve.cli;
 
-import dev.sieve.internal.transfer.FileDocument;
-
 import static dev.sieve.internal.mark.Inspection.walk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,12 +8,12 @@ import dev.sieve.cli.output.HtmlPreview;
 import dev.sieve.cli.output.JsonLines;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.Units;
-import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.Inspection.RunVisitor;
 import dev.sieve.internal.mark.Inspection.Totals;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.transfer.FileDocument;
 import dev.sieve.policy.internal.PolicyMarker;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,22 +1,22 @@
 package dev.sieve.nightly;
 
+import static dev.sieve.nightly.Site.exits;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.sieve.FileResult;
+import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.server.ServerListener;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.sieve.rig.Finished;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.Callable;
-import dev.sieve.FileResult;
 import java.nio.file.Files;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.sieve.nightly.Site.exits;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sources that are not what they seem, or that do not arrive. */
 class OddSourcesTest {
@@ -24,14 +24,24 @@ class OddSourcesTest {
     final Rig rig = new Rig();
 
     @ParameterizedTest
-    @ValueSource(strings = {"/dev/stdin", "/dev/fd/0", "/proc/self/fd/0", "/dev/null", "/proc/version", "/sys/class/net/lo/mtu"})
+    @ValueSource(
+            strings = {
+                "/dev/stdin",
+                "/dev/fd/0",
+                "/proc/self/fd/0",
+                "/dev/null",
+                "/proc/version",
+                "/sys/class/net/lo/mtu"
+            })
     void aSourceThatItsStatDoesNotDescribeIsRefused(String source) throws Exception {
         assumeTrue(Files.exists(Path.of(source)), "it needs Linux");
         Path old = Files.writeString(rig.inbox().resolve("dump"), "");
         Site site = Site.open(rig, server -> server.unsafeLinks(true));
 
         for (String comparison : List.of("--quiet", "--checksum")) {
-            assertThat(exits(6, site.run("send", comparison, source, site.at("dump"))).err()).contains("pipe that");
+            assertThat(exits(6, site.run("send", comparison, source, site.at("dump")))
+                            .err())
+                    .contains("pipe that");
         }
 
         assertThat(old).isEmptyFile();
@@ -47,7 +57,9 @@ class OddSourcesTest {
 
     @Test
     void aSourceFolderThatIsMovedAwayIsAFailure() throws Exception {
-        Finished sent = sendWhile(() -> Files.move(rig.source(), rig.root().resolve("moved")) != null && Files.deleteIfExists(rig.root().resolve("moved/z")) && Files.createDirectory(rig.source()) != null);
+        Finished sent = sendWhile(() -> Files.move(rig.source(), rig.root().resolve("moved")) != null
+                && Files.deleteIfExists(rig.root().resolve("moved/z"))
+                && Files.createDirectory(rig.source()) != null);
 
         assertThat(Site.named(exits(6, sent), "failed")).contains("z");
     }
@@ -58,12 +70,15 @@ class OddSourcesTest {
         exits(0, Site.open(rig).sendAll());
         rig.write("z", "goes");
         FutureTask<?> once = new FutureTask<>(change);
-        return Site.open(rig, server -> server.listener(new ServerListener() {
-            @Override
-            public void onReceived(Client client, FileResult result, Path stored) {
-                once.run();
-            }
-        })).sendAll();
+        return Site.open(
+                        rig,
+                        server -> server.listener(new ServerListener() {
+                            @Override
+                            public void onReceived(Client client, FileResult result, Path stored) {
+                                once.run();
+                            }
+                        }))
+                .sendAll();
     }
 
     @Test
@@ -84,9 +99,11 @@ class OddSourcesTest {
     void compressionWithoutItsLibrarySaysSo() throws Exception {
         Site site = Site.open(rig);
         Path file = rig.write("a", "text ".repeat(1000));
-        List<String> noLibrary = List.of("env", "JAVA_TOOL_OPTIONS=-DZstdTempFolder=" + rig.root().resolve("missing"));
+        List<String> noLibrary = List.of(
+                "env", "JAVA_TOOL_OPTIONS=-DZstdTempFolder=" + rig.root().resolve("missing"));
 
-        Finished sent = site.start(noLibrary, "send", "--public", "--compress", file, site.at("")).finish();
+        Finished sent = site.start(noLibrary, "send", "--public", "--compress", file, site.at(""))
+                .finish();
 
         assertThat(exits(0, sent).err()).containsOnlyOnce("cannot load zstd");
         Trees.assertSame(rig.inbox().resolve("a"), file);

@@ -1,22 +1,22 @@
 package dev.sieve.nightly;
 
+import static dev.sieve.nightly.Site.exits;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.sieve.cli.Cli;
 import dev.sieve.rig.Rig;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import dev.sieve.rig.SieveProcess;
 import java.io.IOException;
 import java.nio.file.Files;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import java.nio.file.Path;
 import java.util.List;
-import dev.sieve.cli.Cli;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.sieve.nightly.Site.exits;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A source and a destination that are, or lie in, the same folder. */
 class OverlapTest {
@@ -34,7 +34,16 @@ class OverlapTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"a/, a/, false", "a, '', false", "a, a/, false", "a/x, a/, false", "a/x, a/x, false", "a/, a/, true", "a, '', true", "a/x, a/, true"})
+    @CsvSource({
+        "a/, a/, false",
+        "a, '', false",
+        "a, a/, false",
+        "a/x, a/, false",
+        "a/x, a/x, false",
+        "a/, a/, true",
+        "a, '', true",
+        "a/x, a/, true"
+    })
     void movingSomethingOntoItselfIsRefused(String source, String destination, boolean secondMount) throws Exception {
         exits(4, site.run("send", "--remove-source-files", view(secondMount) + "/" + source, site.at(destination)));
 
@@ -54,7 +63,9 @@ class OverlapTest {
     void aDestinationInsideTheSourceIsNotCopiedIntoItself() throws Exception {
         Files.createDirectory(rig.inbox().resolve("copy"));
         for (int run = 0; run < 2; run++) {
-            assertThat(exits(6, site.run("send", rig.inbox() + "/", site.at("copy/"))).err()).contains("copy: it is in the destination");
+            assertThat(exits(6, site.run("send", rig.inbox() + "/", site.at("copy/")))
+                            .err())
+                    .contains("copy: it is in the destination");
         }
         site.ok("send", "--exclude=/copy", rig.inbox() + "/", site.at("copy/"));
 
@@ -63,7 +74,8 @@ class OverlapTest {
 
     @Test
     void throughASecondMountAWatcherStopsCopyingItsOwnCopies() throws Exception {
-        SieveProcess watcher = site.start(List.of(), "watch", "--settle=20ms", "--rescan=100ms", view(true) + "/a/a", site.at("a/a/c/"));
+        SieveProcess watcher = site.start(
+                List.of(), "watch", "--settle=20ms", "--rescan=100ms", view(true) + "/a/a", site.at("a/a/c/"));
 
         Rig.await("it is refused", () -> watcher.errorsSoFar().contains("c/c/c/x: it is in the destination"));
 
@@ -90,7 +102,8 @@ class OverlapTest {
     void aHardLinkIsAnUnchangedCopyButAllowsNoRemoval() throws Exception {
         Path link = Files.createLink(rig.source().resolve("x"), rig.inbox().resolve("a/x"));
 
-        assertThat(Site.total(site.run("send", "--json", link, site.at("a/")), "unchanged")).isOne();
+        assertThat(Site.total(site.run("send", "--json", link, site.at("a/")), "unchanged"))
+                .isOne();
         exits(4, site.run("send", "--remove-source-files", link, site.at("a/")));
 
         assertThat(link).hasContent("outer");
@@ -118,10 +131,22 @@ class OverlapTest {
     @ValueSource(booleans = {false, true})
     void theVaultDoesNotWriteOntoItsInput(boolean secondMount) throws Exception {
         Path input = rig.inbox().resolve("a/x");
-        Object[] line = {"vault", "encrypt", "--passphrase-file", rig.write("phrase", "a long enough phrase"), input, "-o", secondMount ? view(true).resolve("a/x") : "-"};
+        Object[] line = {
+            "vault",
+            "encrypt",
+            "--passphrase-file",
+            rig.write("phrase", "a long enough phrase"),
+            input,
+            "-o",
+            secondMount ? view(true).resolve("a/x") : "-"
+        };
         List<String> appending = List.of("sh", "-c", "exec \"$@\" >>\"$0\"", input.toString());
 
-        exits(2, secondMount ? Cli.run(rig, line) : SieveProcess.under(appending, rig, line).finish());
+        exits(
+                2,
+                secondMount
+                        ? Cli.run(rig, line)
+                        : SieveProcess.under(appending, rig, line).finish());
 
         assertThat(input).hasContent("outer");
     }
@@ -135,7 +160,9 @@ class OverlapTest {
     private Path view(boolean secondMount) throws Exception {
         if (!secondMount) return rig.inbox();
         Path mount = Files.createDirectory(rig.root().resolve("mount"));
-        assumeTrue(succeeds("bindfs", "--no-allow-other", rig.inbox().toString(), mount.toString()), "it needs bindfs and FUSE");
+        assumeTrue(
+                succeeds("bindfs", "--no-allow-other", rig.inbox().toString(), mount.toString()),
+                "it needs bindfs and FUSE");
         rig.own(() -> succeeds("fusermount", "-uz", mount.toString()));
         return mount;
     }

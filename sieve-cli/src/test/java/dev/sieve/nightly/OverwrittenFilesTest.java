@@ -1,32 +1,31 @@
 package dev.sieve.nightly;
 
-import java.nio.file.StandardOpenOption;
-
-import dev.sieve.rig.Rig;
-import dev.sieve.rig.Relay;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.sieve.rig.Finished;
-import java.util.concurrent.FutureTask;
-import dev.sieve.rig.SieveProcess;
-import java.io.ByteArrayOutputStream;
-import dev.sieve.SieveException;
-import java.io.IOException;
-import dev.sieve.mark.Marking;
-import java.nio.file.Files;
-import dev.sieve.TransferReport;
-import dev.sieve.client.SieveClient;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.sieve.SieveException;
+import dev.sieve.TransferReport;
+import dev.sieve.client.SieveClient;
+import dev.sieve.mark.Marking;
 import dev.sieve.policy.Policy;
+import dev.sieve.rig.Finished;
+import dev.sieve.rig.Relay;
+import dev.sieve.rig.Rig;
+import dev.sieve.rig.SieveProcess;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that are overwritten in place. Each version is sound, and only a mixture of the two would leak. */
 class OverwrittenFilesTest {
@@ -48,7 +47,9 @@ class OverwrittenFilesTest {
     @ParameterizedTest
     @ValueSource(strings = {"policy", "tags", "get", "resume", "half done"})
     void oldMarksAreNeverAppliedToNewContent(String how) throws Exception {
-        Marking marking = how.equals("tags") ? Marking.tags().singlePass() : Policy.load(policy).marking();
+        Marking marking = how.equals("tags")
+                ? Marking.tags().singlePass()
+                : Policy.load(policy).marking();
         if (how.equals("tags")) {
             before = table("", "fine <$S>SECRET<$E>\n");
             after = ("fine<$S>" + "SECRET\n".repeat(before.length / 7 + 1) + "<$E>").getBytes(UTF_8);
@@ -57,10 +58,14 @@ class OverwrittenFilesTest {
         if (how.equals("half done")) after = table("sku,note,name\n", "1,SECRET,fine\n");
         boolean get = how.equals("get");
         Path file = Files.write((get ? rig.inbox() : rig.source()).resolve("t.csv"), before);
-        int port = rig.serve(server -> server.allowGet(true).marking(marking)).address().getPort();
+        int port = rig.serve(server -> server.allowGet(true).marking(marking))
+                .address()
+                .getPort();
         if (how.equals("resume")) sendAPart(port, file);
         FutureTask<?> overwrite = new FutureTask<>(() -> Files.write(file, after, StandardOpenOption.WRITE));
-        SieveClient client = rig.client(tap(port, overwrite), choices -> choices.marking(marking).allowClear(true).bytesPerSecond(8 << 20));
+        SieveClient client = rig.client(
+                tap(port, overwrite),
+                choices -> choices.marking(marking).allowClear(true).bytesPerSecond(8 << 20));
 
         TransferReport report = get ? client.get("t.csv", rig.source()) : client.send(file, "");
 
@@ -78,9 +83,18 @@ class OverwrittenFilesTest {
         String script = "\"$@\" <\"$0\" | { head -c 100; cat \"$0.new\" 1<>\"$0\"; cat; }";
         rig.write("t.csv.new", after);
 
-        Finished shown = SieveProcess.under(List.of("sh", "-c", script, file.toString()), rig, "inspect", "--clear", "--policy", policy, redirected ? "-" : file).finish();
+        Finished shown = SieveProcess.under(
+                        List.of("sh", "-c", script, file.toString()),
+                        rig,
+                        "inspect",
+                        "--clear",
+                        "--policy",
+                        policy,
+                        redirected ? "-" : file)
+                .finish();
 
-        assertThat(shown.out().contains("fine") && !shown.out().contains("SECRET")).isTrue();
+        assertThat(shown.out().contains("fine") && !shown.out().contains("SECRET"))
+                .isTrue();
         assertThat(shown.err()).contains("the rest of it goes over TLS");
     }
 
@@ -88,29 +102,33 @@ class OverwrittenFilesTest {
     void smallFilesThatWereJustWrittenStillGoClear() throws Exception {
         SieveClient client = rig.client(rig.serve(), choices -> choices.marking(Marking.tags()));
         for (int i = 0; i < 10; i++) {
-            assertThat(client.send(rig.write("f" + i, "fine <$S>x<$E>"), "").plainBytes()).isEqualTo(5);
+            assertThat(client.send(rig.write("f" + i, "fine <$S>x<$E>"), "").plainBytes())
+                    .isEqualTo(5);
         }
     }
 
     private void sendAPart(int port, Path file) throws Exception {
         Relay cut = rig.own(new Relay(port, (flow, from, to) -> {
             byte[] buffer = new byte[65536];
-            for (int sent = 0, read; sent < (3 << 20) && (read = from.read(buffer)) >= 0; sent += read) to.write(buffer, 0, read);
+            for (int sent = 0, read; sent < (3 << 20) && (read = from.read(buffer)) >= 0; sent += read)
+                to.write(buffer, 0, read);
             if (from.read() >= 0) throw new IOException("cut");
         }));
-        assertThatThrownBy(() -> rig.client(cut.port(), choices -> choices).send(file, "")).isInstanceOf(SieveException.class);
+        assertThatThrownBy(() -> rig.client(cut.port(), choices -> choices).send(file, ""))
+                .isInstanceOf(SieveException.class);
     }
 
     /** Records the plain channel, and makes the change once text has travelled on it. */
     private int tap(int port, Runnable change) throws IOException {
         return rig.own(new Relay(port, (flow, from, to) -> {
-            byte[] buffer = new byte[65536];
-            for (int read = from.read(buffer); read >= 0; read = from.read(buffer)) {
-                if (!flow.secure()) clear.write(buffer, 0, read);
-                if (clear.size() > 1000) change.run();
-                to.write(buffer, 0, read);
-            }
-        })).port();
+                    byte[] buffer = new byte[65536];
+                    for (int read = from.read(buffer); read >= 0; read = from.read(buffer)) {
+                        if (!flow.secure()) clear.write(buffer, 0, read);
+                        if (clear.size() > 1000) change.run();
+                        to.write(buffer, 0, read);
+                    }
+                }))
+                .port();
     }
 
     private static byte[] table(String header, String row) {

@@ -1,14 +1,11 @@
 package dev.sieve.watch;
 
-import dev.sieve.server.SieveServer;
-import java.util.concurrent.FutureTask;
-import dev.sieve.FileResult;
-
 import static dev.sieve.FileResult.Status.SENT;
 import static dev.sieve.FileResult.Status.SKIPPED;
 import static dev.sieve.watch.Watching.drop;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sieve.FileResult;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
@@ -17,6 +14,7 @@ import dev.sieve.internal.text.RawText;
 import dev.sieve.rig.Rig;
 import dev.sieve.server.ServerListener;
 import dev.sieve.server.ServerListener.Client;
+import dev.sieve.server.SieveServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,6 +24,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -124,7 +123,10 @@ class WatchTest {
             }
         };
         drop(rig, "a", Rig.randomBytes(1, 3 << 20));
-        watching.until("the new content", () -> !watching.results.isEmpty() && Files.mismatch(file, rig.inbox().resolve("a")) < 0);
+        watching.until(
+                "the new content",
+                () -> !watching.results.isEmpty()
+                        && Files.mismatch(file, rig.inbox().resolve("a")) < 0);
         assertThat(rewritten).isTrue();
         assertThat(Files.mismatch(file, rig.inbox().resolve("a"))).isEqualTo(-1);
     }
@@ -167,14 +169,19 @@ class WatchTest {
         rig.client(rig.serve(), client -> client).send(rig.source().resolve("a"), "");
         Path report = rig.write("report", "yesterday");
         FutureTask<?> reopen = new FutureTask<>(() -> Files.writeString(report, "row 1"));
-        // The server hears of the unchanged file before it answers the offer, so the report has not been opened to be sent.
+        // The server hears of the unchanged file before it answers the offer, so the report has not been opened to be
+        // sent.
         SieveServer server = rig.serve(choices -> choices.listener(new ServerListener() {
             @Override
             public void onReceived(Client client, FileResult result, Path stored) {
                 reopen.run();
             }
         }));
-        Watching watching = Watching.start(rig, server.address().getPort(), client -> client.removeSourceFiles(true), watcher -> watcher.rule(BatchRule.size(2)));
+        Watching watching = Watching.start(
+                rig,
+                server.address().getPort(),
+                client -> client.removeSourceFiles(true),
+                watcher -> watcher.rule(BatchRule.size(2)));
 
         watching.until("the batch has ended", () -> !watching.batches.isEmpty());
         assertThat(report).hasContent("row 1");

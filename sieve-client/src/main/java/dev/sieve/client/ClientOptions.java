@@ -43,7 +43,8 @@ record ClientOptions(
                 credentials,
                 transport,
                 sending,
-givenSecureChannels, 0,
+                givenSecureChannels,
+                0,
                 allowClear,
                 dryRun,
                 excludes,
@@ -55,8 +56,8 @@ givenSecureChannels, 0,
 
     /** Returns how many TLS channels a session starts with. */
     int secureChannels() {
- return Math.max(1, givenSecureChannels);
-}
+        return Math.max(1, givenSecureChannels);
+    }
 
     int plainChannelsWhenNeeded() {
         return plainChannels == ON_DEMAND ? 1 : plainChannels;

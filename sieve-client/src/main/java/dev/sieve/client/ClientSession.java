@@ -1,9 +1,8 @@
 package dev.sieve.client;
 
-import dev.sieve.internal.protocol.Attempt;
-
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Workers;
+import dev.sieve.internal.protocol.Attempt;
 import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Feature;
 import dev.sieve.internal.protocol.Handshake;
@@ -19,7 +18,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -80,7 +78,8 @@ final class ClientSession implements ChannelSupply {
                 System::nanoTime);
         List<InetSocketAddress> addresses = Dialer.resolve(options.host(), options.port());
         Connection first = await(
-                dialer.dial(addresses, true, options.timeout(), outlet -> Handshake.open(outlet, settings, attempt)), options);
+                dialer.dial(addresses, true, options.timeout(), outlet -> Handshake.open(outlet, settings, attempt)),
+                options);
         try {
             ClientSession session = new ClientSession(dialer, options, first, start);
             session.joinOthers();

@@ -13,6 +13,7 @@ import dev.sieve.internal.protocol.Verdict;
 import dev.sieve.internal.store.StreamBackend;
 import dev.sieve.internal.text.RawText;
 import dev.sieve.internal.transfer.Destination;
+import dev.sieve.internal.transfer.EarlyCheck;
 import dev.sieve.internal.transfer.Receiver;
 import dev.sieve.internal.transfer.SendOptions;
 import dev.sieve.internal.transfer.Sender;
@@ -30,6 +31,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends files to one Sieve server, and gets them from it.
@@ -73,16 +75,20 @@ public final class SieveClient implements AutoCloseable {
 
     /** Sends a batch into a folder. A lone file takes {@code remotePath} as its name, unless that is a folder. */
     public TransferReport send(Selection sources, String remotePath) throws SieveException {
-        Supplier<Source> walks =
-                () -> sources.restrict(Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive(), options.wantsClear()));
+        Supplier<Source> walks = () -> sources.restrict(
+                Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive(), options.wantsClear()));
         List<FileResult> unsent = new ArrayList<>();
         try (Source walk = walks.get()) {
             SendOptions sending = sources.isByContent() ? options.sending().byContent() : options.sending();
             SourceItem first = walk.next(result -> {
                 if (unsent.size() < MAX_HELD_RESULTS) unsent.add(result);
             });
-            if (first != null || unsent.size() == MAX_HELD_RESULTS)
-                return put(remotePath, sources.isSingle(), () -> true, sending, link -> walks.get());
+            if (first != null || unsent.size() == MAX_HELD_RESULTS) {
+                try (EarlyCheck check =
+                        first == null || options.dryRun() ? null : EarlyCheck.startFirst(walk, first, sending)) {
+                    return put(remotePath, sources.isSingle(), () -> true, sending, link -> walks.get(), check);
+                }
+            }
         }
         // If no source exists, say so without connecting.
         Tally tally = new Tally(options.listener(), false);
@@ -98,7 +104,8 @@ public final class SieveClient implements AutoCloseable {
                 true,
                 use::isAhead,
                 options.sending(),
-                link -> Source.ofStream(use.reading(stream), link::checkAlive));
+                link -> Source.ofStream(use.reading(stream), link::checkAlive),
+                null);
     }
 
     private TransferReport put(
@@ -106,17 +113,25 @@ public final class SieveClient implements AutoCloseable {
             boolean single,
             BooleanSupplier repeatable,
             SendOptions sending,
-            Function<Link, Source> sources)
+            Function<Link, Source> sources,
+            @Nullable EarlyCheck first)
             throws SieveException {
         Request.Put request = new Request.Put(checked(path), single, options.dryRun());
         return sessions.run(repeatable, (session, tally) -> {
             try (Source source = sources.apply(session.link())) {
-                session.link()
-                        .openWindow(); // This asks for a turn, even if the request is too long to leave without one.
+                // Giving credit asks for a turn, even if the request is too long to leave without one.
+                session.link().openWindow();
                 session.link().send(request);
                 session.driver()
                         .run(new Sender(
-                                session.link(), session.driver(), session, source, sending, tally, tally.meter()));
+                                session.link(),
+                                session.driver(),
+                                session,
+                                source,
+                                first,
+                                sending,
+                                tally,
+                                tally.meter()));
             }
         });
     }

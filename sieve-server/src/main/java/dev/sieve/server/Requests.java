@@ -7,6 +7,7 @@ import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Feature;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Request;
 import dev.sieve.internal.store.Backend;
@@ -68,11 +69,12 @@ record Requests(
                 events.tell(listener -> listener.onServed(client, result));
             }
         };
+        Excludes excludes = excludes(request);
         List<Root> roots = Root.served(request.paths(), request.listed());
+        if (!link.has(Feature.LISTED_NAMES)) roots.removeIf(root -> hasExcludedParent(root.name(), excludes));
         try (Backend home = home(options.stored());
-                Source source =
-                        new Source(roots, folder -> home, excludes(request), request.recursive(), link::checkAlive)) {
-            driver.run(new Sender(link, driver, channels, source, sending, listener, new Meter()));
+                Source source = new Source(roots, folder -> home, excludes, request.recursive(), link::checkAlive)) {
+            driver.run(new Sender(link, driver, channels, source, null, sending, listener, new Meter()));
         }
     }
 
@@ -86,6 +88,11 @@ record Requests(
                     SieveException.Kind.STORAGE, "cannot make the folder " + home + ": " + Causes.of(e), e);
         }
         return backend.within(home, link::checkAlive);
+    }
+
+    private static boolean hasExcludedParent(String name, Excludes excludes) {
+        String parent = Names.parent(name);
+        return !parent.isEmpty() && (excludes.matches(parent, true) || hasExcludedParent(parent, excludes));
     }
 
     private static Excludes excludes(Request.Get request) throws SieveException {

@@ -5,7 +5,6 @@ import dev.sieve.internal.Internal;
 import dev.sieve.internal.protocol.FrameMac;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.DiskBackend;
-import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Acceptor;
 import dev.sieve.internal.transport.Tls;
 import dev.sieve.keys.Credentials;

@@ -1,13 +1,12 @@
 package dev.sieve.cli.output;
 
-import dev.sieve.internal.transfer.Source;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
 import dev.sieve.TransferReport;
 import dev.sieve.internal.text.Printable;
+import dev.sieve.internal.transfer.Source;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
@@ -132,7 +131,8 @@ public final class TransferOutput implements TransferListener {
         long unchanged = count(report, FileResult.Outcome.UNCHANGED);
         long passedOver = count(report, FileResult.Outcome.PASSED_OVER);
         if (unchanged > 0) line.append("; ").append(unchanged).append(" skipped");
-        if (passedOver > vanished) line.append("; ").append(passedOver - vanished).append(" passed over");
+        if (passedOver > vanished)
+            line.append("; ").append(passedOver - vanished).append(" passed over");
         if (vanished > 0) line.append("; ").append(vanished).append(" vanished");
         if (report.failed() > 0) {
             line.append("; ").append(report.failed()).append(" failed");
@@ -153,7 +153,9 @@ public final class TransferOutput implements TransferListener {
         json.writeNumberField("size", file.size());
         if (file.status() == FileResult.Status.FAILED) json.writeStringField("error", FlagAdvice.reword(file.detail()));
         if (file.status() == FileResult.Status.SKIPPED) {
-            json.writeStringField("reason", file.detail().isEmpty() ? "unchanged" : FlagAdvice.reword(file.detail()));
+            json.writeStringField(
+                    "reason",
+                    file.outcome() == FileResult.Outcome.UNCHANGED ? "unchanged" : FlagAdvice.reword(file.detail()));
         }
     }
 

@@ -1,15 +1,14 @@
 package dev.sieve.cli.process;
 
-import java.nio.file.Path;
-import java.util.Map;
-import java.nio.file.Files;
 import dev.sieve.internal.store.StreamBackend;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -56,7 +55,9 @@ public final class StandardInput implements ReadableByteChannel, StreamBackend.R
     private static Map<String, Object> describeFile() {
         Path input = Path.of("/dev/stdin");
         try {
-            return Files.isRegularFile(input) ? Files.readAttributes(input, "unix:size,lastModifiedTime,ctime") : Map.of();
+            return Files.isRegularFile(input)
+                    ? Files.readAttributes(input, "unix:size,lastModifiedTime,ctime")
+                    : Map.of();
         } catch (IOException gone) {
             return Map.of();
         }

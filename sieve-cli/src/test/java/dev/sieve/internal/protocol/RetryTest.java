@@ -92,7 +92,9 @@ class RetryTest {
         committing.join();
 
         relay.cut();
-        Rig.await("the retry waits", () -> sending.isDone() || rig.notes.toString().contains("an earlier attempt"));
+        Rig.await(
+                "the retry waits",
+                () -> sending.isDone() || rig.notes.toString().contains("an earlier attempt"));
         diskReturns.complete(true);
 
         assertThat(sending.get().skipped()).isEqualTo(1);
@@ -157,7 +159,8 @@ class RetryTest {
 
     /** Returns the port of a relay that lets plain channels join, and then swallows their frames or cuts them. */
     private int afterPlainJoin(boolean swallow) throws IOException {
-        int port = rig.serve(server -> server.timeout(Duration.ofSeconds(2)).allowGet(true).marking(Marking.allPublic()))
+        int port = rig.serve(server ->
+                        server.timeout(Duration.ofSeconds(2)).allowGet(true).marking(Marking.allPublic()))
                 .address()
                 .getPort();
         Relay.Pump pump = (flow, from, to) -> {
@@ -182,7 +185,8 @@ class RetryTest {
         return (Backend) Proxy.newProxyInstance(Backend.class.getClassLoader(), types, (proxy, method, arguments) -> {
             if (method.getName().equals("commit")) action.run();
             // A commit that has got this far is past its last look at the session.
-            if (method.getName().equals("within")) return beforeCommit(real.within((String) arguments[0], Cancellation.NEVER), action);
+            if (method.getName().equals("within"))
+                return beforeCommit(real.within((String) arguments[0], Cancellation.NEVER), action);
             try {
                 return method.invoke(real, arguments);
             } catch (InvocationTargetException e) {

@@ -1,7 +1,5 @@
 package dev.sieve.internal.protocol;
 
-import java.util.concurrent.atomic.AtomicReference;
-
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Platform;
 import io.netty.buffer.ByteBuf;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -248,8 +247,8 @@ public final class Link {
             channels.onCredit();
             inbox.addCredit(credit.bytes());
         } else if (signal instanceof Signal.Waiting waiting) {
- waitReason.set(waiting.reason());
- wake();
+            waitReason.set(waiting.reason());
+            wake();
         } else if (signal instanceof Signal.Ping ping) {
             checkSilence(ping, "nothing reached the " + role().peer().label());
         } else if (signal instanceof Signal.RoundTrip trip && trip.echo()) {

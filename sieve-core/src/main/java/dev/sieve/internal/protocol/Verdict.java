@@ -26,6 +26,11 @@ public record Verdict(FileResult.Outcome outcome, String detail) implements Answ
         out.choice(outcome, OUTCOMES).text(detail);
     }
 
+    /** Says whether the receiver has the entry. A detail then warns of something that it lacks, such as its mode. */
+    public boolean isDelivered() {
+        return outcome == FileResult.Outcome.STORED || outcome == FileResult.Outcome.UNCHANGED;
+    }
+
     public boolean failed() {
         return outcome.status() == FileResult.Status.FAILED;
     }

@@ -1,9 +1,8 @@
 package dev.sieve.internal.store;
 
-import dev.sieve.bench.process.Target;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.sieve.bench.process.Target;
 import dev.sieve.internal.os.Workers;
 import java.io.EOFException;
 import java.io.IOException;

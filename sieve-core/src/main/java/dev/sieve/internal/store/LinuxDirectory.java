@@ -1,11 +1,10 @@
 package dev.sieve.internal.store;
 
-import java.io.Reader;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.internal.text.RawText;
 import java.io.IOException;
+import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ClosedChannelException;

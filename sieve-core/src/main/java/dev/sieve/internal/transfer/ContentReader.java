@@ -10,9 +10,12 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** The sender's second stage. It reads and marks the entries that the receiver wants, on one worker at a time. */
 final class ContentReader implements AutoCloseable {
@@ -21,18 +24,24 @@ final class ContentReader implements AutoCloseable {
     /** How much content is searched for tags that the operator may have forgotten to ask for. */
     private static final int HINT_BYTES = 4 << 20;
 
+    private record Open(OutgoingEntry entry, FileReading reading) {}
+
     private final SendOptions options;
+    private final Executor workers;
     private final Cancellation cancellation;
     private final Queue<OutgoingEntry> waiting = new ConcurrentLinkedQueue<>();
 
     /** The files that are open, which take turns. */
-    private final Deque<FileReading> open = new ArrayDeque<>();
+    private final Deque<Open> open = new ArrayDeque<>();
 
     private List<ReadEvent> events = new ArrayList<>();
     private int eventBytes;
     private int hintBytesLeft;
+    private @Nullable EarlyCheck early;
 
-    ContentReader(SendOptions options, Cancellation cancellation) {
+    ContentReader(SendOptions options, Executor workers, Cancellation cancellation, @Nullable EarlyCheck first) {
+        this.workers = workers;
+        early = first;
         this.options = options;
         this.cancellation = cancellation;
         hintBytesLeft = options.tagHint().isEmpty() ? 0 : HINT_BYTES;
@@ -54,7 +63,8 @@ final class ContentReader implements AutoCloseable {
                 if (waiting.remove().entry.hasContent()) begin(next, 1);
                 else events.add(new ReadEvent.Ended(next, next.entry.attributes()));
             } else if (!open.isEmpty()) {
-                readFrom(open.element());
+                if (early == null) checkNextEarly();
+                readFrom(open.element().entry(), open.element().reading());
             } else {
                 break;
             }
@@ -65,35 +75,57 @@ final class ContentReader implements AutoCloseable {
         return read;
     }
 
+    private void checkNextEarly() {
+        Iterator<OutgoingEntry> ahead = waiting.iterator();
+        for (int i = 0; i <= EarlyCheck.MAX_FOLDERS_AHEAD && ahead.hasNext(); i++) {
+            OutgoingEntry next = ahead.next();
+            if (!next.entry.hasContent()) continue;
+            early = EarlyCheck.start(next.item, options, workers);
+            return;
+        }
+    }
+
     private void begin(OutgoingEntry entry, int attempt) throws SieveException {
         FileReading reading = null;
         try {
-            reading = new FileReading(entry, attempt, options, cancellation);
-            open.add(reading);
-            events.add(reading.begin(
-                    options.marker(), options.blockBytes(), note -> events.add(new ReadEvent.Noted(entry, note))));
+            EarlyCheck check = attempt == 1 ? early : null;
+            if (check != null) {
+                early = null;
+                reading = check.takeFor(entry.item, cancellation);
+            }
+            if (reading == null) reading = new FileReading(entry.item, attempt, options, cancellation);
+            open.add(new Open(entry, reading));
+            ReadEvent began = reading.begin(entry);
+            passNotes(entry, reading);
+            events.add(began);
         } catch (IOException e) {
-            if (reading != null) open.removeLast().close();
+            if (reading != null) open.removeLast().reading().close();
             retryOrDrop(entry, attempt, e);
         }
     }
 
-    private void readFrom(FileReading reading) throws SieveException {
+    private void passNotes(OutgoingEntry entry, FileReading reading) {
+        while (!reading.notes.isEmpty()) events.add(new ReadEvent.Noted(entry, reading.notes.remove()));
+    }
+
+    private void readFrom(OutgoingEntry entry, FileReading reading) throws SieveException {
         ReadEvent event;
         try {
-            event = reading.entry.settled ? new ReadEvent.Dropped(reading.entry, null) : reading.next();
+            event = entry.settled ? new ReadEvent.Dropped(entry, null) : reading.next(entry);
         } catch (IOException e) {
-            open.remove().close();
-            retryOrDrop(reading.entry, reading.attempt, e);
+            passNotes(entry, reading);
+            open.remove().reading().close();
+            retryOrDrop(entry, reading.attempt, e);
             return;
         }
+        passNotes(entry, reading);
         events.add(event);
         if (event instanceof ReadEvent.Marked marked) {
             open.add(open.remove());
             eventBytes += marked.chunk().length();
             hintAtTags(marked);
         } else {
-            open.remove().close();
+            open.remove().reading().close();
         }
     }
 
@@ -117,6 +149,7 @@ final class ContentReader implements AutoCloseable {
     public void close() {
         ReadEvent.release(events);
         events.clear();
-        while (!open.isEmpty()) open.remove().close();
+        if (early != null) early.close();
+        while (!open.isEmpty()) open.remove().reading().close();
     }
 }

@@ -91,7 +91,9 @@ public final class Destination {
         }
         // The sender may delete a source on hearing that we have it, so that must be durable first.
         for (IncomingEntry entry : commit(adopted)) {
-            if (requireNonNull(entry.verdict).failed()) entry.answer = wantInstead(entry);
+            Verdict verdict = requireNonNull(entry.verdict);
+            entry.answer =
+                    verdict.failed() ? wantInstead(entry) : new Verdict(FileResult.Outcome.UNCHANGED, verdict.detail());
         }
         return offered;
     }
@@ -257,7 +259,7 @@ public final class Destination {
     private Verdict verdictOf(IncomingEntry entry, Backend.Committed result) throws SieveException {
         if (emptyFolders.remove(entry)) return passedOver("a database keeps no empty folders");
         if (result.failure() != null) return explain(result.failure());
-        return result.placed() ? Verdict.STORED : KEPT;
+        return result.placed() ? new Verdict(FileResult.Outcome.STORED, result.warning()) : KEPT;
     }
 
     /** Puts the failure of one entry into words. A failure of the whole backend is thrown. */

@@ -135,7 +135,7 @@ final class Offers {
         List<OutgoingEntry> entries = List.copyOf(wanted.values());
         wanted.clear();
         for (OutgoingEntry entry : entries) {
-            if (entry.begun) entry.report(TrackedEntry.SESSION_ENDED, reports::onFile);
+            if (entry.begun) entry.report(TrackedEntry.SESSION_ENDED, reports.listener(), reports::onFile);
         }
     }
 
@@ -147,7 +147,7 @@ final class Offers {
 
     private void settle(OutgoingEntry entry, Verdict verdict) {
         forget(entry);
-        entry.report(verdict, reports::onFile);
+        entry.report(verdict, reports.listener(), reports::onFile);
         Entry.Kind kind = entry.entry.kind();
         boolean compared = kind == Entry.Kind.LINK || entry.entry.digest().length > 0;
         if (verdict.outcome() == FileResult.Outcome.STORED
@@ -155,6 +155,10 @@ final class Offers {
                 : verdict.outcome() == FileResult.Outcome.UNCHANGED && compared) {
             onDelivered.accept(entry);
         }
+    }
+
+    boolean wantsContent() {
+        return wanted.values().stream().anyMatch(each -> each.entry.hasContent());
     }
 
     /** Says whether an answer may still ask for something to be sent before the next commit. */

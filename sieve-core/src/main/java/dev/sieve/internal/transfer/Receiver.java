@@ -262,7 +262,7 @@ public final class Receiver extends Coordinator {
     private boolean report(IncomingEntry entry, Verdict verdict) {
         if (entry.reported) return false;
         entry.reported = true;
-        entry.report(verdict, result -> listener.onEntry(entry.entry, entry.place, result));
+        entry.report(verdict, listener, result -> listener.onEntry(entry.entry, entry.place, result));
         return true;
     }
 

@@ -3,6 +3,7 @@ package dev.sieve.internal.transfer;
 import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
 import dev.sieve.internal.os.OrderedWork;
+import dev.sieve.internal.protocol.Answers;
 import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Feature;
 import dev.sieve.internal.protocol.Link;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Coordinates the sending of one request. It never waits for the fate of a single file.
@@ -57,19 +59,24 @@ public final class Sender extends Coordinator {
     private final List<OutgoingEntry> delivered = new ArrayList<>();
     private final OrderedWork<List<String>> removals = newStage(1, notes -> {});
 
+    /** The check that began before the session, until the first answers have come. */
+    private @Nullable EarlyCheck first;
+
     private int unreadEntries;
     private long commitDueNanos;
     private long sendDueNanos;
     private boolean checkedCompression;
     private boolean paused;
     private boolean saidDone;
+    private boolean readerClosed;
 
-    /** The request must have been sent or received. The source stays the caller's to close. */
+    /** The request must have been sent or received. The source and the check stay the caller's to close. */
     public Sender(
             Link link,
             Scheduler scheduler,
             ChannelSupply channels,
             Source source,
+            @Nullable EarlyCheck first,
             SendOptions options,
             TransferListener listener,
             Meter meter) {
@@ -79,7 +86,8 @@ public final class Sender extends Coordinator {
         reports = new SenderReports(link, listener);
         progress = new Progress(listener);
         scanner = new OfferScanner(source, options, link.has(Feature.IDENTITY), link::checkAlive);
-        reader = new ContentReader(options, link::checkAlive);
+        reader = new ContentReader(options, scheduler, link::checkAlive, first);
+        this.first = first;
         offers = new Offers(link, reports, progress, this::read, this::onDelivered);
         packer = new Packer(link, channels, options, packed::add);
         sendDueNanos = scheduler.nanoTime();
@@ -115,6 +123,10 @@ public final class Sender extends Coordinator {
     private boolean hearReply() throws SieveException {
         Message reply = link.poll();
         if (reply != null) offers.onReply(reply);
+        if (first != null && reply instanceof Answers) {
+            if (!offers.wantsContent()) first.cancel();
+            first = null;
+        }
         return reply != null;
     }
 
@@ -248,7 +260,15 @@ public final class Sender extends Coordinator {
         encodings.close();
         if (removeSources()) return true;
         if (!scans.isIdle() || !reads.isIdle() || !encodings.isIdle() || !removals.isEmpty()) return false;
-        reader.close();
+        if (!readerClosed) {
+            readerClosed = true;
+            // Closing waits for a check that is under way.
+            removals.submitInOrder(() -> {
+                reader.close();
+                return List.of();
+            });
+            return true;
+        }
         ReadEvent.release(events);
         events.clear();
         packer.flush();

@@ -1,6 +1,7 @@
 package dev.sieve.internal.transfer;
 
 import dev.sieve.FileResult;
+import dev.sieve.TransferListener;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Verdict;
 import java.util.function.Consumer;
@@ -30,11 +31,12 @@ class TrackedEntry {
         else plainBytes += length;
     }
 
-    /** Tells the listener, who hears of a folder only if there is something to say about it. */
-    final void report(Verdict verdict, Consumer<FileResult> listener) {
-        if (entry.kind() == Entry.Kind.FOLDER && verdict.detail().isEmpty() && !verdict.failed()) return;
-        long size = verdict.outcome() == FileResult.Outcome.STORED && position > 0 ? position : entry.size();
+    /** Tells the listener, who hears of a folder only if that is not at the destination. */
+    final void report(Verdict verdict, TransferListener notes, Consumer<FileResult> listener) {
         String shown = entry.name().isEmpty() ? "." : entry.name();
+        if (verdict.isDelivered() && !verdict.detail().isEmpty()) notes.onNote(shown + ": " + verdict.detail());
+        if (entry.kind() == Entry.Kind.FOLDER && verdict.isDelivered()) return;
+        long size = verdict.outcome() == FileResult.Outcome.STORED && position > 0 ? position : entry.size();
         listener.accept(new FileResult(shown, verdict.outcome(), size, secureBytes, plainBytes, verdict.detail()));
     }
 }

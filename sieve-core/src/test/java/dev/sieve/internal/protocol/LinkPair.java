@@ -81,8 +81,10 @@ public final class LinkPair implements AutoCloseable {
     }
 
     public LinkPair(int secureChannels, int plainChannels, long spareBytes) throws SieveException {
-        Handshake[] first =
-                join(Lane.CONTROL, up -> Handshake.open(up, settings(Role.CLIENT, spareBytes, () -> nowNanos), Attempt.first()), null);
+        Handshake[] first = join(
+                Lane.CONTROL,
+                up -> Handshake.open(up, settings(Role.CLIENT, spareBytes, () -> nowNanos), Attempt.first()),
+                null);
         client = first[0].link();
         server = first[1].link();
         for (int lane = 1; lane < Lane.COUNT; lane++) {

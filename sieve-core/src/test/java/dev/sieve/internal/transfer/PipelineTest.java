@@ -97,6 +97,7 @@ class PipelineTest {
                     simulation,
                     new ChannelSupply.Fixed(secure, plain),
                     source,
+                    null,
                     options,
                     listener,
                     new Meter());
