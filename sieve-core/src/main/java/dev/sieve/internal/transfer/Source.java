@@ -9,6 +9,7 @@ import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.DescriptorLinks;
 import dev.sieve.internal.store.DiskBackend;
+import dev.sieve.internal.store.FileClock;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.StreamBackend;
@@ -55,7 +56,7 @@ public final class Source implements AutoCloseable {
     private final Deque<SourceItem> found = new ArrayDeque<>();
     private final Probes probes = new Probes();
     private BiPredicate<String, FileInfo> settled = (name, info) -> true;
-    private Instant copiesSince = Instant.now();
+    private Instant copiesSince = FileClock.now();
     private @Nullable Origin origin;
     private @Nullable TreeWalker walker;
     private int rootIndex = -1;

@@ -5,20 +5,15 @@ import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Cancellation;
+import dev.sieve.internal.store.FileClock;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.Identities;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.OpenFile;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.time.Duration;
-import java.time.Instant;
 
 /** A file, folder or link that a walk has found. */
 public final class SourceItem {
-    /** Longer than the coarsest clock's tick. A file that needs more has a time in the future. */
-    private static final Duration MAX_WAIT = Duration.ofSeconds(3);
-
     final Backend backend;
     final String path;
     final FileInfo found;
@@ -62,11 +57,10 @@ public final class SourceItem {
         FileInfo first = file.info();
         if (first.kind() == FileInfo.Kind.STREAM) return document(file, cancellation);
         boolean changing = first.isSameFile(found) && !first.isSameState(found);
-        Duration wait = Duration.between(Instant.now(), first.changed().plus(first.clockTick()));
-        boolean future = wait.compareTo(MAX_WAIT) > 0;
+        boolean future = FileClock.isInFuture(first);
         if (exact && file.wasJustWritten() && !future) {
             file.close();
-            sleep(wait);
+            FileClock.awaitTick(first);
             file = openChecked();
             changing |= !file.info().isSameState(first);
         }
@@ -94,15 +88,6 @@ public final class SourceItem {
         } catch (IOException e) {
             file.close();
             throw e;
-        }
-    }
-
-    private static void sleep(Duration time) throws InterruptedIOException {
-        try {
-            Thread.sleep(Math.max(0, time.toMillis() + 2));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("it was stopped");
         }
     }
 
