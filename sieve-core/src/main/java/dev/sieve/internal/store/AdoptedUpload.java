@@ -1,6 +1,5 @@
 package dev.sieve.internal.store;
 
-import dev.sieve.bench.process.Target;
 import java.io.IOException;
 
 /** A file or link that was there already. Most need nothing, and then cost no system call. */

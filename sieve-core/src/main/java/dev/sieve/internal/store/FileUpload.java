@@ -2,7 +2,6 @@ package dev.sieve.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.bench.process.Target;
 import dev.sieve.internal.os.Workers;
 import java.io.EOFException;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package dev.sieve.internal.store;
 
-import dev.sieve.bench.process.Target;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Map;
