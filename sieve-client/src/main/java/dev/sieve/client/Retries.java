@@ -3,6 +3,7 @@ package dev.sieve.client;
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.BackOff;
 import dev.sieve.internal.protocol.Setback;
+import dev.sieve.internal.text.Remedy;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
@@ -55,7 +56,7 @@ final class Retries {
             if (stalled) return Duration.ZERO;
         }
         if (!mayRetry && (stalled || broken)) {
-            String advice = "run it again, with --secure-only if the network blocks plain channels";
+            String advice = "run it again or, if the network blocks plain channels, " + Remedy.SEND_SECURE;
             throw new SieveException(failure.kind(), failure.reason(), advice, failure);
         }
         boolean hopeful = failure.kind() == SieveException.Kind.CONNECTION || Setback.SESSION_UNKNOWN.caused(failure);

@@ -85,7 +85,12 @@ public final class OrderedWork<R> implements AutoCloseable {
             awaitingTurn.add(job);
             unfinished++;
         }
-        executor.execute(job);
+        try {
+            executor.execute(job);
+        } catch (RuntimeException | Error noThread) {
+            job.failure = noThread;
+            job.run();
+        }
     }
 
     public synchronized boolean isFull() {
@@ -164,7 +169,7 @@ public final class OrderedWork<R> implements AutoCloseable {
         @Override
         public void run() {
             try {
-                if (isStopped()) firstDropped.run();
+                if (failure != null || isStopped()) firstDropped.run();
                 else input = first.run();
             } catch (IOException | RuntimeException | Error e) {
                 failure = e;

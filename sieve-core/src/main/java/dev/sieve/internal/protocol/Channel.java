@@ -126,6 +126,11 @@ final class Channel {
         writeHeld();
     }
 
+    /** Writes the session's last message, ahead of whatever is held back. */
+    synchronized void writeLast(Signal signal) {
+        writeNow(successor == null ? outlet : successor, signal);
+    }
+
     synchronized void close(boolean linger) {
         closed = true;
         writeHeld();

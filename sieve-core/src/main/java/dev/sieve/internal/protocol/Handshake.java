@@ -59,8 +59,6 @@ public final class Handshake {
         }
     }
 
-    private static final int MAX_GREETING_BYTES = 2048;
-
     private final Outlet outlet;
     private final Link.Settings settings;
     private Sessions sessions = id -> null;
@@ -169,7 +167,7 @@ public final class Handshake {
         ByteBuffer start = header;
         if (start == null) {
             start = ByteBuffer.wrap(bytes);
-            if (start.getInt(1) < 0 || start.getInt(1) > MAX_GREETING_BYTES)
+            if (start.getInt(1) < 0 || start.getInt(1) > Protocol.MAX_SIGNAL_BYTES)
                 throw Faults.violation("a greeting is too long");
             header = start;
             return state;

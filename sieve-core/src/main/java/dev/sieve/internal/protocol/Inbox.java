@@ -76,6 +76,8 @@ final class Inbox {
                 || type == FrameType.SWITCH
                 || type == FrameType.SWITCHED;
         if (!anyLane && lane != Lane.CONTROL) throw Faults.violation(type + " on a content channel");
+        if (type.flow() == FrameType.Flow.SIGNAL && length > Protocol.MAX_SIGNAL_BYTES)
+            throw Faults.violation(type + " is too long");
         int cost = Framing.cost(lane, length);
         if (type.flow() == FrameType.Flow.CHARGED) {
             peerCredit -= cost;
@@ -129,7 +131,8 @@ final class Inbox {
     }
 
     synchronized void heard(int lane) {
-        silentTicks = 0;
+        // Anyone on the path can write to a plain channel, so only TLS shows that the peer is there.
+        if (Lane.isSecure(lane)) silentTicks = 0;
         // A keep-alive must not hide that a frame is missing.
         if (slot(lane).arrivingBytes != NONE) slot(lane).silentTicks = 0;
     }

@@ -69,6 +69,9 @@ public final class Inlet {
         @Override
         public void onHeader(int lane, FrameType type, int length) throws SieveException {
             if (ended) throw Faults.violation("a frame after SWITCH");
+            boolean charged = type.flow() == FrameType.Flow.CHARGED;
+            if (!charged && type.flow() != FrameType.Flow.SIGNAL && !link.expectsReplies())
+                throw Faults.violation(type + " before any request");
             channel.countRead(Framing.cost(lane, length));
             link.renewIfDue(channel);
             inbox.onHeader(lane, type, length);

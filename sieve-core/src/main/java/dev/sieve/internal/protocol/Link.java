@@ -270,6 +270,11 @@ public final class Link {
         }
     }
 
+    /** Replies need no credit, so a session that waits for its first turn could otherwise pile them up. */
+    boolean expectsReplies() {
+        return role() == Role.CLIENT || window.sizeBytes() > 0;
+    }
+
     void reportHoldUp() {
         Signal.HeldUp heldUp = has(Feature.FEEDBACK) ? inbox.takeHoldUp(window.sizeBytes()) : null;
         if (heldUp != null) signal(heldUp);
@@ -392,7 +397,8 @@ public final class Link {
     public synchronized void close(@Nullable SieveException failure) {
         if (closed) return;
         closed = true;
-        if (failure != null && channels.find(Lane.CONTROL) != null) signal(Signal.Abort.of(failure));
+        if (failure != null && channels.find(Lane.CONTROL) != null)
+            channels.get(Lane.CONTROL).writeLast(Signal.Abort.of(failure));
         inbox.close(failure != null ? failure : Faults.lost("the session is closed"));
         while (!outbox.isEmpty()) outbox.remove().release();
         window.close();

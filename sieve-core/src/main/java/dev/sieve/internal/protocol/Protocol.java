@@ -10,6 +10,10 @@ public final class Protocol {
 
     public static final int SESSION_ID_BYTES = 16;
     public static final int MAX_MESSAGE_BYTES = 256 * 1024;
+
+    /** Greetings and signals need no credit, so they are short. */
+    public static final int MAX_SIGNAL_BYTES = 2048;
+
     public static final int MAX_BLOCK_BYTES = 1 << 20;
     public static final int MAX_BLOCK_PIECES = 16 * 1024;
     public static final int MAX_BLOCK_STEPS = 1024;

@@ -53,7 +53,7 @@ final class ContentReader implements AutoCloseable {
     }
 
     /** Reads about one block's worth, from up to this many files in turn. */
-    List<ReadEvent> read(int filesAtOnce) throws SieveException {
+    synchronized List<ReadEvent> read(int filesAtOnce) throws SieveException {
         while (eventBytes < options.blockBytes() / 2 && events.size() < Protocol.MAX_BLOCK_STEPS) {
             OutgoingEntry next = waiting.peek();
             boolean folder = next != null && next.entry.kind() == Entry.Kind.FOLDER;
@@ -146,7 +146,7 @@ final class ContentReader implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         ReadEvent.release(events);
         events.clear();
         if (early != null) early.close();

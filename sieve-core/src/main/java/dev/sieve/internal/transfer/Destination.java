@@ -29,8 +29,6 @@ import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +57,6 @@ public final class Destination {
 
     /** The last entry, if it is a folder that the backend keeps only while something is in it. */
     private @Nullable IncomingEntry impliedFolder;
-
-    private final Set<IncomingEntry> emptyFolders = ConcurrentHashMap.newKeySet();
 
     /**
      * Refuses a request whose path leads out of the backend.
@@ -114,7 +110,7 @@ public final class Destination {
         place(incoming);
         requireNonNull(overlap).checkFolders(entry, incoming.place);
         if (impliedFolder != null && Names.isBelow(impliedFolder.place, incoming.place))
-            emptyFolders.remove(impliedFolder);
+            impliedFolder.emptyFolder = false;
         impliedFolder = null;
         if (entry.kind() == Entry.Kind.FOLDER) return compareFolder(incoming);
         Verdict objection = entry.kind() == Entry.Kind.LINK ? objectToLink(entry, incoming.place) : null;
@@ -148,7 +144,7 @@ public final class Destination {
             if (folder.entry.name().isEmpty()) return Verdict.UNCHANGED;
             // What is in a folder is offered straight after it, so the next entry shows whether it is empty.
             impliedFolder = folder;
-            emptyFolders.add(folder);
+            folder.emptyFolder = true;
         }
         return want(folder);
     }
@@ -257,7 +253,7 @@ public final class Destination {
     }
 
     private Verdict verdictOf(IncomingEntry entry, Backend.Committed result) throws SieveException {
-        if (emptyFolders.remove(entry)) return passedOver("a database keeps no empty folders");
+        if (entry.emptyFolder) return passedOver("a database keeps no empty folders");
         if (result.failure() != null) return explain(result.failure());
         return result.placed() ? new Verdict(FileResult.Outcome.STORED, result.warning()) : KEPT;
     }

@@ -24,6 +24,9 @@ final class IncomingEntry extends TrackedEntry {
     Answers.@Nullable Answer answer;
     String place = "";
 
+    /** Whether it is a folder that the backend cannot keep, because nothing has been offered inside it. */
+    volatile boolean emptyFolder;
+
     /** Null until the entry is wanted, and again once it is committed or given up. One worker at a time uses it. */
     @Nullable
     Upload upload;

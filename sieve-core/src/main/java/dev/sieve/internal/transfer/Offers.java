@@ -30,6 +30,9 @@ final class Offers {
 
     private static final int MAX_NAME_CHARS = Protocol.MAX_PENDING_NAME_CHARS / 2;
 
+    /** Enough to resume 64 of the longest files at once. A file beyond that is sent from its start. */
+    private static final int MAX_DIGESTS = 64 * Protocol.MAX_RESUME_SEGMENTS;
+
     private final Link link;
     private final SenderReports reports;
     private final Progress progress;
@@ -42,6 +45,7 @@ final class Offers {
     private final Deque<OutgoingEntry> openFolders = new ArrayDeque<>();
 
     private int nameChars;
+    private int digests;
     private boolean exhausted;
 
     /**
@@ -102,7 +106,8 @@ final class Offers {
         if (entry.probe != null) entry.probe.unanswered.decrementAndGet();
         endFoldersWithout(entry.entry.name());
         if (answer instanceof Answers.Wanted request) {
-            entry.wanted = request;
+            entry.wanted = digests + request.digests().size() > MAX_DIGESTS ? Answers.Wanted.WHOLE : request;
+            digests += entry.wanted.digests().size();
             wanted.put(entry.id, entry);
             progress.expect(entry.entry);
             if (entry.entry.kind() == Entry.Kind.FOLDER) openFolders.push(entry);
@@ -142,6 +147,7 @@ final class Offers {
     private void forget(OutgoingEntry entry) {
         wanted.remove(entry.id);
         nameChars -= entry.entry.nameChars();
+        digests -= entry.wanted.digests().size();
         entry.settled = true;
     }
 
@@ -155,6 +161,10 @@ final class Offers {
                 : verdict.outcome() == FileResult.Outcome.UNCHANGED && compared) {
             onDelivered.accept(entry);
         }
+    }
+
+    boolean wantsStream() {
+        return wanted.values().stream().anyMatch(each -> each.entry.kind() == Entry.Kind.STREAM);
     }
 
     boolean wantsContent() {

@@ -99,6 +99,7 @@ public final class Sender extends Coordinator {
         if (saidDone && link.isIdle()) return finish();
         boolean moved = hearReply() | removeSources();
         if (saidDone) {
+            paused = false;
             link.flush();
             return moved;
         }
@@ -217,6 +218,12 @@ public final class Sender extends Coordinator {
         return true;
     }
 
+    /** Runs on a worker, because it waits for a check that is under way. */
+    private List<String> closeReader() {
+        reader.close();
+        return List.of();
+    }
+
     private void onDelivered(OutgoingEntry entry) {
         if (options.removeSource()) delivered.add(entry);
     }
@@ -259,14 +266,13 @@ public final class Sender extends Coordinator {
         reads.close();
         encodings.close();
         if (removeSources()) return true;
-        if (!scans.isIdle() || !reads.isIdle() || !encodings.isIdle() || !removals.isEmpty()) return false;
+        if (!scans.isIdle() || !encodings.isIdle() || !removals.isEmpty()) return false;
+        // A stream may be silent for hours, and the failure must not wait for that.
+        if (!reads.isIdle() && !offers.wantsStream()) return false;
         if (!readerClosed) {
             readerClosed = true;
-            // Closing waits for a check that is under way.
-            removals.submitInOrder(() -> {
-                reader.close();
-                return List.of();
-            });
+            if (reads.isIdle()) removals.submitInOrder(this::closeReader);
+            else scheduler.execute(reader::close);
             return true;
         }
         ReadEvent.release(events);

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -92,5 +94,20 @@ class OrderedWorkTest {
 
     private static List<Integer> upTo(int count) {
         return IntStream.range(0, count).boxed().toList();
+    }
+
+    @Test
+    void aTaskThatGetsNoThreadFailsAndIsDropped() {
+        AtomicBoolean dropped = new AtomicBoolean();
+        OrderedWork<String> work = new OrderedWork<>(
+                task -> {
+                    throw new RejectedExecutionException();
+                },
+                1);
+        work.submit(() -> "never", () -> dropped.set(true));
+
+        assertThatThrownBy(work::poll).isInstanceOf(RejectedExecutionException.class);
+        assertThat(work.isIdle()).isTrue();
+        assertThat(dropped).isTrue();
     }
 }

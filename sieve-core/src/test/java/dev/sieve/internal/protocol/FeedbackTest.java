@@ -96,6 +96,27 @@ class FeedbackTest {
         assertThatThrownBy(pair.server::checkAlive).hasMessageContaining("too many probes");
     }
 
+    @Test
+    void aSignalCannotClaimMuchMemory() {
+        pair.toServer(1)
+                .write(
+                        Buffers.direct(5).writeByte(FrameType.PING.code()).writeInt(Protocol.MAX_MESSAGE_BYTES),
+                        () -> {});
+
+        assertThat(pair.server.isWhole()).isFalse();
+    }
+
+    @Test
+    void bytesOnAPlainChannelDoNotShowThatThePeerIsThere() {
+        pair.toServer(PLAIN).write(Buffers.direct(4).writeInt(1000), () -> {});
+        for (int i = 0; i <= LinkPair.TIMEOUT_TICKS; i++) {
+            pair.toServer(PLAIN).write(Buffers.direct(1).writeByte(0), () -> {});
+            pair.server.tick();
+        }
+
+        assertThatThrownBy(pair.server::checkAlive).hasMessageContaining("nothing came from the client");
+    }
+
     private void sendBlock(int lane, int bytes) throws SieveException {
         Block.Step step = new Block.Content(0, 0, new int[] {Block.piece(lane, bytes)});
         pair.sendBlock(List.of(step), Map.of(lane, Buffers.direct(bytes).writerIndex(bytes)), false);

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A link makes the same of a channel's bytes whether they come at once, or in pieces that are read in place. */
 class FramesFuzzTest extends FuzzTest {
@@ -109,7 +110,8 @@ class FramesFuzzTest extends FuzzTest {
         for (ByteBuf in = Unpooled.wrappedBuffer(input); in.readableBytes() >= Framing.SECURE_HEADER_BYTES; ) {
             int type = secure ? in.readByte() : 1;
             long length = in.readUnsignedInt() + (secure ? 0 : Protocol.MAC_BYTES);
-            if (type < 1 || type > FrameType.values().length || length > in.readableBytes()) break;
+            if (Stream.of(FrameType.values()).noneMatch(known -> known.code() == type) || length > in.readableBytes())
+                break;
             int span = secure ? Framing.padded((int) length) : (int) length;
             if (span > in.readableBytes()) break;
             frames.add(ByteBufUtil.hexDump(in.readSlice(span), 0, (int) length));

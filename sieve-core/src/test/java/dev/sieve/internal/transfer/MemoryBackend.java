@@ -61,12 +61,14 @@ final class MemoryBackend implements Backend {
     private record Content(FileInfo info, String text) implements OpenFile {
         @Override
         public void readFully(long position, ByteBuffer into) {
-            into.put(text.substring((int) position, (int) position + into.remaining()).getBytes(ISO_8859_1));
+            into.put(text.substring((int) position, (int) position + into.remaining())
+                    .getBytes(ISO_8859_1));
         }
 
         @Override
         public ReadableByteChannel read(long position, long length) {
-            return Channels.newChannel(new ByteArrayInputStream(text.getBytes(ISO_8859_1), (int) position, (int) length));
+            return Channels.newChannel(
+                    new ByteArrayInputStream(text.getBytes(ISO_8859_1), (int) position, (int) length));
         }
 
         @Override
