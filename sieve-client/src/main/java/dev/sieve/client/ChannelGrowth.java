@@ -10,12 +10,17 @@ final class ChannelGrowth {
     static final int MAX_CHANNELS = 16;
 
     /** On a shorter link, one connection carries several Gbit/s. */
-    private static final long LONG_LINK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    static final long LONG_LINK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private static final int CHANNELS_PER_STEP = 5;
+
+    /** The most that one connection sends in a round trip, with Linux's usual buffers. */
+    private static final double BYTES_PER_CONNECTION = 4 << 20;
 
     /** A new connection takes about this many round trips to reach its rate. */
-    private static final int WARM_UP_ROUND_TRIPS = 6;
+    private static final int WARM_UP_ROUND_TRIPS = 8;
 
-    private static final int SAMPLE_ROUND_TRIPS = 4;
+    private static final int SAMPLE_ROUND_TRIPS = 6;
     private static final long MIN_SAMPLE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     /** Content moves in whole blocks, so a sample needs many of them, or else much time. */
@@ -29,7 +34,10 @@ final class ChannelGrowth {
     private static final long MIN_WORTHWHILE_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final double GAIN = 1.15;
 
-    private final long limitBytesPerSecond;
+    /** Round trips that are this much longer than the shortest show a queue, which forms only on a full link. */
+    private static final double QUEUEING = 1.15;
+
+    private final double limitBytesPerNano;
     private int channels = 1;
     private double rateBeforeGrowing;
     private boolean started;
@@ -39,7 +47,7 @@ final class ChannelGrowth {
 
     /** Takes the operator's limit on the rate, or 0. */
     ChannelGrowth(long limitBytesPerSecond) {
-        this.limitBytesPerSecond = limitBytesPerSecond;
+        limitBytesPerNano = limitBytesPerSecond == 0 ? Double.MAX_VALUE : limitBytesPerSecond / 1e9;
     }
 
     /** Starts to measure afresh, because a request has begun or channels have joined. */
@@ -50,19 +58,19 @@ final class ChannelGrowth {
     /**
      * Takes the progress of a request, and returns how many channels to have now, or 0 to change nothing.
      *
-     * @param roundTripNanos 0 if it is not known
+     * @param roundTripNanos the shortest so far, or 0 if none is known
+     * @param recentNanos the average of the latest round trips, or 0 if content delays them and so they say nothing
      */
-    int onProgress(long nowNanos, long roundTripNanos, long carriedBytes, long remainingBytes) {
+    int onProgress(long nowNanos, long roundTripNanos, long recentNanos, long carriedBytes, long remainingBytes) {
         if (roundTripNanos < LONG_LINK_NANOS || channels == MAX_CHANNELS) return 0;
+        // What is long even at one connection's best rate need not wait for a sample.
+        double best = BYTES_PER_CONNECTION / roundTripNanos;
+        if (channels == 1 && isWorthwhile(best, roundTripNanos, remainingBytes)) return grow(0);
+
         long nanos = nowNanos - sinceNanos;
         long bytes = carriedBytes - sinceBytes;
-        boolean due = sampling
-                ? nanos
-                        >= Math.max(
-                                SAMPLE_ROUND_TRIPS * roundTripNanos,
-                                bytes >= SAMPLE_BYTES ? MIN_SAMPLE_NANOS : LONG_SAMPLE_NANOS)
-                : nanos >= WARM_UP_ROUND_TRIPS * roundTripNanos;
-        if (started && !due) return 0;
+        long sampleNanos = Math.max(SAMPLE_ROUND_TRIPS * roundTripNanos, bytes >= SAMPLE_BYTES ? MIN_SAMPLE_NANOS : LONG_SAMPLE_NANOS);
+        if (started && nanos < (sampling ? sampleNanos : WARM_UP_ROUND_TRIPS * roundTripNanos)) return 0;
         boolean sampled = started && sampling;
         sampling = started;
         started = true;
@@ -70,15 +78,20 @@ final class ChannelGrowth {
         sinceBytes = carriedBytes;
         if (!sampled) return 0;
 
-        double bytesPerNano = (double) bytes / nanos;
-        double rate = bytesPerNano * TimeUnit.SECONDS.toNanos(1);
-        boolean limited = limitBytesPerSecond > 0 && rate * GAIN >= limitBytesPerSecond;
-        boolean lasts =
-                remainingBytes > bytesPerNano * Math.max(MIN_WORTHWHILE_NANOS, WORTHWHILE_ROUND_TRIPS * roundTripNanos);
-        // The last step must have raised the rate. If it did not, sampling goes on, since the link may get better.
-        if (limited || !lasts || rate <= rateBeforeGrowing * GAIN) return 0;
+        double rate = (double) bytes / nanos;
+        if (recentNanos > roundTripNanos * QUEUEING) return 0;
+        // If the last step did not raise the rate, sampling goes on all the same, since the link may get better.
+        return rate > rateBeforeGrowing * GAIN && isWorthwhile(rate, roundTripNanos, remainingBytes) ? grow(rate) : 0;
+    }
+
+    private boolean isWorthwhile(double bytesPerNano, long roundTripNanos, long remainingBytes) {
+        long nanos = Math.max(MIN_WORTHWHILE_NANOS, WORTHWHILE_ROUND_TRIPS * roundTripNanos);
+        return bytesPerNano * GAIN < limitBytesPerNano && remainingBytes > bytesPerNano * nanos;
+    }
+
+    private int grow(double rate) {
         rateBeforeGrowing = rate;
-        channels = channels == 1 ? 4 : 2 * channels;
+        channels += CHANNELS_PER_STEP;
         return channels;
     }
 }

@@ -1,5 +1,7 @@
 package dev.sieve.client;
 
+import java.util.concurrent.TimeUnit;
+
 import dev.sieve.Split;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Link;
@@ -13,6 +15,8 @@ import java.util.stream.Stream;
 
 /** Opens the channels that {@link ChannelGrowth} asks for, and has both ends use them. For the session's thread. */
 final class ExtraChannels {
+    private static final long PROBE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
     private final Link link;
     private final ClientOptions options;
     private final IntFunction<CompletableFuture<Connection>> dial;
@@ -22,6 +26,7 @@ final class ExtraChannels {
     private final List<CompletableFuture<Connection>> secureJoins = new ArrayList<>();
 
     private final List<CompletableFuture<Connection>> plainJoins = new ArrayList<>();
+    private long probedNanos = System.nanoTime();
     private boolean joining;
     private boolean blocked;
     private boolean nothingRemained;
@@ -47,15 +52,23 @@ final class ExtraChannels {
         // Content that goes on beyond its known size is a stream, which will likely last as long again.
         long remaining = remainingBytes == 0 && nothingRemained ? carried : remainingBytes;
         nothingRemained = remainingBytes == 0;
-        int wanted = growth.onProgress(System.nanoTime(), link.roundTripNanos(), carried, remaining);
+        if (carried == 0) return;
+        long now = System.nanoTime();
+        if (link.roundTripNanos() >= ChannelGrowth.LONG_LINK_NANOS && now - probedNanos >= PROBE_NANOS) {
+            probedNanos = now;
+            link.probe();
+        }
+        boolean firstIsFree = link.grownChannels(true) > 1 || secureBytes == 0;
+        long recent = firstIsFree ? link.recentRoundTripNanos() : 0;
+        int wanted = growth.onProgress(now, link.roundTripNanos(), recent, carried, remaining);
         if (wanted > 0) open(wanted, (double) secureBytes / carried);
     }
 
     /** Shares the channels between the two kinds as the content has been shared. */
     private void open(int wanted, double secureShare) {
-        int forSecrets = (int) Math.round(wanted * secureShare);
+        int forSecrets = (int) Math.ceil(wanted * secureShare);
         int fixedPlain = Math.max(0, options.plainChannels());
-        if (options.givenSecureChannels() == ClientOptions.ON_DEMAND && forSecrets > 1) {
+        if (options.givenSecureChannels() == ClientOptions.ON_DEMAND && secureShare > 0) {
             // One more, because the first channel then carries only messages.
             int plainRoom =
                     secureShare < 1 ? Math.max(fixedPlain, Math.max(wanted - forSecrets, plainJoins.size() + 1)) : 0;

@@ -27,6 +27,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Sending, receiving and closing are for the session's coordinator. Any thread may call the other methods.
  */
 public final class Link {
+    /** The first round trips are slowed by start-up, so each echo sets off another probe for a while. */
+    private static final int FIRST_PROBES = 8;
+
+    /** A peer that probes and does not read gets no more echoes than this. */
+    private static final int MAX_UNSENT_ECHO_BYTES = 2 << 20;
+
     /**
      * What one end brings to its sessions.
      *
@@ -70,8 +76,7 @@ public final class Link {
     private final Channels channels;
     private final ReceiveWindow window;
     private final long originNanos;
-    private final AtomicInteger probesLeft = new AtomicInteger(Protocol.MAX_PROBES);
-    private final AtomicInteger echoesLeft = new AtomicInteger(Protocol.MAX_PROBES);
+    private final AtomicInteger probesLeft = new AtomicInteger(FIRST_PROBES);
     private final Deque<OutgoingMessage> outbox = new ArrayDeque<>();
     private final AtomicReference<@Nullable String> waitReason = new AtomicReference<>();
     private volatile Runnable onChange = () -> {};
@@ -187,10 +192,14 @@ public final class Link {
         grant(window.open(channels.all().size()));
     }
 
-    /** Sends a time stamp for the peer to echo. Each echo sets off the next, until there have been enough. */
-    void probe() {
-        if (has(Feature.FEEDBACK) && probesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0)
-            signal(new Signal.RoundTrip(false, age()));
+    /** Sends a time stamp for the peer to echo. */
+    public void probe() {
+        if (has(Feature.FEEDBACK)) signal(new Signal.RoundTrip(false, age()));
+    }
+
+    /** Returns a moving average of the round trips, which includes the time in queues, or 0. */
+    public long recentRoundTripNanos() {
+        return window.recentRoundTripNanos();
     }
 
     /** Gives the client enough credit for a request. Nothing may be polled until the window is open. */
@@ -253,10 +262,9 @@ public final class Link {
             checkSilence(ping, "nothing reached the " + role().peer().label());
         } else if (signal instanceof Signal.RoundTrip trip && trip.echo()) {
             window.onRoundTrip(age() - trip.stamp());
-            probe();
+            if (probesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0) probe();
         } else if (signal instanceof Signal.RoundTrip trip) {
-            if (echoesLeft.getAndDecrement() <= 0) throw Faults.violation("too many probes");
-            signal(new Signal.RoundTrip(true, trip.stamp()));
+            if (unsentBytes(Lane.CONTROL) < MAX_UNSENT_ECHO_BYTES) signal(new Signal.RoundTrip(true, trip.stamp()));
         } else if (signal instanceof Signal.HeldUp heldUp) {
             channels.onHeldUp(heldUp.lane());
         } else if (signal instanceof Signal.Channels more && role() == Role.SERVER) {

@@ -46,9 +46,6 @@ public final class Protocol {
     /** The cost of the replies, which need no credit, that may wait unread. */
     public static final int MAX_UNREAD_REPLY_BYTES = 4 << 20;
 
-    /** How often each end may measure the round trip. The first measurements are slowed by start-up. */
-    public static final int MAX_PROBES = 16;
-
     /** What one TLS key may protect. RFC 8446 allows AES-GCM over five times as much. */
     public static final long MAX_BYTES_PER_KEY = 64L << 30;
 

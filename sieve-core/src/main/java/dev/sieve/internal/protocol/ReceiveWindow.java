@@ -11,7 +11,7 @@ final class ReceiveWindow {
     private static final int BASE_BYTES = 6 << 20;
     private static final int BYTES_PER_CHANNEL = 1 << 20;
     private static final int MAX_COUNTED_CHANNELS = 26;
-    private static final int MAX_BYTES = 96 << 20;
+    private static final int MAX_BYTES = 64 << 20;
 
     /** One round trip fills the link. The others cover a packet that is sent again, and let the rate grow. */
     private static final int ROUND_TRIPS = 3;
@@ -25,6 +25,7 @@ final class ReceiveWindow {
     private final LongSupplier clock;
     private volatile int sizeBytes;
     private volatile long roundTripNanos;
+    private volatile long recentRoundTripNanos;
     private int withheldBytes;
     private long inFlightBytes;
     private long sampleBytes;
@@ -44,7 +45,12 @@ final class ReceiveWindow {
         return roundTripNanos;
     }
 
+    long recentRoundTripNanos() {
+ return recentRoundTripNanos;
+}
+
     synchronized void onRoundTrip(long nanos) {
+        recentRoundTripNanos = recentRoundTripNanos == 0 ? nanos : recentRoundTripNanos + (nanos - recentRoundTripNanos) / 8;
         if (nanos > 0 && (roundTripNanos == 0 || nanos < roundTripNanos)) roundTripNanos = nanos;
     }
 

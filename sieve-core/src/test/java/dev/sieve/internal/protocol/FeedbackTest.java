@@ -91,9 +91,10 @@ class FeedbackTest {
 
     @Test
     void aPeerCannotMakeUsEchoWithoutEnd() {
-        for (int i = 0; i <= Protocol.MAX_PROBES; i++) pair.inject(Lane.CONTROL, new Signal.RoundTrip(false, 0));
+        pair.toClient().stall();
+        for (int i = 0; i < 20_000; i++) pair.inject(Lane.CONTROL, new Signal.RoundTrip(false, 0));
 
-        assertThatThrownBy(pair.server::checkAlive).hasMessageContaining("too many probes");
+        assertThat(pair.server.unsentBytes(Lane.CONTROL)).isBetween(1L << 20, 3L << 20);
     }
 
     @Test

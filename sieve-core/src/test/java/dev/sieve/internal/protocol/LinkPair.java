@@ -130,6 +130,10 @@ public final class LinkPair implements AutoCloseable {
         return new Handshake[] {dialling, accepting};
     }
 
+    public Pipe toClient() {
+ return toClient;
+}
+
     public Pipe toServer(int lane) {
         return toServer.get(lane);
     }

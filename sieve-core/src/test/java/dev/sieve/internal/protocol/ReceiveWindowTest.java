@@ -14,7 +14,7 @@ class ReceiveWindowTest {
     private long nowNanos;
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 12, 30})
+    @ValueSource(ints = {1, 12, 25})
     void itGrowsBeyondWhatTheLinkHoldsAndNoFurtherThanAFewTimesThat(int mibPerRoundTrip) {
         ReceiveWindow window = open(new WindowBudget(256 * MIB));
         run(window, mibPerRoundTrip, 20);
