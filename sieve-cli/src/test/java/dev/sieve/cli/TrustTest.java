@@ -25,6 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A server with keys from other tools admits only the clients of the CAs that its operator meant. */
@@ -43,39 +44,47 @@ class TrustTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-certfile public.pem"})
-    void anImportedAuthorityIsTheOnlyOne(String root) throws Exception {
-        Path keystore = export(root);
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        try (InputStream in = Files.newInputStream(keystore)) {
-            store.load(in, new char[0]);
-        }
-        store.setCertificateEntry(
-                "ca", Credentials.authoritiesIn(file("ours.pem")).get(0));
-        try (OutputStream out = Files.newOutputStream(keystore)) {
-            store.store(out, new char[0]);
-        }
-        serve(Credentials.load(keystore));
+    @CsvSource({"'', ca=ours", "-certfile public.pem, ca=ours", "'', root=public issuer=issuer ca=ours"})
+    void anImportedAuthorityIsTheOnlyOne(String options, String imports) throws Exception {
+        serve(keystore(options, imports));
 
         assertFails(send("stranger", "public.pem"), 4, "refused our certificate");
         assertDone(send("friend", "public.pem"));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-certfile ours.pem", "-certfile both.pem"})
-    void aKeystoreThatLeavesTheClientsAuthorityInDoubtDoesNotServe(String others) throws Exception {
-        shell("cat public.pem ours.pem >both.pem");
-        Credentials keys = Credentials.load(export(others));
+    @CsvSource({
+        "'', ''",
+        "-certfile public.pem, ''",
+        "-certfile ours.pem, ''",
+        "-certfile both.pem, ''",
+        "'', ca=public",
+        "'', ca=issuer",
+        "'', root=public issuer=issuer spare=sibling"
+    })
+    void aKeystoreThatLeavesTheClientsAuthorityInDoubtDoesNotServe(String options, String imports) throws Exception {
+        shell("cat public.pem ours.pem >both.pem; certify sibling CA:true public");
+        Credentials keys = keystore(options, imports);
 
-        assertThatThrownBy(() -> serve(keys)).hasMessageContainingAll("trusted for clients", "keytool -importcert");
+        assertThatThrownBy(() -> serve(keys))
+                .hasMessageContainingAll("trusted for clients", "keytool -importcert -alias clients");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-certpbe NONE", "-certpbe PBE-SHA1-3DES"})
-    void aKeystoreWithOneRootAndNothingElseTrustsIt(String encryption) throws Exception {
-        serve(Credentials.load(export("-certfile public.pem " + encryption)));
+    @ValueSource(strings = {"clients=public", "root=public Clients-2=issuer"})
+    void theOperatorMayNameTheServersIssuerAsTheClients(String imports) throws Exception {
+        serve(keystore("-certfile public.pem", imports));
 
         assertDone(send("stranger", "public.pem"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "ca=public"})
+    void aClientsKeystoreStillTrustsItsOwnIssuer(String imports) throws Exception {
+        serve(pem("stranger", "public.pem"));
+        keystore("-certfile public.pem", imports);
+
+        assertDone(Cli.run(rig, "send", file("file"), "sieve://localhost:" + port + "/", "--keys", file("server.p12")));
     }
 
     @ParameterizedTest
@@ -142,9 +151,24 @@ class TrustTest {
                 .isEqualTo(PosixFilePermissions.fromString("rw-r--r--"));
     }
 
-    private Path export(String options) throws Exception {
+    /** Exports server.p12 with OpenSSL, and adds a trusted entry for each ALIAS=NAME, as keytool does. */
+    private Credentials keystore(String options, String imports) throws Exception {
         shell("openssl pkcs12 -export -in server.pem -inkey server.key -passout pass: -out server.p12 " + options);
-        return file("server.p12");
+        Path keystore = file("server.p12");
+        if (imports.isEmpty()) return Credentials.load(keystore);
+        KeyStore store = KeyStore.getInstance("PKCS12");
+        try (InputStream in = Files.newInputStream(keystore)) {
+            store.load(in, new char[0]);
+        }
+        for (String each : imports.split(" ", -1)) {
+            String[] entry = each.split("=", -1);
+            store.setCertificateEntry(
+                    entry[0], Credentials.authoritiesIn(file(entry[1] + ".pem")).get(0));
+        }
+        try (OutputStream out = Files.newOutputStream(keystore)) {
+            store.store(out, new char[0]);
+        }
+        return Credentials.load(keystore);
     }
 
     private Credentials pem(String name, String ca) throws Exception {

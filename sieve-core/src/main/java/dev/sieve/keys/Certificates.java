@@ -9,6 +9,7 @@ import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BiPredicate;
 import javax.naming.NamingException;
 import javax.naming.directory.Attribute;
 import javax.naming.ldap.LdapName;
@@ -42,6 +43,25 @@ final class Certificates {
         } catch (GeneralSecurityException e) {
             return false;
         }
+    }
+
+    /** An authority may have several certificates, so it is known by its key. */
+    static boolean sameKey(X509Certificate one, X509Certificate other) {
+        return one.getPublicKey().equals(other.getPublicKey());
+    }
+
+    /** Returns {@code start} and each candidate to which any number of steps lead from there. */
+    static List<X509Certificate> reachable(
+            List<X509Certificate> start,
+            List<X509Certificate> candidates,
+            BiPredicate<X509Certificate, X509Certificate> step) {
+        List<X509Certificate> reached = new ArrayList<>(start);
+        for (int i = 0; i < reached.size(); i++) {
+            for (X509Certificate candidate : candidates) {
+                if (!reached.contains(candidate) && step.test(reached.get(i), candidate)) reached.add(candidate);
+            }
+        }
+        return reached;
     }
 
     static boolean includesRole(List<String> usages, boolean server) {

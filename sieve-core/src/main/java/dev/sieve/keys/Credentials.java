@@ -40,9 +40,10 @@ public final class Credentials {
     }
 
     /**
-     * Reads a PKCS#12 keystore that holds one key. It trusts the keystore's trusted entries. If there are none, it
-     * trusts the authority at the end of the key's chain; for clients, only if that is a root and the keystore holds
-     * nothing but the chain.
+     * Reads a PKCS#12 keystore that holds one key. A client trusts the keystore's trusted entries or, if there are
+     * none, the authority at the end of the key's chain. A server trusts only trusted entries. It leaves out public
+     * authorities and those related to its own chain, unless the alias starts with {@code clients} or the entry is the
+     * {@link Authority} that issued the keystore.
      *
      * @param password empty if there is none; it is not kept
      */
@@ -64,7 +65,7 @@ public final class Credentials {
     /** Reads the authorities in a PEM file that may vouch for servers, of which there is at least one. */
     @Internal
     public static List<X509Certificate> authoritiesIn(Path ca) throws SieveException {
-        return checked(PemCredentials.trust(ca, true), ca, "servers").authorities();
+        return checkedForServers(PemCredentials.trust(ca, true), ca).authorities();
     }
 
     /** Returns the common name, else the first DNS name, else the whole subject. Escape it before printing. */
@@ -96,19 +97,23 @@ public final class Credentials {
     /** Returns whose word this party takes for a server. */
     @Internal
     public Trust trustForServers() throws SieveException {
-        return checked(ofServers, source, "servers");
+        return checkedForServers(ofServers, source);
     }
 
     /** Returns whose word this party takes for a client. */
     @Internal
     public Trust trustForClients() throws SieveException {
-        return checked(ofClients, source, "clients");
+        if (!ofClients.authorities().isEmpty()) return ofClients;
+        throw usage(source + " comes with no CA that is marked as trusted for clients, and a server does not assume"
+                + " that its own issuer or a public CA is; name the clients' CA in a keystore with"
+                + " 'keytool -importcert -alias " + ClientAuthorities.ALIAS + " -file CA.pem -keystore FILE',"
+                + " or add it to the PEM file of CAs");
     }
 
-    private static Trust checked(Trust trust, Path file, String peers) throws SieveException {
+    private static Trust checkedForServers(Trust trust, Path file) throws SieveException {
         if (!trust.authorities().isEmpty()) return trust;
-        throw usage(file + " comes with no CA that is marked as trusted for " + peers
-                + "; add their CA to the PEM file of CAs, or to the keystore with 'keytool -importcert'");
+        throw usage(file + " comes with no CA that is marked as trusted for servers;"
+                + " add their CA to the PEM file of CAs");
     }
 
     /** Returns the name by which peers know this party, as in logs. Escape it before printing. */

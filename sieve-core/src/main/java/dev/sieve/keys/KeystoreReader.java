@@ -17,7 +17,9 @@ import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Opens a PKCS#12 file. Every transfer starts here on a cold JVM, so it uses the JDK alone. */
 final class KeystoreReader {
@@ -28,7 +30,7 @@ final class KeystoreReader {
         try {
             KeyStore store = KeyStore.getInstance("PKCS12");
             store.load(new ByteArrayInputStream(bytes), password);
-            return unpack(store, file, bytes, password);
+            return unpack(store, file, password);
         } catch (SieveException e) {
             throw e;
         } catch (IOException | GeneralSecurityException | RuntimeException e) {
@@ -51,37 +53,38 @@ final class KeystoreReader {
         return "wrong password for " + file + (spaced ? " (the one given starts or ends with white space)" : "");
     }
 
-    private static Credentials unpack(KeyStore store, Path file, byte[] bytes, char[] password)
+    private static Credentials unpack(KeyStore store, Path file, char[] password)
             throws GeneralSecurityException, IOException {
         List<String> keys = new ArrayList<>();
-        List<X509Certificate> trusted = new ArrayList<>();
+        Map<String, X509Certificate> trusted = new LinkedHashMap<>();
         for (String alias : Collections.list(store.aliases())) {
-            if (store.isCertificateEntry(alias)) trusted.add((X509Certificate) store.getCertificate(alias));
+            if (store.isCertificateEntry(alias)) trusted.put(alias, (X509Certificate) store.getCertificate(alias));
             else if (store.entryInstanceOf(alias, KeyStore.PrivateKeyEntry.class)) keys.add(alias);
         }
         if (keys.size() != 1) {
             throw usage(file + " holds " + keys.size() + " private keys; use a keystore with exactly one");
         }
-        PrivateKey key = (PrivateKey) store.getKey(keys.get(0), password);
-        KeyPairs.checkSupported(key, file);
         List<X509Certificate> chain = chain(store, keys.get(0));
-        if (chain.isEmpty() || !KeyPairs.match(key, chain.get(0).getPublicKey())) {
-            throw usage("the key in " + file + " does not match a certificate there; export the keystore again");
+        if (chain.isEmpty()) throw mismatch(file);
+        var entry = (KeyStore.PrivateKeyEntry) store.getEntry(keys.get(0), new KeyStore.PasswordProtection(password));
+        PrivateKey key = entry.getPrivateKey();
+        KeyPairs.checkSupported(key, file);
+        if (!KeyPairs.match(key, chain.get(0).getPublicKey())) throw mismatch(file);
+        Trust ofClients = ClientAuthorities.among(trusted, entry, chain);
+        if (!trusted.isEmpty()) {
+            return new Credentials(file, key, chain, Trust.of(List.copyOf(trusted.values())), ofClients);
         }
-        if (!trusted.isEmpty()) return new Credentials(file, key, chain, Trust.of(trusted), Trust.of(trusted));
         // OpenSSL before 3.2 cannot mark a certificate as trusted, so its keystores name their CA only in the chain.
         X509Certificate last = chain.get(chain.size() - 1);
         if (!Certificates.isAuthority(last)) {
             throw usage(file + " holds no CA certificate to check the peer with; add one with 'keytool -importcert', "
                     + Remedy.OR_LOAD_PEM);
         }
-        // An intermediate is there to be shown, and another CA beside the chain is likelier to be the clients'.
-        boolean meantForClients = Certificates.mayActAs(chain.get(0), true)
-                && Certificates.signed(last, last)
-                && !Certificates.isAuthority(chain.get(0))
-                && !HiddenCertificates.anyBeside(chain, bytes, password);
-        return new Credentials(
-                file, key, chain, Trust.of(List.of(last)), Trust.of(meantForClients ? List.of(last) : List.of()));
+        return new Credentials(file, key, chain, Trust.of(List.of(last)), ofClients);
+    }
+
+    private static SieveException mismatch(Path file) {
+        return usage("the key in " + file + " does not match a certificate there; export the keystore again");
     }
 
     private static List<X509Certificate> chain(KeyStore store, String alias) throws KeyStoreException {

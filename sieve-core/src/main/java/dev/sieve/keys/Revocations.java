@@ -39,12 +39,7 @@ final class Revocations {
 
     /** Returns these lists with more signatures verified, by {@code trusted} or by intermediates that chain to it. */
     Revocations verifiedWith(List<X509Certificate> trusted, List<X509Certificate> intermediates) {
-        List<X509Certificate> signers = new ArrayList<>(trusted);
-        for (int i = 0; i < signers.size(); i++) {
-            for (X509Certificate candidate : intermediates) {
-                if (!signers.contains(candidate) && delegates(signers.get(i), candidate)) signers.add(candidate);
-            }
-        }
+        List<X509Certificate> signers = Certificates.reachable(trusted, intermediates, Revocations::delegates);
         return new Revocations(
                 lists,
                 unverified.stream()

@@ -68,9 +68,8 @@ public record Trust(List<X509Certificate> authorities, List<X509Certificate> rej
                 || authorities.stream().noneMatch(other -> Certificates.signed(other, authority));
     }
 
-    /** Goes by the key, since an authority may have several certificates. */
     private boolean rejects(X509Certificate certificate) {
-        return rejected.stream().anyMatch(each -> each.getPublicKey().equals(certificate.getPublicKey()));
+        return rejected.stream().anyMatch(each -> Certificates.sameKey(each, certificate));
     }
 
     private static PKIXBuilderParameters parameters(

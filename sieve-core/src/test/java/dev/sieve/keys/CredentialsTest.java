@@ -6,6 +6,7 @@ import static dev.sieve.keys.Tools.certify;
 import static dev.sieve.keys.Tools.openssl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sieve.SieveException;
 import java.io.OutputStream;
@@ -14,9 +15,13 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,6 +95,43 @@ class CredentialsTest {
         openssl(dir, "pkcs12 -export -in me.pem -inkey me.key -passout pass: -out bare.p12");
         assertThat(load("full.p12").trusted()).map(Credentials::nameOf).containsExactly("root");
         assertUsage(() -> load("bare.p12"), "no CA certificate");
+    }
+
+    @Test
+    void aKeystoreFromSieveAdmitsTheClientsOfItsAuthority() throws Exception {
+        Authority.create(dir, List.of(), "before".toCharArray());
+        keytool("-storepasswd -storepass before -new longer -keystore server.p12");
+        Credentials server = Credentials.load(dir.resolve("server.p12"), "longer".toCharArray());
+        assertThat(server.trustForClients().authorities())
+                .containsExactly(server.chain().get(1));
+
+        certify(dir, "ca", "/CN=adopted", null, true);
+        openssl(dir, "pkcs12 -export -in ca.pem -inkey ca.key -passout pass: -out ca.p12");
+        Path issued = Authority.open(dir, NO_PASSWORD).issueServer("second", List.of());
+        assertThat(Credentials.load(issued).trustForClients().authorities())
+                .map(Credentials::nameOf)
+                .containsExactly("adopted");
+    }
+
+    @Test
+    void aPublicAuthorityAdmitsClientsOnlyIfItIsNamedAsTheirs() throws Exception {
+        TrustManagerFactory defaults = TrustManagerFactory.getInstance("PKIX");
+        defaults.init((KeyStore) null);
+        X509Certificate[] known = ((X509TrustManager) defaults.getTrustManagers()[0]).getAcceptedIssuers();
+        assumeTrue(known.length > 0, "this JDK knows no public CA");
+        Files.write(dir.resolve("public.der"), known[0].getEncoded());
+        certify(dir, "me", "/CN=me", null, false);
+        openssl(dir, "pkcs12 -export -in me.pem -inkey me.key -passout pass:longer -out me.p12");
+        String keystore = " -noprompt -storepass longer -keystore me.p12";
+
+        keytool("-importcert -alias ca -file public.der" + keystore);
+        Credentials unnamed = Credentials.load(dir.resolve("me.p12"), "longer".toCharArray());
+        assertThat(unnamed.trustForServers().authorities()).containsExactly(known[0]);
+        assertUsage(unnamed::trustForClients, "public CA", "-alias clients");
+
+        keytool("-importcert -alias clients -file public.der" + keystore);
+        Credentials named = Credentials.load(dir.resolve("me.p12"), "longer".toCharArray());
+        assertThat(named.trustForClients().authorities()).containsExactly(known[0]);
     }
 
     @Test
@@ -186,6 +228,11 @@ class CredentialsTest {
 
     private Credentials pem(String cert, String key, String ca, char[] password) throws SieveException {
         return Credentials.fromPem(dir.resolve(cert), dir.resolve(key), dir.resolve(ca), password);
+    }
+
+    private void keytool(String arguments) throws Exception {
+        Stream<String> command = Stream.concat(Stream.of(Tools.jdk("keytool")), Arrays.stream(arguments.split(" ")));
+        Tools.run(dir, command.toArray(String[]::new));
     }
 
     private String text(String file) throws Exception {
