@@ -94,6 +94,8 @@ class TrustTest {
                 "openssl x509 -in public.pem -addreject anyExtendedKeyUsage",
                 "openssl x509 -in public.pem -addtrust serverAuth",
                 "cat public.pem; openssl x509 -in public.pem -addreject clientAuth",
+                "openssl x509 -in public.pem -addreject clientAuth; cat issuer.pem",
+                "openssl x509 -in issuer.pem -trustout; openssl x509 -in public.pem -addtrust serverAuth",
                 "cat public.pem; openssl x509 -in issuer.pem -addreject clientAuth"
             })
     void anAuthorityThatIsRejectedForClientsAdmitsNone(String authorities) throws Exception {
@@ -102,6 +104,19 @@ class TrustTest {
 
         assertFails(send("stranger", "public.pem"), 4, "refused our certificate");
         assertDone(send("friend", "public.pem"));
+    }
+
+    @Test
+    void aRejectionReachesDownToAnAuthorityWithItsOwnTrust() throws Exception {
+        shell("certify low CA:true issuer; certify deep CA:false low;"
+                + " openssl x509 -in public.pem -addreject clientAuth | cat low.pem - ours.pem >rest.pem;"
+                + " cat rest.pem issuer.pem >plain.pem;"
+                + " openssl x509 -in issuer.pem -addtrust clientAuth | cat rest.pem - >marked.pem");
+        serve(pem("server", "plain.pem"));
+        assertFails(send("deep", "public.pem"), 4, "refused our certificate");
+
+        serve(pem("server", "marked.pem"));
+        assertDone(send("deep", "public.pem"));
     }
 
     @Test

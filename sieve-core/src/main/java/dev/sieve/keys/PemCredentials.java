@@ -29,6 +29,7 @@ import org.bouncycastle.openssl.bc.BcPEMDecryptorProvider;
 import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
 import org.bouncycastle.pkcs.PKCSException;
 import org.bouncycastle.pkcs.jcajce.JcePKCSPBEInputDecryptorProviderBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the PEM files of an organisation's own authority. Apart, so that keystores never load Bouncy Castle. */
 final class PemCredentials {
@@ -65,30 +66,35 @@ final class PemCredentials {
         return chain;
     }
 
-    /** Honours what {@code openssl x509 -addtrust} and {@code -addreject} have said about each authority. */
+    /**
+     * Honours what {@code openssl x509 -addtrust} and {@code -addreject} have said about each authority. One about
+     * which they say nothing falls with a rejected authority above it.
+     */
     static Trust trust(Path file, boolean forServers) throws SieveException {
         List<X509Certificate> authorities = new ArrayList<>(certificates(file));
+        List<X509Certificate> unmarked = new ArrayList<>(authorities);
         List<X509Certificate> rejected = new ArrayList<>();
         try {
             for (Pem block : Pem.parse(KeyFiles.readKeyFile(file))) {
-                if (block.label().equals("TRUSTED CERTIFICATE") && !allows(block, forServers)) {
-                    rejected.addAll(Pem.certificates(List.of(block)));
-                }
+                CertificateTrustBlock settings = settings(block);
+                if (settings == null) continue;
+                List<X509Certificate> marked = Pem.certificates(List.of(block));
+                if (includesRole(settings.getProhibitions(), forServers)) rejected.addAll(marked);
+                else if (includesRole(settings.getUses(), forServers)) unmarked.removeAll(marked);
+                else if (!settings.getUses().isEmpty()) rejected.addAll(marked);
             }
         } catch (IOException e) {
             throw damaged(file, e);
         }
-        for (X509Certificate each : rejected)
-            authorities.removeIf(other -> other.getPublicKey().equals(each.getPublicKey()));
+        authorities.removeAll(Certificates.reachable(rejected, unmarked, Certificates::signed));
+        for (X509Certificate each : rejected) authorities.removeIf(other -> Certificates.sameKey(each, other));
         return new Trust(List.copyOf(authorities), List.copyOf(rejected));
     }
 
-    private static boolean allows(Pem block, boolean forServers) throws IOException {
+    private static @Nullable CertificateTrustBlock settings(Pem block) throws IOException {
+        if (!block.label().equals("TRUSTED CERTIFICATE")) return null;
         try {
-            CertificateTrustBlock settings = new X509TrustedCertificateBlock(block.der()).getTrustBlock();
-            return settings == null
-                    || (!includesRole(settings.getProhibitions(), forServers)
-                            && (settings.getUses().isEmpty() || includesRole(settings.getUses(), forServers)));
+            return new X509TrustedCertificateBlock(block.der()).getTrustBlock();
         } catch (RuntimeException e) {
             throw new IOException("a certificate's trust settings are damaged", e);
         }
