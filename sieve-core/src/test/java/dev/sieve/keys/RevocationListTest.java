@@ -134,6 +134,25 @@ class RevocationListTest {
         assertThat(list.objection(disguised)).isPresent();
     }
 
+    @Test
+    void aTrustedIntermediateFallsWithItsIssuerOnlyIfThatIsKnown() throws Exception {
+        certify(dir, "root", "/CN=root", null, true);
+        certify(dir, "mid", "/CN=mid", "root", true);
+        certify(dir, "low", "/CN=low", "mid", true);
+        certify(dir, "me", "/CN=me", "low", false);
+        Files.writeString(file, revocation(pem("root"), pem("mid")));
+        List<X509Certificate> shown =
+                List.of(pem("me").chain().get(0), pem("low").chain().get(0));
+        assertThat(RevocationList.follow(file, pem("me")).objection(shown)).isPresent();
+
+        Path trusted = dir.resolve("root.pem");
+        Files.writeString(trusted, Files.readString(dir.resolve("low.pem")), StandardOpenOption.APPEND);
+        assertThat(RevocationList.follow(file, pem("me")).objection(shown)).isEmpty();
+
+        Files.writeString(trusted, Files.readString(dir.resolve("mid.pem")), StandardOpenOption.APPEND);
+        assertThat(RevocationList.follow(file, pem("me")).objection(shown)).isPresent();
+    }
+
     private Credentials pem(String name) throws Exception {
         return Credentials.fromPem(
                 dir.resolve(name + ".pem"), dir.resolve(name + ".key"), dir.resolve("root.pem"), NO_PASSWORD);
