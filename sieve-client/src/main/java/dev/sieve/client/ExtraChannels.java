@@ -44,7 +44,7 @@ final class ExtraChannels {
     }
 
     void onProgress(Meter meter, long remainingBytes) {
-        if (options.sending().split() != Split.ADAPTIVE) return;
+        if (options.sending().split() != Split.ADAPTIVE || link.roundTripNanos() < ChannelGrowth.LONG_LINK_NANOS) return;
         if (joining) useJoined();
         if (joining || blocked) return;
         long secureBytes = meter.total(true);
@@ -54,7 +54,7 @@ final class ExtraChannels {
         nothingRemained = remainingBytes == 0;
         if (carried == 0) return;
         long now = System.nanoTime();
-        if (link.roundTripNanos() >= ChannelGrowth.LONG_LINK_NANOS && now - probedNanos >= PROBE_NANOS) {
+        if (now - probedNanos >= PROBE_NANOS) {
             probedNanos = now;
             link.probe();
         }

@@ -6,7 +6,7 @@ import io.netty.buffer.PooledByteBufAllocator;
 
 /** The pool from which all content buffers come. */
 public final class Buffers {
-    private static final int ARENAS = 2;
+    private static final int ARENAS = 1;
     private static final int PAGE_BYTES = 8192;
 
     /** Chunks of 16 MiB hold a whole window, so none is freed and made again in a transfer. */
@@ -18,7 +18,7 @@ public final class Buffers {
      */
     private static final int ALIGNMENT_BYTES = PooledByteBufAllocator.isDirectMemoryCacheAlignmentSupported() ? 64 : 0;
 
-    /** Few arenas and no caches for each thread, so that memory does not grow with the number of sessions. */
+    /** One arena and no caches for each thread, so that memory does not grow with the number of sessions. */
     public static final ByteBufAllocator POOL =
             new PooledByteBufAllocator(true, 1, ARENAS, PAGE_BYTES, CHUNK_ORDER, 0, 0, false, ALIGNMENT_BYTES);
 

@@ -68,18 +68,19 @@ final class Framing {
                 .addComponents(true, header.writeInt(Protocol.MAX_BLOCK_BYTES), content);
     }
 
+    /** Returns an empty buffer for a plain payload, with room before it for the header and after it for the MAC. */
+    static ByteBuf beginPlain(int length) {
+        return Buffers.direct(PLAIN_HEADER_BYTES + length + Protocol.MAC_BYTES).setIndex(PLAIN_HEADER_BYTES, PLAIN_HEADER_BYTES);
+    }
+
     static ByteBuf plainKeepAlive(byte[] mac) {
         return Buffers.direct(PLAIN_HEADER_BYTES + mac.length)
                 .writeInt(KEEP_ALIVE)
                 .writeBytes(mac);
     }
 
-    /** Frames a plain payload without copying it. Takes over the payload. */
-    public static ByteBuf plain(ByteBuf payload, byte[] mac) {
-        return Buffers.POOL
-                .compositeDirectBuffer(Integer.MAX_VALUE)
-                .addComponent(true, Buffers.direct(PLAIN_HEADER_BYTES).writeInt(payload.readableBytes()))
-                .addFlattenedComponents(true, payload)
-                .addComponent(true, Buffers.direct(mac.length).writeBytes(mac));
+    /** Completes a frame that {@link #beginPlain} has started. */
+    static ByteBuf plain(ByteBuf payload, byte[] mac) {
+        return payload.setInt(0, payload.readableBytes()).readerIndex(0).writeBytes(mac);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sieve.internal.protocol;
 
+import java.util.concurrent.TimeUnit;
+
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Platform;
 import io.netty.buffer.ByteBuf;
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 public final class Link {
     /** The first round trips are slowed by start-up, so each echo sets off another probe for a while. */
     private static final int FIRST_PROBES = 8;
+
+    /** Below this, the exact round trip changes nothing. */
+    private static final long SHORT_LINK_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
 
     /** A peer that probes and does not read gets no more echoes than this. */
     private static final int MAX_UNSENT_ECHO_BYTES = 2 << 20;
@@ -262,7 +267,8 @@ public final class Link {
             checkSilence(ping, "nothing reached the " + role().peer().label());
         } else if (signal instanceof Signal.RoundTrip trip && trip.echo()) {
             window.onRoundTrip(age() - trip.stamp());
-            if (probesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0) probe();
+            boolean isShort = window.roundTripNanos() < SHORT_LINK_NANOS;
+            if (!isShort && probesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0) probe();
         } else if (signal instanceof Signal.RoundTrip trip) {
             if (unsentBytes(Lane.CONTROL) < MAX_UNSENT_ECHO_BYTES) signal(new Signal.RoundTrip(true, trip.stamp()));
         } else if (signal instanceof Signal.HeldUp heldUp) {

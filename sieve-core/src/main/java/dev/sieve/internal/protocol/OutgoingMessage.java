@@ -32,15 +32,15 @@ public final class OutgoingMessage {
         this.nonces = nonces;
     }
 
-    /** Returns an empty buffer for a lane's payload. On a TLS lane it has room for the header and the padding. */
+    /** Returns an empty buffer for a lane's payload. It has room for the rest of the frame. */
     public static ByteBuf newPayload(int lane, int length) {
-        if (!Lane.isSecure(lane)) return Buffers.direct(length);
+        if (!Lane.isSecure(lane)) return Framing.beginPlain(length);
         return Framing.begin(FrameType.DATA, length).skipBytes(Framing.SECURE_HEADER_BYTES);
     }
 
     /**
-     * Frames a payload, with its MAC on a plain lane, and takes it over. Lanes must come in rising order. A TLS payload
-     * comes from {@link #newPayload}, unless it is a composite buffer that holds a whole block.
+     * Frames a payload, with its MAC on a plain lane, and takes it over. Lanes must come in rising order. The payload
+     * comes from {@link #newPayload}, unless it is a composite buffer that holds a whole block for a TLS lane.
      */
     public void addFrame(int lane, ByteBuf payload) {
         int length = payload.readableBytes();

@@ -1,5 +1,8 @@
 package dev.sieve.internal.transfer;
 
+import dev.sieve.internal.protocol.Lane;
+import dev.sieve.internal.protocol.OutgoingMessage;
+
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import com.github.luben.zstd.util.Native;
@@ -32,11 +35,11 @@ final class Compression {
     static ByteBuf shrink(ByteBuf payload) {
         if (!FAILURE.isEmpty()) return payload;
         int length = payload.readableBytes();
-        ByteBuf packed = Buffers.direct(length);
+        ByteBuf packed = OutgoingMessage.newPayload(Lane.of(false, 0), length);
         try {
-            int packedLength = Zstd.compress(packed.nioBuffer(0, length - 1), payload.nioBuffer(), LEVEL);
+            int packedLength = Zstd.compress(packed.nioBuffer(packed.writerIndex(), length - 1), payload.nioBuffer(), LEVEL);
             payload.release();
-            return packed.writerIndex(packedLength);
+            return packed.writerIndex(packed.writerIndex() + packedLength);
         } catch (ZstdException noGain) {
             packed.release();
             return payload;

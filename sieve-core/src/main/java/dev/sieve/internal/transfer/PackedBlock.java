@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A block's layout with its content in document order. The packer fills it, and then a worker encodes it. */
 final class PackedBlock {
-    /** Pieces of this length, on average, are cheaper to refer to than to copy. */
-    static final int LONG_PIECE_BYTES = 8 * 1024;
-
     final List<Block.Step> steps = new ArrayList<>();
 
     /** The bytes of each content step. */
@@ -42,7 +39,7 @@ final class PackedBlock {
     OutgoingMessage encode(OutgoingMessage message, boolean compress) {
         @Nullable ByteBuf[] payloads = new ByteBuf[Lane.COUNT];
         try {
-            gather(payloads, compress);
+            gather(payloads);
             for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
                 ByteBuf payload = requireNonNull(payloads[lane]);
                 // Only a plain frame is compressed, and alone, so its length can tell of nothing but public text.
@@ -66,28 +63,25 @@ final class PackedBlock {
         contents.clear();
     }
 
-    private void gather(@Nullable ByteBuf[] payloads, boolean compress) {
+    private void gather(@Nullable ByteBuf[] payloads) {
         int pieces = 0;
         for (Block.Step step : steps) {
             if (step instanceof Block.Content content) pieces += content.pieces().length;
         }
-        boolean allCopied = true;
         for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
             int length = bytesByLane[lane];
-            boolean byReference = Lane.isSecure(lane)
-                    ? pieces == 1 && length == Protocol.MAX_BLOCK_BYTES
-                    : pieces > 0 && length / pieces >= LONG_PIECE_BYTES && !compress;
+            // A plain frame is always copied, so that it leaves in one system call and not in one for each part.
+            boolean byReference = Lane.isSecure(lane) && pieces == 1 && length == Protocol.MAX_BLOCK_BYTES;
             payloads[lane] = byReference
                     ? Buffers.POOL.compositeDirectBuffer(Integer.MAX_VALUE)
                     : OutgoingMessage.newPayload(lane, length);
-            allCopied &= !byReference;
         }
         Shuffler shuffler = new Shuffler();
         Iterator<ByteBuf> sources = contents.iterator();
         for (Block.Step step : steps) {
             if (!(step instanceof Block.Content content)) continue;
             ByteBuf source = sources.next();
-            if (allCopied && Shuffler.suits(content.pieces(), source.capacity()))
+            if (Shuffler.suits(content.pieces(), source.capacity()))
                 shuffler.split(content.pieces(), source, payloads);
             else split(content.pieces(), source, payloads);
         }

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A block whose layout has been checked and whose frames have arrived. Workers decode it, and then write it. */
 final class ReceivedBlock {
+    /** Pieces of this length, on average, are cheaper to write from where they lie than to copy. */
+    private static final int LONG_PIECE_BYTES = 8 * 1024;
+
     private static final Verdict CANCELLED = new Verdict(FileResult.Outcome.INTERRUPTED, "the sender gave it up");
 
     /** A step with its entry, and the offset in the file at which its content starts. */
@@ -65,7 +68,7 @@ final class ReceivedBlock {
     private ByteBuffer[] integrate(Block.Content step, @Nullable ByteBuf[] payloads, Shuffler shuffler) {
         int[] pieces = step.pieces();
         int total = step.bytes();
-        if (pieces.length <= 1 || total / pieces.length >= PackedBlock.LONG_PIECE_BYTES) {
+        if (pieces.length <= 1 || total / pieces.length >= LONG_PIECE_BYTES) {
             ByteBuffer[] parts = new ByteBuffer[pieces.length];
             for (int i = 0; i < pieces.length; i++)
                 parts[i] = take(pieces[i], payloads).nioBuffer();

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class Sender extends Coordinator {
-    private static final int READS_AHEAD = 2;
+    private static final int READS_AHEAD = 1;
     private static final int ENCODINGS_AHEAD = 2;
 
     /** On a slow line a full commit is minutes away, and a cut would lose every small file since the last. */
