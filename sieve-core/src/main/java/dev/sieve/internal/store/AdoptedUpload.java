@@ -21,6 +21,7 @@ final class AdoptedUpload extends DiskUpload {
 
     @Override
     boolean place(Commit commit) throws IOException {
+        checkSpelling();
         int mode = metadata.mode() & PEER_BITS;
         boolean newMode = found.isFile() && (found.metadata().mode() & PEER_BITS) != mode;
         boolean newTime = !found.hasTime(metadata.modified());

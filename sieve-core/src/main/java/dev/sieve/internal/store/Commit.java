@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Commit {
     private static final int MAX_VERSIONS = 100_000;
 
-    /** Two clients that store one name must not both take the same old file for their predecessor. */
+    /** Two clients that store one name, however spelled, must not both take the same old file for their predecessor. */
     private static final List<Object> LOCKS =
             Stream.generate(Object::new).limit(64).toList();
 
@@ -52,7 +52,7 @@ final class Commit {
             DiskUpload upload = (DiskUpload) each;
             try {
                 results.add(
-                        place(upload) ? new Backend.Committed(true, null, upload.warning) : Backend.Committed.KEPT_OLD);
+                        upload.place(this) ? new Backend.Committed(true, null, upload.warning) : Backend.Committed.KEPT_OLD);
             } catch (SieveException wholeBackend) {
                 throw wholeBackend;
             } catch (IOException e) {
@@ -76,17 +76,6 @@ final class Commit {
             }
         }
         return results;
-    }
-
-    private boolean place(DiskUpload upload) throws IOException {
-        Spellings spellings = upload.spellings;
-        if (spellings == null) return upload.place(this);
-        synchronized (spellings) {
-            spellings.check(upload.name);
-            boolean placed = upload.place(this);
-            if (placed) spellings.add(upload.name);
-            return placed;
-        }
     }
 
     /** Notes that a folder's entries or metadata have changed. Its parents count too, since they may be new. */
@@ -144,12 +133,15 @@ final class Commit {
         syncFolder(Names.parent(upload.name));
         String name = Names.last(upload.name);
         try (Directory folder = upload.parent()) {
-            if (onExists == OnExists.REPLACE) {
+            Spellings spellings = upload.spellings;
+            if (onExists == OnExists.REPLACE && spellings == null) {
                 folder.rename(finished, name);
                 return true;
             }
-            synchronized (LOCKS.get(Math.floorMod(name.hashCode(), LOCKS.size()))) {
-                FileInfo old = folder.stat(name);
+            synchronized (LOCKS.get(Math.floorMod(Spellings.fold(name).hashCode(), LOCKS.size()))) {
+                upload.checkSpelling();
+                if (spellings != null) spellings.add(upload.name);
+                FileInfo old = onExists == OnExists.REPLACE ? null : folder.stat(name);
                 if (old != null && onExists == OnExists.KEEP) {
                     folder.remove(finished, false);
                     return false;

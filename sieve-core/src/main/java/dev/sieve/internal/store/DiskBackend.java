@@ -126,8 +126,7 @@ public final class DiskBackend implements Backend {
         if (wanted.isFolder()) {
             // A new folder is closed to others until its commit.
             try (Directory made = folders.make(name, true)) {
-                DiskUpload.Target target = new DiskUpload.Target(folders, name, syncs.volumeOf(made), null);
-                return new FolderUpload(target, wanted, folderOffers);
+                return new FolderUpload(target(made, name), wanted, folderOffers);
             }
         }
         try (Directory parent = folders.make(Names.parent(name), false)) {
@@ -145,10 +144,10 @@ public final class DiskBackend implements Backend {
         }
     }
 
-    private DiskUpload.Target target(Directory parent, String name) throws IOException {
-        Volume volume = syncs.volumeOf(parent);
+    private DiskUpload.Target target(Directory folder, String name) throws IOException {
+        Volume volume = syncs.volumeOf(folder);
         return new DiskUpload.Target(
-                folders, name, volume, volume == null || parent.mayIgnoreCase() ? spellings : null);
+                folders, name, volume, volume == null || folder.mayIgnoreCase() ? spellings : null);
     }
 
     @Override

@@ -48,6 +48,10 @@ abstract class DiskUpload implements Upload {
         return folders.open(Names.parent(name));
     }
 
+    final void checkSpelling() throws IOException {
+        if (spellings != null) spellings.check(name);
+    }
+
     /** Says whether something that was found on the disk is known to be durable, with its folder entry. */
     final boolean isDurable(FileInfo found, Instant now) {
         if (volume != null && volume.hasSynced(found)) return true;

@@ -43,6 +43,7 @@ final class FolderUpload extends DiskUpload {
         synchronized (offers) {
             // The root's own mode and time are not a peer's to set.
             if (!endOffer() || name.isEmpty()) return true;
+            checkSpelling();
             try (Directory parent = parent()) {
                 FileInfo found = stat(parent);
                 int mode = (found.metadata().mode() & ~PEER_BITS) | (metadata.mode() & PEER_BITS) | OWNER_LIST;

@@ -23,7 +23,7 @@ final class HashPairs {
     void makeRoom() throws IOException {
         if (count < slots() / 4 * 3) return;
         if (slots() == MAX_SLOTS)
-            throw new IOException("a transfer to this file system has over " + count + " files; split it");
+            throw new IOException("a transfer to this file system meets over " + count + " names; split it");
         LongBuffer old = table;
         table = allocate(Math.max(FIRST_SLOTS, 2 * slots()));
         count = 0;

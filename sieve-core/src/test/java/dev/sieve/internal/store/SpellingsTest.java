@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sieve.OnExists;
 import dev.sieve.internal.store.Backend.Committed;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,10 +35,13 @@ class SpellingsTest {
     @TempDir
     Path dir;
 
+    private boolean listable = true;
+
     /** Returns a view of a file system that keeps a name's first spelling and finds it under any equal one. */
     private Backend view(UnaryOperator<String> fold) {
         return InterceptedRoot.view(dir, call -> {
             if (call.method().equals("mayIgnoreCase")) return true;
+            if (call.is(Directory.class, "read") && !listable) throw new AccessDeniedException(".");
             for (int i = 0; i < call.arguments().length; i++) {
                 if (!(call.arguments()[i] instanceof String name)) continue;
                 try (DirectoryStream<Path> entries = Files.newDirectoryStream(call.folder())) {
@@ -80,11 +84,12 @@ class SpellingsTest {
     }
 
     @Test
-    void anAdoptedFileIsProtectedHoweverTheDiskSpellsIt() throws IOException {
+    void aFileIsAdoptedOnlyAsTheDiskSpellsIt() throws IOException {
         Files.write(dir.resolve("a"), seeded(1));
         try (Backend view = ignoringCase()) {
-            assertThat(adopt(view, "A")).isEqualTo(Committed.PLACED);
-            assertThat(store(view, OnExists.REPLACE, "a", seeded(2)).failure()).isNotNull();
+            assertThat(adopt(view, "A").failure()).isNotNull();
+            assertThat(adopt(view, "a")).isEqualTo(Committed.PLACED);
+            assertThat(store(view, OnExists.REPLACE, "A", seeded(2)).failure()).isNotNull();
         }
         assertThat(dir.resolve("a")).hasBinaryContent(seeded(1));
     }
@@ -93,11 +98,34 @@ class SpellingsTest {
     void namesThatTheFileSystemTellsApartAreStoredNightAfterNight() throws IOException {
         for (int night = 1; night <= 2; night++) {
             try (Backend view = ignoringCase()) {
-                for (String name : List.of(COMPOSED, DECOMPOSED, "Dir/a", "dir/b")) {
+                for (String name : List.of(COMPOSED, DECOMPOSED, "Dir/a", "Dir/b")) {
                     assertThat(store(view, OnExists.REPLACE, name, seeded(night)))
                             .isEqualTo(Committed.PLACED);
                 }
             }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a.jpg, A.JPG, true", "Dir/1, dir/1, true", "Dir/1, dir/2, true", "a.jpg, A.JPG, false"})
+    void theSecondSpellingFailsInALaterRequest(String first, String second, boolean canList) throws IOException {
+        listable = canList;
+        try (Backend view = ignoringCase()) {
+            assertThat(store(view, OnExists.REPLACE, first, seeded(1))).isEqualTo(Committed.PLACED);
+        }
+        try (Backend view = ignoringCase()) {
+            assertThat(store(view, OnExists.REPLACE, second, seeded(2)).failure())
+                    .hasMessageContaining("rename one of them");
+        }
+        assertThat(dir.resolve(first)).hasBinaryContent(seeded(1));
+    }
+
+    @Test
+    void aDropFolderThatTellsNamesApartHasItsFilesReplaced() throws IOException {
+        listable = false;
+        Files.write(dir.resolve("a"), seeded(1));
+        try (Backend view = view(name -> name)) {
+            assertThat(store(view, OnExists.REPLACE, "a", seeded(2))).isEqualTo(Committed.PLACED);
         }
     }
 
