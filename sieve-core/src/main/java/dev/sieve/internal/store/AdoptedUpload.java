@@ -37,7 +37,7 @@ final class AdoptedUpload extends DiskUpload {
             return true;
         }
         if (found.isFile()) commit.syncFile(this);
-        commit.syncFolder(Names.parent(name));
+        commit.syncFolder(this, Names.parent(name));
         return true;
     }
 }

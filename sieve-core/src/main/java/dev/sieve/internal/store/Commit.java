@@ -2,18 +2,14 @@ package dev.sieve.internal.store;
 
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
-import dev.sieve.internal.os.Workers;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.Future;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,21 +28,30 @@ final class Commit {
 
     private final Folders folders;
     private final OnExists onExists;
-    private final Syncs syncs;
-
-    /** The folders to sync, by their names in the root. */
-    private final Set<String> changedFolders = new HashSet<>();
-
-    private final List<DiskUpload> adoptedFiles = new ArrayList<>();
+    private final PendingSyncs pending;
     private @Nullable String lastFolder;
 
     Commit(Folders folders, OnExists onExists, Syncs syncs) {
         this.folders = folders;
         this.onExists = onExists;
-        this.syncs = syncs;
+        pending = new PendingSyncs(syncs);
     }
 
     List<Backend.Committed> run(List<Upload> uploads) throws SieveException {
+        try (pending) {
+            List<Backend.Committed> results = placeAll(uploads);
+            Map<String, IOException> failures = pending.finish();
+            for (int i = 0; i < uploads.size() && !failures.isEmpty(); i++) {
+                for (String path : folders.lineage(((DiskUpload) uploads.get(i)).name)) {
+                    IOException failure = failures.get(path);
+                    if (failure != null && results.get(i).placed()) results.set(i, Backend.Committed.failed(failure));
+                }
+            }
+            return results;
+        }
+    }
+
+    private List<Backend.Committed> placeAll(List<Upload> uploads) throws SieveException {
         List<Backend.Committed> results = new ArrayList<>();
         for (Upload each : uploads) {
             DiskUpload upload = (DiskUpload) each;
@@ -60,96 +65,60 @@ final class Commit {
                 results.add(Backend.Committed.failed(e));
             }
         }
-        for (Future<?> sync : startSyncs()) {
-            try {
-                Workers.await(sync);
-            } catch (SieveException wholeBackend) {
-                throw wholeBackend;
-            } catch (NoSuchFileException moved) {
-                // Whatever works through the folder, such as a hook, has moved it on.
-            } catch (AccessDeniedException unreadable) {
-                String warning =
-                        "its folder cannot be read, so its name could not be synced and a power cut may undo it";
-                results.replaceAll(result -> result.placed() ? new Backend.Committed(true, null, warning) : result);
-            } catch (IOException e) {
-                results.replaceAll(result -> result.placed() ? Backend.Committed.failed(e) : result);
-            }
-        }
         return results;
     }
 
     /** Notes that a folder's entries or metadata have changed. Its parents count too, since they may be new. */
-    void syncFolder(String folder) {
-        if (!folder.equals(lastFolder)) changedFolders.addAll(folders.lineage(folder));
+    void syncFolder(DiskUpload upload, String folder) throws IOException {
+        List<String> paths = folder.equals(lastFolder) ? List.of(folders.inRoot(folder)) : folders.lineage(folder);
+        for (String path : paths) syncByName(upload, path, path, Directory.SELF);
         lastFolder = folder;
     }
 
-    void syncFile(DiskUpload adopted) {
-        adoptedFiles.add(adopted);
+    void syncFile(DiskUpload adopted) throws IOException {
+        String path = folders.inRoot(adopted.name);
+        syncByName(adopted, path, Names.parent(path), Names.last(path));
     }
 
-    private List<Future<?>> startSyncs() {
-        boolean many = changedFolders.size() + adoptedFiles.size() > Syncs.FEW;
-        Set<Volume> volumes = new HashSet<>();
-        List<Syncs.Task> tasks = new ArrayList<>();
-        for (DiskUpload file : adoptedFiles) {
-            if (many && joins(file.volume, volumes)) continue;
-            tasks.add(() -> {
-                try (Directory folder = file.parent()) {
-                    folder.sync(Names.last(file.name));
-                }
-            });
-        }
-        for (String name : changedFolders) {
-            if (many && joins(volumeOf(name), volumes)) continue;
-            tasks.add(() -> {
-                try (Directory folder = folders.openInRoot(name)) {
-                    folder.sync(Directory.SELF);
-                }
-            });
-        }
-        for (Volume volume : volumes) tasks.add(() -> volume.sync(volume.noteChange()));
-        List<Future<?>> started = new ArrayList<>();
-        for (Syncs.Task task : tasks) started.add(syncs.soon(task));
-        return started;
-    }
-
-    private static boolean joins(@Nullable Volume volume, Set<Volume> volumes) {
-        if (volume == null || !volume.isWorthwhile()) return false;
-        volumes.add(volume);
-        return true;
-    }
-
-    private @Nullable Volume volumeOf(String nameInRoot) {
-        try (Directory folder = folders.openInRoot(nameInRoot)) {
-            return syncs.volumeOf(folder);
-        } catch (IOException reportedByItsOwnSync) {
-            return null;
+    private void syncByName(DiskUpload upload, String path, String folderInRoot, String name) throws IOException {
+        try (Directory folder = folders.openInRoot(folderInRoot)) {
+            pending.add(path, folder, name);
+        } catch (NoSuchFileException moved) {
+            if (upload.volume == null) throw moved;
+            pending.add(upload.volume);
         }
     }
 
     /** Moves a finished file or link to its name in one step. Returns false if the name keeps its old file. */
     boolean rename(DiskUpload upload, String finished) throws IOException {
-        syncFolder(Names.parent(upload.name));
-        String name = Names.last(upload.name);
+        String parent = Names.parent(upload.name);
         try (Directory folder = upload.parent()) {
-            Spellings spellings = upload.spellings;
-            if (onExists == OnExists.REPLACE && spellings == null) {
-                folder.rename(finished, name);
-                return true;
+            syncFolder(upload, parent);
+            boolean placed = rename(upload, folder, finished);
+            // The name may lead to another folder by now, and an early sync may have come before the rename.
+            pending.add(folders.inRoot(parent), folder, Directory.SELF);
+            return placed;
+        }
+    }
+
+    private boolean rename(DiskUpload upload, Directory folder, String finished) throws IOException {
+        String name = Names.last(upload.name);
+        Spellings spellings = upload.spellings;
+        if (onExists == OnExists.REPLACE && spellings == null) {
+            folder.rename(finished, name);
+            return true;
+        }
+        synchronized (LOCKS.get(Math.floorMod(Spellings.fold(name).hashCode(), LOCKS.size()))) {
+            upload.checkSpelling();
+            if (spellings != null) spellings.add(upload.name);
+            FileInfo old = onExists == OnExists.REPLACE ? null : folder.stat(name);
+            if (old != null && onExists == OnExists.KEEP) {
+                folder.remove(finished, false);
+                return false;
             }
-            synchronized (LOCKS.get(Math.floorMod(Spellings.fold(name).hashCode(), LOCKS.size()))) {
-                upload.checkSpelling();
-                if (spellings != null) spellings.add(upload.name);
-                FileInfo old = onExists == OnExists.REPLACE ? null : folder.stat(name);
-                if (old != null && onExists == OnExists.KEEP) {
-                    folder.remove(finished, false);
-                    return false;
-                }
-                if (old != null && !old.isFolder()) keepVersion(folder, name);
-                folder.rename(finished, name);
-                return true;
-            }
+            if (old != null && !old.isFolder()) keepVersion(folder, name);
+            folder.rename(finished, name);
+            return true;
         }
     }
 

@@ -71,6 +71,9 @@ interface Directory extends Closeable {
     /** Makes the present state of a file or folder durable. */
     void sync(String name) throws IOException;
 
+    /** Returns what tells this folder from another that has taken its name, as far as that can be known. */
+    Object identity() throws IOException;
+
     /** Returns a number that tells this folder's file system from others. */
     default long device() throws IOException {
         return 0;

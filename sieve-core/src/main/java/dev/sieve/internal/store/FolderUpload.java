@@ -54,7 +54,7 @@ final class FolderUpload extends DiskUpload {
                 if (newTime) setOrWarn("time", () -> parent.setModified(Names.last(name), metadata.modified()));
             }
         }
-        commit.syncFolder(name);
+        commit.syncFolder(this, name);
         return true;
     }
 

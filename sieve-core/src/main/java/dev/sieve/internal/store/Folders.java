@@ -57,6 +57,10 @@ final class Folders implements AutoCloseable {
         return reach(Names.join(base, name), true, ownerOnly);
     }
 
+    String inRoot(String name) {
+        return Names.join(base, name);
+    }
+
     /** Returns the names in the root of a folder and of all above it. */
     List<String> lineage(String name) {
         List<String> names = new ArrayList<>();

@@ -41,6 +41,7 @@ final class Linux {
     static final int EEXIST = 17;
     static final int ENOTDIR = 20;
     static final int ENOSPC = 28;
+    static final int EROFS = 30;
     static final int ELOOP = 40;
     static final int EDQUOT = 122;
 

@@ -27,6 +27,8 @@ final class LinuxDirectory implements Directory {
     /** The magic numbers of ext4, XFS, Btrfs, F2FS and tmpfs. On FUSE and NFS, syncfs promises less than fsync. */
     private static final Set<Long> LOCAL_TYPES = Set.of(0xef53L, 0x58465342L, 0x9123683eL, 0xf2f52010L, 0x01021994L);
 
+    private static final long NFS = 0x6969;
+    private static final long FUSE = 0x65735546;
     private static final int STATFS_LONGS = 15;
     private static final long FS_IOC_GETFLAGS = 0x80086601L;
     private static final int FS_CASEFOLD_FL = 0x40000000;
@@ -117,10 +119,13 @@ final class LinuxDirectory implements Directory {
         try (Descriptor file = Descriptor.open(folder, name, Linux.O_NONBLOCK)) {
             Linux.check(Linux.fsync(file.number), name);
         } catch (AccessDeniedException unreadable) {
+            long type = fileSystemType();
+            if (type == NFS && name.equals(SELF)) return; // Its server syncs each change to a folder before it answers.
             try (Descriptor any = openAnything()) {
-                if (any != null) Linux.check(Linux.syncfs(any.number), name);
-                else if (Linux.errno() != Linux.EACCES) throw unreadable;
-                // Otherwise we may not write here either, so nothing here is ours.
+                // If we may not write here either, nothing here is ours.
+                if (any == null && (Linux.errno() == Linux.EACCES || Linux.errno() == Linux.EROFS)) return;
+                if (any == null || type == FUSE) throw unreadable;
+                Linux.check(Linux.syncfs(any.number), name);
             }
         }
     }
@@ -133,6 +138,11 @@ final class LinuxDirectory implements Directory {
 
     @Override
     public long device() throws IOException {
+        return identity().device();
+    }
+
+    @Override
+    public Inode identity() throws IOException {
         Inode known = inode;
         if (known == null) {
             FileInfo self = stat("");
@@ -140,15 +150,19 @@ final class LinuxDirectory implements Directory {
             known = (Inode) requireNonNull(self.identity());
             inode = known;
         }
-        return known.device();
+        return known;
     }
 
     @Override
     public @Nullable FileSystemHandle openFileSystem() {
-        long[] statfs = new long[STATFS_LONGS];
-        boolean local = Linux.fstatfs(folder, statfs) == 0 && LOCAL_TYPES.contains(statfs[0]);
+        boolean local = LOCAL_TYPES.contains(fileSystemType());
         Descriptor any = local && syncfsReportsErrors(System.getProperty("os.version")) ? openAnything() : null;
         return any == null ? null : new WholeFileSystem(any);
+    }
+
+    private long fileSystemType() {
+        long[] statfs = new long[STATFS_LONGS];
+        return Linux.fstatfs(folder, statfs) == 0 ? statfs[0] : 0;
     }
 
     /** It does since Linux 5.8. */

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A folder that is known by its path, through the JDK alone. It trusts that no folder on the path is replaced. */
@@ -33,6 +34,9 @@ record PortableDirectory(Path path) implements Directory {
     private static final long FULL_DISK_BYTES = 64 * 1024;
     private static final boolean UNIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
+
+    /** These write changes to folders in order, so the sync of a new file also covers all that came before it. */
+    private static final Set<String> ONE_JOURNAL = Set.of("ext3", "ext4", "xfs", "tmpfs");
 
     /** Opens a trusted path, and follows the links in it. */
     static Directory open(Path root) throws IOException {
@@ -179,11 +183,29 @@ record PortableDirectory(Path path) implements Directory {
             channel.force(true);
         } catch (AccessDeniedException unreadable) {
             if (!Files.isWritable(resolve(name))) return; // Then it is not ours.
-            if (name.equals(SELF)) throw unreadable;
+            if (name.equals(SELF)) {
+                if (!ONE_JOURNAL.contains(Files.getFileStore(path).type())) throw unreadable;
+                syncJournal();
+                return;
+            }
             try (FileChannel channel = FileChannel.open(resolve(name), StandardOpenOption.WRITE, NOFOLLOW_LINKS)) {
                 channel.force(true);
             }
         }
+    }
+
+    private void syncJournal() throws IOException {
+        String scratch = TempNames.freshScratch();
+        try (FileHandle file = openFile(scratch, Access.CREATE_PRIVATE)) {
+            file.sync(true);
+        } finally {
+            Files.deleteIfExists(resolve(scratch));
+        }
+    }
+
+    @Override
+    public Object identity() {
+        return path;
     }
 
     void needingRoom(Syncs.Task work) throws IOException {

@@ -51,13 +51,22 @@ final class TempNames {
     }
 
     private static String claimScratch(Folders folders, String target, String start) {
+        String name = Names.join(Names.parent(target), freshScratch(start));
+        claim(folders, name);
+        return name;
+    }
+
+    /** Returns a last part for a file that lives too briefly to need a claim. */
+    static String freshScratch() {
+        return freshScratch(PREFIX);
+    }
+
+    private static String freshScratch(String start) {
         byte[] id = new byte[ID_BYTES];
         ThreadLocalRandom.current().nextBytes(id); // It need only be unlikely, since the file is created exclusively.
         id[0] |= 1;
         String rest = HexFormat.of().formatHex(id).substring(start.length() - PREFIX.length());
-        String name = Names.join(Names.parent(target), start + rest + SCRATCH);
-        claim(folders, name);
-        return name;
+        return start + rest + SCRATCH;
     }
 
     static boolean claim(Folders folders, String name) {

@@ -13,6 +13,7 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.store.Backend.Committed;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,6 +38,20 @@ class DiskFaultsTest {
             assertThat(view.commit(List.of(adopted, folder), OnExists.REPLACE)).containsExactly(warned, warned);
         }
         assertThat(dir.resolve("f")).hasBinaryContent(seeded(1));
+    }
+
+    @Test
+    void aFolderThatCannotBeSyncedFailsWhatIsInItAndNothingElse() throws IOException {
+        try (Backend view = InterceptedRoot.view(dir, call -> {
+            if (call.is(Directory.class, "sync") && call.folder().endsWith("drop"))
+                throw new AccessDeniedException(".");
+            return call.real().call();
+        })) {
+            List<Upload> uploads = List.of(arrive(view, "drop/f", seeded(1)), arrive(view, "open/f", seeded(1)));
+            List<Committed> results = view.commit(uploads, OnExists.REPLACE);
+            assertThat(results.get(0).failure()).hasMessageContaining("cannot be synced");
+            assertThat(results.get(1)).isEqualTo(Committed.PLACED);
+        }
     }
 
     @Test

@@ -23,8 +23,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -118,6 +120,30 @@ class LinuxDiskTest extends DiskContract {
             store(view, OnExists.REPLACE, "a/f", seeded(LARGE));
             assertThat(files(view)).containsExactly("a/f");
         }
+        assertThat(openDescriptors()).isZero();
+    }
+
+    @Test
+    void aFolderThatIsMovedAfterTheRenameIsSyncedAllTheSameAndFewStayOpen() throws Exception {
+        Set<Object> unsynced = ConcurrentHashMap.newKeySet();
+        AtomicLong mostOpen = new AtomicLong();
+        try (Backend view = InterceptedRoot.view(dir, call -> {
+            if (call.method().equals("openFileSystem")) return null;
+            Object result = call.real().call();
+            if (call.is(Directory.class, "sync")) unsynced.remove(((Directory) call.target()).identity());
+            if (call.is(Directory.class, "rename")) {
+                unsynced.add(((Directory) call.target()).identity());
+                Files.move(call.folder(), Path.of(call.folder() + " moved"));
+                mostOpen.accumulateAndGet(openDescriptors(), Math::max);
+            }
+            return result;
+        })) {
+            List<Upload> uploads = new ArrayList<>();
+            for (int i = 0; i < 4 * Syncs.FEW; i++) uploads.add(arrive(view, i + "/f", seeded(1)));
+            assertThat(view.commit(uploads, OnExists.REPLACE)).containsOnly(Backend.Committed.PLACED);
+        }
+        assertThat(unsynced).isEmpty();
+        assertThat(mostOpen.get()).isBetween(1L, 2L * Syncs.FEW);
         assertThat(openDescriptors()).isZero();
     }
 
