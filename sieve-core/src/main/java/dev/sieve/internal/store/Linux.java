@@ -55,10 +55,16 @@ final class Linux {
     private static final long UTIME_OMIT = (1 << 30) - 2;
 
     /** The constants above hold only for these two processors. */
-    static final boolean AVAILABLE =
-            (X86 || "aarch64".equals(System.getProperty("os.arch"))) && Platform.bind(Linux.class, List.of("c"));
+    static final boolean AVAILABLE = (X86 || "aarch64".equals(System.getProperty("os.arch")))
+            && Platform.bind(Linux.class, List.of("c"))
+            && describesRoot(SYS_STATX);
 
     private Linux() {}
+
+    /** Tries statx under a number. Kernels before 4.11 lack it, and a container's filter may forbid it. */
+    static boolean describesRoot(long statx) {
+        return syscall(statx, AT_FDCWD, string("/"), 0, STATX_BASIC_STATS, new byte[STATX_BYTES]) == 0;
+    }
 
     static byte[] string(String text) {
         byte[] bytes = RawText.encode(text);

@@ -101,6 +101,12 @@ class LinuxDiskTest extends DiskContract {
     }
 
     @Test
+    void aKernelWithoutStatxIsNoticed() {
+        long noSuchCall = 100_000;
+        assertThat(Linux.describesRoot(noSuchCall)).isFalse();
+    }
+
+    @Test
     void aClosedFileCannotReadTheNextOwnerOfItsDescriptor() throws Exception {
         put("f", seeded(1));
         OpenFile closed = backend.open("f");
