@@ -2,6 +2,7 @@ package dev.sieve.nightly;
 
 import static dev.sieve.nightly.Site.exits;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sieve.cli.Cli;
@@ -125,6 +126,22 @@ class OverlapTest {
         site.ok("send", "--remove-source-files", rig.inbox() + "/a/", site.at("b/"));
 
         assertThat(Rig.filesIn(rig.inbox())).containsExactly("b/a/x", "b/x");
+    }
+
+    @Test
+    void aMoveFreesADiskThatHasNoRoomForAProbe() throws Exception {
+        Path full = Files.createDirectory(rig.root().resolve("full"));
+        assumeTrue(
+                succeeds("mount", "-t", "tmpfs", "-o", "nr_inodes=2", "tmpfs", full.toString()),
+                "it needs the right to mount");
+        rig.own(() -> succeeds("umount", "-l", full.toString()));
+        Files.writeString(full.resolve("f"), "only copy");
+        assertThatThrownBy(() -> Files.createFile(full.resolve("g"))).isInstanceOf(IOException.class);
+
+        site.ok("send", "--remove-source-files", full + "/", site.at("b/"));
+
+        assertThat(full).isEmptyDirectory();
+        assertThat(rig.inbox().resolve("b/f")).hasContent("only copy");
     }
 
     @ParameterizedTest

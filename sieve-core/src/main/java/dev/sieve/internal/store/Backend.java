@@ -115,8 +115,11 @@ public interface Backend extends Closeable {
     /** Removes what uploads left unfinished long ago, down to a depth below a folder. Failures wait for the next sweep. */
     default void sweep(String folder, int depth, Duration keepPartial) {}
 
-    /** Makes an empty file under one of {@link ProbeNames}. It need not be durable. */
-    default void createProbe(String name) throws IOException {
+    /**
+     * Makes an empty file under one of {@link ProbeNames}. It need not be durable. Returns false if there is no room,
+     * but the folder is on a local file system whose inodes and times of change can stand in for the probe.
+     */
+    default boolean createProbe(String name) throws IOException {
         throw new IOException("it is not on a disk");
     }
 

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class DiskBackend implements Backend {
     /** Each resumed file stays open from its offer until its turn comes. */
     private static final int MAX_WAITING_RESUMES = 32;
+
+    /** Here a file has one inode, and shows a change that reaches it through any other mount. */
+    private static final Set<String> LOCAL_TYPES = Set.of("ext3", "ext4", "xfs", "btrfs", "f2fs", "zfs", "tmpfs");
 
     private final DiskRoot root;
     private final Folders folders;
@@ -205,9 +209,14 @@ public final class DiskBackend implements Backend {
     }
 
     @Override
-    public void createProbe(String name) throws IOException {
+    public boolean createProbe(String name) throws IOException {
         try (Directory folder = folders.open(Names.parent(name))) {
             folder.openFile(Names.last(name), Directory.Access.CREATE_PRIVATE).close();
+            return true;
+        } catch (DiskFullException full) {
+            Path folder = localPath(Names.parent(name)).toAbsolutePath();
+            if (!LOCAL_TYPES.contains(Files.getFileStore(folder).type())) throw full;
+            return false;
         }
     }
 

@@ -25,7 +25,7 @@ final class Probes implements AutoCloseable {
         private final Backend backend;
         private final String folder;
         private @Nullable IOException failure;
-        private boolean withdrawn;
+        private boolean stands;
 
         /** How many of its entries the receiver has yet to answer. */
         final AtomicInteger unanswered = new AtomicInteger();
@@ -34,15 +34,18 @@ final class Probes implements AutoCloseable {
             this.backend = backend;
             this.folder = folder;
             try {
-                backend.createProbe(ProbeNames.in(folder, id));
+                stands = backend.createProbe(ProbeNames.in(folder, id));
             } catch (IOException e) {
                 failure = e;
             }
         }
 
-        /** Throws unless it was there for the receiver to find, which is the proof that a source may be removed. */
+        /**
+         * Throws unless it was there for the receiver to find, which is the proof that a source may be removed. A full
+         * local disk needs none: a receiver that reaches the source knows its inode, or else visibly touches it.
+         */
         synchronized void checkStood() throws IOException {
-            if (failure == null && !withdrawn) find();
+            if (failure == null && stands) find();
             if (failure != null)
                 throw new IOException("its folder cannot be checked against the destination: " + Causes.of(failure));
         }
@@ -55,12 +58,12 @@ final class Probes implements AutoCloseable {
 
         private synchronized void withdraw() {
             try {
-                FileInfo info = failure == null ? find() : null;
+                FileInfo info = failure == null && stands ? find() : null;
                 if (info != null) backend.remove(ProbeNames.in(folder, id), info);
             } catch (IOException e) {
                 failure = e;
             }
-            withdrawn = true;
+            stands = false;
         }
     }
 
