@@ -9,10 +9,15 @@ import org.jspecify.annotations.Nullable;
 
 /** An open regular file. Any thread may use or close it. */
 interface FileHandle extends Closeable {
+    /** Whose a file is, and how many names it has. */
+    record Ownership(int user, int links) {}
+
     /** Describes the file as it was when it was opened. A file that was just created need not support this. */
     FileInfo opened();
 
     FileInfo stat() throws IOException;
+
+    Ownership ownership() throws IOException;
 
     /** Reads some bytes, and says whether there were any. */
     boolean read(long position, ByteBuffer into) throws IOException;

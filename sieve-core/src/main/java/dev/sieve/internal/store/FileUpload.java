@@ -7,7 +7,9 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -109,13 +111,15 @@ final class FileUpload extends DiskUpload {
 
     /** Copies the partial file that another process, or a transfer of another source, still holds. */
     private static void copy(Directory folder, String partial, TempFile into) throws IOException {
-        try (OpenFile held = DiskFile.open(folder, partial)) {
+        try (FileHandle file = folder.openFile(partial, Directory.Access.READ)) {
+            if (!TempFile.isOurs(folder, file)) return;
+            OpenFile held = new DiskFile(file, file.opened(), Instant.MAX, false);
             ByteBuffer buffer = ByteBuffer.allocate(COPY_BYTES);
             for (long at = held.nextData(0); at < held.size(); at = held.nextData(at + buffer.limit())) {
                 held.readFully(at, buffer.clear().limit((int) Math.min(COPY_BYTES, held.nextHole(at) - at)));
                 into.write(at, new ByteBuffer[] {buffer.flip()});
             }
-        } catch (NoSuchFileException | EOFException changed) {
+        } catch (NoSuchFileException | AccessDeniedException | EOFException changedOrNotOurs) {
             // The sender checks whatever was copied.
         }
     }

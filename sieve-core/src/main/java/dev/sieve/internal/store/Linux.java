@@ -102,6 +102,13 @@ final class Linux {
                 .describe(mode, statx.getLong(40), time(statx, 112), time(statx, 96), target);
     }
 
+    static FileHandle.Ownership ownership(int descriptor, String name) throws IOException {
+        byte[] bytes = new byte[STATX_BYTES];
+        check(syscall(SYS_STATX, descriptor, string(""), AT_EMPTY_PATH, STATX_BASIC_STATS, bytes), name);
+        ByteBuffer statx = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+        return new FileHandle.Ownership(statx.getInt(20), statx.getInt(16));
+    }
+
     private static Instant time(ByteBuffer statx, int offset) {
         return Instant.ofEpochSecond(statx.getLong(offset), statx.getInt(offset + Long.BYTES));
     }

@@ -84,6 +84,13 @@ final class LinuxFile implements FileHandle {
     }
 
     @Override
+    public Ownership ownership() throws IOException {
+        try (Descriptor file = descriptor.retain()) {
+            return Linux.ownership(file.number, name);
+        }
+    }
+
+    @Override
     public boolean read(long position, ByteBuffer into) throws IOException {
         if (into.isDirect()) {
             int bytes = (int) call(file -> Linux.pread(file, address(into), into.remaining(), position));

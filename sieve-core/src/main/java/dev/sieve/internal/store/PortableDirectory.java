@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** A folder that is known by its path, through the JDK alone. It trusts that no folder on the path is replaced. */
 record PortableDirectory(Path path) implements Directory {
     private static final long FULL_DISK_BYTES = 64 * 1024;
-    private static final boolean UNIX =
+    static final boolean UNIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
 
     /** These write changes to folders in order, so the sync of a new file also covers all that came before it. */

@@ -8,11 +8,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +85,13 @@ final class PortableFile implements FileHandle {
         FileInfo info = folder.stat(name);
         if (info == null) throw new NoSuchFileException(name);
         return info;
+    }
+
+    @Override
+    public Ownership ownership() throws IOException {
+        if (!PortableDirectory.UNIX) return new Ownership(0, 1);
+        Map<String, Object> unix = Files.readAttributes(folder.resolve(name), "unix:uid,nlink", NOFOLLOW_LINKS);
+        return new Ownership((Integer) requireNonNull(unix.get("uid")), (Integer) requireNonNull(unix.get("nlink")));
     }
 
     @Override

@@ -53,7 +53,7 @@ final class TempFile {
         }
     }
 
-    /** Opens or creates the partial file of {@code target}, or returns null if another transfer has it. */
+    /** Opens or creates the partial file of {@code target}, or returns null if another transfer has it or it is not ours. */
     static @Nullable TempFile partial(Folders folders, String target) throws IOException {
         String name = TempNames.partialFor(target);
         if (!TempNames.claim(folders, name)) return null;
@@ -64,7 +64,7 @@ final class TempFile {
             file = folder.openFile(last, exists ? Directory.Access.UPDATE : Directory.Access.CREATE_PRIVATE);
             // Another process may have committed the file, and so let go of it, between our opening and locking.
             FileInfo locked = file.tryLock() ? folder.stat(last) : null;
-            if (locked != null && (!exists || locked.isSameFile(file.opened()))) {
+            if (locked != null && (!exists || (locked.isSameFile(file.opened()) && isOurs(folder, file)))) {
                 return new TempFile(folders, target, name, file, true);
             }
         } catch (IOException taken) {
@@ -73,6 +73,20 @@ final class TempFile {
         TempNames.release(folders, name);
         if (file != null) file.close();
         return null;
+    }
+
+    /**
+     * Says whether a file that was found is our user's and has no other name. Whoever planted one could read or change
+     * what is written to it. A new file shows who we are here, since a share may map users.
+     */
+    static boolean isOurs(Directory folder, FileHandle found) throws IOException {
+        String scratch = TempNames.freshScratch();
+        FileHandle fresh = folder.openFile(scratch, Directory.Access.CREATE_PRIVATE);
+        try (fresh) {
+            return found.ownership().equals(fresh.ownership());
+        } finally {
+            folder.remove(scratch, false);
+        }
     }
 
     /** Returns the last part of its present name. */

@@ -3,6 +3,7 @@ package dev.sieve.internal.store;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sieve.BackendContract;
 import dev.sieve.OnExists;
@@ -21,6 +22,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a folder does beyond the contract, whether it is reached through descriptors or paths. */
 abstract class DiskContract extends BackendContract {
@@ -47,6 +50,22 @@ abstract class DiskContract extends BackendContract {
 
         resume("a/f", content, CHUNK);
         assertThat(dir.resolve("a").toFile().list()).containsExactly("f");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPlantedPartialFileIsNeitherWrittenNorRead(boolean linked) throws Exception {
+        Path planted = Files.write(dir.resolve(TempNames.partialFor("f")), seeded(CHUNK));
+        if (linked) {
+            Files.createLink(dir.resolve("other"), planted);
+        } else {
+            assumeTrue(Files.getAttribute(planted, "unix:uid").equals(0), "only root can make another user's files");
+            Files.setAttribute(planted, "unix:uid", 65534);
+        }
+
+        start("f", seeded(LARGE), 2 * CHUNK).abandon(false);
+
+        assertThat(planted).hasBinaryContent(seeded(CHUNK));
     }
 
     @Test
