@@ -1,5 +1,8 @@
 package dev.sieve.cli.process;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.StreamBackend;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,9 +11,11 @@ import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Standard input, which a signal can close. Ctrl-C ends a pipeline's writer sooner than it reaches us, and what is left
@@ -24,7 +29,6 @@ public final class StandardInput implements ReadableByteChannel, StreamBackend.R
 
     private final ReadableByteChannel in;
     private final CountDownLatch closed = new CountDownLatch(1);
-    private final Map<String, Object> fileAtStart = describeFile();
     private final long startNanos = System.nanoTime();
 
     public StandardInput(InputStream in) {
@@ -47,19 +51,20 @@ public final class StandardInput implements ReadableByteChannel, StreamBackend.R
     }
 
     @Override
-    public boolean hasChanged() {
-        return !fileAtStart.isEmpty() && !fileAtStart.equals(describeFile());
-    }
-
-    /** Returns the size and times of the file from which the shell redirected it, or nothing. */
-    private static Map<String, Object> describeFile() {
+    public @Nullable FileInfo file() {
         Path input = Path.of("/dev/stdin");
+        if (!Files.isRegularFile(input)) return null;
         try {
-            return Files.isRegularFile(input)
-                    ? Files.readAttributes(input, "unix:size,lastModifiedTime,ctime")
-                    : Map.of();
+            Map<String, Object> unix = Files.readAttributes(input, "unix:size,lastModifiedTime,ctime");
+            return new FileInfo(
+                    FileInfo.Kind.FILE,
+                    (Long) requireNonNull(unix.get("size")),
+                    new FileInfo.Metadata(0, ((FileTime) requireNonNull(unix.get("lastModifiedTime"))).toInstant()),
+                    "",
+                    ((FileTime) requireNonNull(unix.get("ctime"))).toInstant(),
+                    null);
         } catch (IOException gone) {
-            return Map.of();
+            return null;
         }
     }
 

@@ -36,6 +36,11 @@ public interface OpenFile extends RangeReader {
         return !infoNow().isSameState(info());
     }
 
+    /** Describes the file that a stream comes from, as it was before the first read. Returns null if there is none. */
+    default @Nullable FileInfo redirectedFrom() {
+        return null;
+    }
+
     /** Says whether the content ends where the size says. In /proc and /sys, and on some FUSE mounts, it does not. */
     default boolean endsAtItsSize() throws IOException {
         return true;

@@ -21,7 +21,9 @@ public abstract class StreamBackend implements Backend {
 
     /** A stream that may come from a file, which others can overwrite while it is read. */
     public interface Redirected {
-        boolean hasChanged();
+        /** Describes that file as it is now, or returns null if there is none. */
+        @Nullable
+        FileInfo file();
     }
 
     private StreamBackend() {}
@@ -86,11 +88,13 @@ public abstract class StreamBackend implements Backend {
 
         private final ReadableByteChannel stream;
         private final Cancellation cancellation;
+        private final @Nullable FileInfo redirectedFrom;
         private boolean ended;
 
         Reading(ReadableByteChannel stream, Cancellation cancellation) {
             this.stream = stream;
             this.cancellation = cancellation;
+            redirectedFrom = fileNow();
         }
 
         @Override
@@ -116,7 +120,16 @@ public abstract class StreamBackend implements Backend {
 
         @Override
         public boolean hasChanged() {
-            return stream instanceof Redirected file && file.hasChanged();
+            return redirectedFrom != null && !redirectedFrom.equals(fileNow());
+        }
+
+        @Override
+        public @Nullable FileInfo redirectedFrom() {
+            return redirectedFrom;
+        }
+
+        private @Nullable FileInfo fileNow() {
+            return stream instanceof Redirected redirected ? redirected.file() : null;
         }
 
         @Override

@@ -14,6 +14,8 @@ import java.io.IOException;
 
 /** A file, folder or link that a walk has found. */
 public final class SourceItem {
+    private static final String IN_FUTURE = "its times lie in the future and may hide a change";
+
     final Backend backend;
     final String path;
     final FileInfo found;
@@ -55,7 +57,7 @@ public final class SourceItem {
     public FileDocument open(Cancellation cancellation, boolean exact) throws IOException {
         OpenFile file = openChecked();
         FileInfo first = file.info();
-        if (first.kind() == FileInfo.Kind.STREAM) return document(file, cancellation);
+        if (first.kind() == FileInfo.Kind.STREAM) return streamDocument(file, cancellation, exact);
         boolean changing = first.isSameFile(found) && !first.isSameState(found);
         boolean future = FileClock.isInFuture(first);
         if (exact && file.wasJustWritten() && !future) {
@@ -65,8 +67,18 @@ public final class SourceItem {
             changing |= !file.info().isSameState(first);
         }
         FileDocument content = document(file, cancellation);
-        if (future && file.wasJustWritten()) content.distrust("its times lie in the future and may hide a change");
+        if (future && file.wasJustWritten()) content.distrust(IN_FUTURE);
         if (changing || file.wasJustWritten()) content.distrust(FileDocument.CHANGING);
+        return content;
+    }
+
+    /** A stream cannot be opened again, but nothing has been read from it yet. */
+    private FileDocument streamDocument(OpenFile stream, Cancellation cancellation, boolean exact) throws IOException {
+        FileDocument content = document(stream, cancellation);
+        FileInfo file = stream.redirectedFrom();
+        if (file == null || !exact) return content;
+        if (FileClock.isInFuture(file)) content.distrust(IN_FUTURE);
+        else FileClock.awaitTick(file);
         return content;
     }
 
