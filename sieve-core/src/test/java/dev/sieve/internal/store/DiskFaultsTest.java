@@ -41,6 +41,24 @@ class DiskFaultsTest {
     }
 
     @Test
+    void aSetgidFolderWhoseModeIsForbiddenKeepsItsBitAndGetsAWarning() throws IOException {
+        Path shared = Files.setAttribute(Files.createDirectory(dir.resolve("a")), "unix:mode", 02777);
+        // This is what systemd's RestrictSUIDSGID does.
+        try (Backend view = InterceptedRoot.view(dir, call -> {
+            if (call.is(Directory.class, "setMode") && ((int) call.arguments()[1] & 02000) != 0)
+                throw new FileSystemException(null, null, "Operation not permitted");
+            return call.real().call();
+        })) {
+            Upload folder = view.create("a", FileInfo.of(FileInfo.Kind.FOLDER, 0, METADATA, ""));
+            assertThat(view.commit(List.of(arrive(view, "a/f", seeded(1)), folder), OnExists.REPLACE))
+                    .containsExactly(
+                            Committed.PLACED,
+                            new Committed(true, null, "its mode could not be set: operation not permitted"));
+        }
+        assertThat(Files.getAttribute(shared, "unix:mode")).isEqualTo(042777);
+    }
+
+    @Test
     void aFolderThatCannotBeSyncedFailsWhatIsInItAndNothingElse() throws IOException {
         try (Backend view = InterceptedRoot.view(dir, call -> {
             if (call.is(Directory.class, "sync") && call.folder().endsWith("drop"))
