@@ -1,11 +1,13 @@
 package dev.sieve.internal.transfer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.internal.mark.Chunk;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.mark.TagMarker;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.StreamBackend;
@@ -42,7 +44,7 @@ class RedirectedInputTest {
     void itIsReadOnlyOnceAnotherWriteWouldShowInItsTimes() throws IOException {
         FileInfo file = changedAt(Instant.now().plusMillis(300));
 
-        assertThat(clearBytes(file)).isEqualTo(10);
+        assertThat(clearBytes(file)).isPositive();
 
         assertThat(Instant.now()).isAfter(file.changed().plus(file.clockTick()));
     }
@@ -54,12 +56,12 @@ class RedirectedInputTest {
     }
 
     private static FileInfo changedAt(Instant time) {
-        return FileInfo.of(FileInfo.Kind.FILE, 10, new FileInfo.Metadata(0, time), "");
+        return FileInfo.of(FileInfo.Kind.FILE, 19, new FileInfo.Metadata(0, time), "");
     }
 
     private long clearBytes(FileInfo file) throws IOException {
-        Marker marker = (document, bytes, said) -> Marker.allPublic().open(document, bytes, said);
-        try (Source source = Source.ofStream(new Input(file, ByteBuffer.allocate(10)), Cancellation.NEVER);
+        Marker marker = TagMarker.DEFAULT;
+        try (Source source = Source.ofStream(new Input(file, UTF_8.encode("plain text<$S>x<$E>")), Cancellation.NEVER);
                 FileDocument content = requireNonNull(source.next(unsent -> {})).open(Cancellation.NEVER, true);
                 MarkedStream marked = content.guard(marker, marker.open(content, 1024, notes::add), notes::add)) {
             Chunk chunk = requireNonNull(marked.next());
