@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sieve.cli.Cli;
+import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.rig.SieveProcess;
 import java.io.IOException;
@@ -130,6 +131,26 @@ class OverlapTest {
 
     @Test
     void aMoveFreesADiskThatHasNoRoomForAProbe() throws Exception {
+        Path full = fullDisk();
+
+        site.ok("send", "--remove-source-files", full + "/", site.at("b/"));
+
+        assertThat(full).isEmptyDirectory();
+        assertThat(rig.inbox().resolve("b/f")).hasContent("only copy");
+    }
+
+    @Test
+    void aFullDiskThatIsMovedOntoASecondMountOfItselfLosesNothing() throws Exception {
+        Path full = fullDisk();
+        mountAgain(full, rig.inbox().resolve("b"));
+
+        Finished sent = site.ok("send", "--remove-source-files", full + "/", site.at("b/"));
+
+        assertThat(full.resolve("f")).hasContent("only copy");
+        assertThat(sent.err()).contains("the source stays");
+    }
+
+    private Path fullDisk() throws Exception {
         Path full = Files.createDirectory(rig.root().resolve("full"));
         assumeTrue(
                 succeeds("mount", "-t", "tmpfs", "-o", "nr_inodes=2", "tmpfs", full.toString()),
@@ -137,11 +158,7 @@ class OverlapTest {
         rig.own(() -> succeeds("umount", "-l", full.toString()));
         Files.writeString(full.resolve("f"), "only copy");
         assertThatThrownBy(() -> Files.createFile(full.resolve("g"))).isInstanceOf(IOException.class);
-
-        site.ok("send", "--remove-source-files", full + "/", site.at("b/"));
-
-        assertThat(full).isEmptyDirectory();
-        assertThat(rig.inbox().resolve("b/f")).hasContent("only copy");
+        return full;
     }
 
     @ParameterizedTest
@@ -175,10 +192,13 @@ class OverlapTest {
 
     /** Returns the served folder, or a mount of it with other devices and inodes. */
     private Path view(boolean secondMount) throws Exception {
-        if (!secondMount) return rig.inbox();
-        Path mount = Files.createDirectory(rig.root().resolve("mount"));
+        return secondMount ? mountAgain(rig.inbox(), rig.root().resolve("mount")) : rig.inbox();
+    }
+
+    private Path mountAgain(Path folder, Path mount) throws Exception {
+        Files.createDirectory(mount);
         assumeTrue(
-                succeeds("bindfs", "--no-allow-other", rig.inbox().toString(), mount.toString()),
+                succeeds("bindfs", "--no-allow-other", folder.toString(), mount.toString()),
                 "it needs bindfs and FUSE");
         rig.own(() -> succeeds("fusermount", "-uz", mount.toString()));
         return mount;

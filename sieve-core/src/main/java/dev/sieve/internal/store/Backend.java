@@ -117,7 +117,7 @@ public interface Backend extends Closeable {
 
     /**
      * Makes an empty file under one of {@link ProbeNames}. It need not be durable. Returns false if there is no room,
-     * but the folder is on a local file system whose inodes and times of change can stand in for the probe.
+     * but the folder is on a local file system where a file that is replaced always shows another inode.
      */
     default boolean createProbe(String name) throws IOException {
         throw new IOException("it is not on a disk");

@@ -23,7 +23,7 @@ public final class DiskBackend implements Backend {
     /** Each resumed file stays open from its offer until its turn comes. */
     private static final int MAX_WAITING_RESUMES = 32;
 
-    /** Here a file has one inode, and shows a change that reaches it through any other mount. */
+    /** Here a name shows its new inode at once, through whichever mount the file was replaced. */
     private static final Set<String> LOCAL_TYPES = Set.of("ext3", "ext4", "xfs", "btrfs", "f2fs", "zfs", "tmpfs");
 
     private final DiskRoot root;

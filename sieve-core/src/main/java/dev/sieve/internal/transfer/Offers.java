@@ -156,9 +156,8 @@ final class Offers {
         entry.report(verdict, reports.listener(), reports::onFile);
         Entry.Kind kind = entry.entry.kind();
         boolean compared = kind == Entry.Kind.LINK || entry.entry.digest().length > 0;
-        if (verdict.outcome() == FileResult.Outcome.STORED
-                ? kind != Entry.Kind.FOLDER
-                : verdict.outcome() == FileResult.Outcome.UNCHANGED && compared) {
+        entry.stored = verdict.outcome() == FileResult.Outcome.STORED;
+        if (entry.stored ? kind != Entry.Kind.FOLDER : verdict.outcome() == FileResult.Outcome.UNCHANGED && compared) {
             onDelivered.accept(entry);
         }
     }

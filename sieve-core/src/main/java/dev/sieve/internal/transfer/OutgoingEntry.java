@@ -18,6 +18,9 @@ final class OutgoingEntry extends TrackedEntry {
 
     boolean begun;
 
+    /** Whether the receiver has made a new file of it. It is set before the source is removed. */
+    boolean stored;
+
     // Its place among the channels, for the packer.
     long expectedSecretBytes;
     long expectedPublicBytes;

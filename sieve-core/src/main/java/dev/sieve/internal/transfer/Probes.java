@@ -25,7 +25,8 @@ final class Probes implements AutoCloseable {
         private final Backend backend;
         private final String folder;
         private @Nullable IOException failure;
-        private boolean stands;
+        private boolean withdrawn;
+        private boolean mayGoWithout;
 
         /** How many of its entries the receiver has yet to answer. */
         final AtomicInteger unanswered = new AtomicInteger();
@@ -34,19 +35,21 @@ final class Probes implements AutoCloseable {
             this.backend = backend;
             this.folder = folder;
             try {
-                stands = backend.createProbe(ProbeNames.in(folder, id));
+                mayGoWithout = !backend.createProbe(ProbeNames.in(folder, id));
+                if (mayGoWithout) failure = new IOException("its disk is full; free a little space and run this again");
             } catch (IOException e) {
                 failure = e;
             }
         }
 
         /**
-         * Throws unless it was there for the receiver to find, which is the proof that a source may be removed. A full
-         * local disk needs none: a receiver that reaches the source knows its inode, or else visibly touches it.
+         * Throws unless it was there for the receiver to find, which is the proof that a source may be removed. On a
+         * full local disk it is enough that a new file was {@code stored}: in the source's place, that would have
+         * changed the source's inode. A file that the receiver had already might be the source itself.
          */
-        synchronized void checkStood() throws IOException {
-            if (failure == null && stands) find();
-            if (failure != null)
+        synchronized void checkStood(boolean stored) throws IOException {
+            if (failure == null && !withdrawn) find();
+            if (failure != null && !(stored && mayGoWithout))
                 throw new IOException("its folder cannot be checked against the destination: " + Causes.of(failure));
         }
 
@@ -58,12 +61,12 @@ final class Probes implements AutoCloseable {
 
         private synchronized void withdraw() {
             try {
-                FileInfo info = failure == null && stands ? find() : null;
+                FileInfo info = failure == null ? find() : null;
                 if (info != null) backend.remove(ProbeNames.in(folder, id), info);
             } catch (IOException e) {
                 failure = e;
             }
-            stands = false;
+            withdrawn = true;
         }
     }
 

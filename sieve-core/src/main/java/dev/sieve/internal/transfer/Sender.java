@@ -243,7 +243,7 @@ public final class Sender extends Coordinator {
         List<String> notes = new ArrayList<>();
         for (OutgoingEntry entry : entries) {
             try {
-                if (entry.probe != null) entry.probe.checkStood();
+                if (entry.probe != null) entry.probe.checkStood(entry.stored);
                 entry.item.remove();
             } catch (IOException e) {
                 notes.add(entry.entry.name() + ": it has arrived, but the source stays: " + Causes.of(e));
