@@ -69,7 +69,8 @@ final class ChannelGrowth {
 
         long nanos = nowNanos - sinceNanos;
         long bytes = carriedBytes - sinceBytes;
-        long sampleNanos = Math.max(SAMPLE_ROUND_TRIPS * roundTripNanos, bytes >= SAMPLE_BYTES ? MIN_SAMPLE_NANOS : LONG_SAMPLE_NANOS);
+        long sampleNanos = Math.max(
+                SAMPLE_ROUND_TRIPS * roundTripNanos, bytes >= SAMPLE_BYTES ? MIN_SAMPLE_NANOS : LONG_SAMPLE_NANOS);
         if (started && nanos < (sampling ? sampleNanos : WARM_UP_ROUND_TRIPS * roundTripNanos)) return 0;
         boolean sampled = started && sampling;
         sampling = started;

@@ -1,7 +1,5 @@
 package dev.sieve.client;
 
-import java.util.concurrent.TimeUnit;
-
 import dev.sieve.Split;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Link;
@@ -10,6 +8,7 @@ import dev.sieve.internal.transport.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
@@ -44,7 +43,8 @@ final class ExtraChannels {
     }
 
     void onProgress(Meter meter, long remainingBytes) {
-        if (options.sending().split() != Split.ADAPTIVE || link.roundTripNanos() < ChannelGrowth.LONG_LINK_NANOS) return;
+        if (options.sending().split() != Split.ADAPTIVE || link.roundTripNanos() < ChannelGrowth.LONG_LINK_NANOS)
+            return;
         if (joining) useJoined();
         if (joining || blocked) return;
         long secureBytes = meter.total(true);

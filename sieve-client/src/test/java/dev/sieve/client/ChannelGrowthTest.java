@@ -15,7 +15,7 @@ class ChannelGrowthTest {
         "  1,  125,  1000,  0, 1",
         "100,  125,    50,  0, 1",
         "100,  125,  1000, 20, 1",
-"100,   12,    60,  0, 6"
+        "100,   12,    60,  0, 6"
     })
     void channelsOpenWhileTheyRaiseTheRate(
             int roundTripMillis, int linkMegabytes, int megabytes, int limit, int expected) {
@@ -27,7 +27,8 @@ class ChannelGrowthTest {
             double perSecond = Math.min(limit > 0 ? limit : linkMegabytes, channels * 3.1 * 1000 / roundTripMillis);
             nowNanos += (long) (1e9 / perSecond);
             long recentNanos = channels > 1 && perSecond == linkMegabytes ? roundTripNanos * 3 / 2 : roundTripNanos;
-            int wanted = growth.onProgress(nowNanos, roundTripNanos, recentNanos, carried, megabytes * 1_000_000L - carried);
+            int wanted =
+                    growth.onProgress(nowNanos, roundTripNanos, recentNanos, carried, megabytes * 1_000_000L - carried);
             if (wanted > 0) growth.restart();
             channels = Math.max(channels, wanted);
         }

@@ -44,7 +44,7 @@ final class ClientAuthorities {
      */
     private static boolean issuedBySieve(X509Certificate authority, KeyStore.Entry key, X509Certificate own) {
         if (!authority.getSubjectX500Principal().equals(own.getIssuerX500Principal())) return false;
-        if (Credentials.nameOf(authority).matches("Sieve CA [0-9a-f]{8}")) return true;
+        if (authority.getSubjectX500Principal().getName().matches("CN=Sieve CA [0-9a-f]{8}")) return true;
         String serial =
                 HexFormat.ofDelimiter(":").formatHex(own.getSerialNumber().toByteArray());
         return key.getAttributes().stream()

@@ -70,7 +70,8 @@ final class Framing {
 
     /** Returns an empty buffer for a plain payload, with room before it for the header and after it for the MAC. */
     static ByteBuf beginPlain(int length) {
-        return Buffers.direct(PLAIN_HEADER_BYTES + length + Protocol.MAC_BYTES).setIndex(PLAIN_HEADER_BYTES, PLAIN_HEADER_BYTES);
+        return Buffers.direct(PLAIN_HEADER_BYTES + length + Protocol.MAC_BYTES)
+                .setIndex(PLAIN_HEADER_BYTES, PLAIN_HEADER_BYTES);
     }
 
     static ByteBuf plainKeepAlive(byte[] mac) {

@@ -1,7 +1,5 @@
 package dev.sieve.internal.protocol;
 
-import java.util.concurrent.TimeUnit;
-
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Platform;
 import io.netty.buffer.ByteBuf;
@@ -16,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;

@@ -2,7 +2,6 @@ package dev.sieve.internal.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.internal.os.Buffers;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.CompositeByteBuf;
 import java.util.ArrayDeque;

@@ -46,11 +46,12 @@ final class ReceiveWindow {
     }
 
     long recentRoundTripNanos() {
- return recentRoundTripNanos;
-}
+        return recentRoundTripNanos;
+    }
 
     synchronized void onRoundTrip(long nanos) {
-        recentRoundTripNanos = recentRoundTripNanos == 0 ? nanos : recentRoundTripNanos + (nanos - recentRoundTripNanos) / 8;
+        recentRoundTripNanos =
+                recentRoundTripNanos == 0 ? nanos : recentRoundTripNanos + (nanos - recentRoundTripNanos) / 8;
         if (nanos > 0 && (roundTripNanos == 0 || nanos < roundTripNanos)) roundTripNanos = nanos;
     }
 

@@ -57,7 +57,9 @@ final class Commit {
             DiskUpload upload = (DiskUpload) each;
             try {
                 results.add(
-                        upload.place(this) ? new Backend.Committed(true, null, upload.warning) : Backend.Committed.KEPT_OLD);
+                        upload.place(this)
+                                ? new Backend.Committed(true, null, upload.warning)
+                                : Backend.Committed.KEPT_OLD);
             } catch (SieveException wholeBackend) {
                 throw wholeBackend;
             } catch (IOException e) {

@@ -1,6 +1,7 @@
 package dev.sieve.internal.store;
 
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** The identity of a file on a Unix disk. */
 record Inode(long device, long number) {
@@ -14,6 +15,17 @@ record Inode(long device, long number) {
             case 0120000 -> FileInfo.Kind.LINK;
             default -> FileInfo.Kind.SPECIAL;
         };
+    }
+
+    // A record's own equals and hashCode are generated on first use, which takes 20 ms of every start.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Inode inode && device == inode.device && number == inode.number;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(31 * device + number);
     }
 
     /** Describes the file from the fields of stat(2). */

@@ -1,14 +1,12 @@
 package dev.sieve.internal.transfer;
 
-import dev.sieve.internal.protocol.Lane;
-import dev.sieve.internal.protocol.OutgoingMessage;
-
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import com.github.luben.zstd.util.Native;
 import dev.sieve.SieveException;
-import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Lane;
+import dev.sieve.internal.protocol.OutgoingMessage;
 import dev.sieve.internal.text.Remedy;
 import io.netty.buffer.ByteBuf;
 
@@ -37,7 +35,8 @@ final class Compression {
         int length = payload.readableBytes();
         ByteBuf packed = OutgoingMessage.newPayload(Lane.of(false, 0), length);
         try {
-            int packedLength = Zstd.compress(packed.nioBuffer(packed.writerIndex(), length - 1), payload.nioBuffer(), LEVEL);
+            int packedLength =
+                    Zstd.compress(packed.nioBuffer(packed.writerIndex(), length - 1), payload.nioBuffer(), LEVEL);
             payload.release();
             return packed.writerIndex(packed.writerIndex() + packedLength);
         } catch (ZstdException noGain) {

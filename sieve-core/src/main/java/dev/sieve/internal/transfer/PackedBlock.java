@@ -81,8 +81,7 @@ final class PackedBlock {
         for (Block.Step step : steps) {
             if (!(step instanceof Block.Content content)) continue;
             ByteBuf source = sources.next();
-            if (Shuffler.suits(content.pieces(), source.capacity()))
-                shuffler.split(content.pieces(), source, payloads);
+            if (Shuffler.suits(content.pieces(), source.capacity())) shuffler.split(content.pieces(), source, payloads);
             else split(content.pieces(), source, payloads);
         }
     }

@@ -131,8 +131,8 @@ public final class LinkPair implements AutoCloseable {
     }
 
     public Pipe toClient() {
- return toClient;
-}
+        return toClient;
+    }
 
     public Pipe toServer(int lane) {
         return toServer.get(lane);
