@@ -1,10 +1,12 @@
 package dev.sieve.policy;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.policy.internal.file.Suggestion;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -158,6 +160,67 @@ class FailClosedTest {
     void aCutLineMayHideAKeywordThatTakesTheDocument() {
         Marks.of("keywords: {words: Bluefinch, scope: document}", "a.log", "a\nT stdout P Blue\nT stdout F finch\n")
                 .assertAllSecret("cut into several records");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sentence", "paragraph", "page", "chapter"})
+    void aCutLineHidesItsScopeFromTheStart(String scope) {
+        String policy = "keywords: {words: Bluefinch, scope: " + scope + "}";
+        String breaks = "\n\n\f\n# ";
+        String syslog = "<13>" + "x ".repeat(600) + "Blue\n<13>other finch";
+        for (String cut : List.of(syslog, "T stdout P Blue\nT stdout F finch")) {
+            // The scope starts in the first piece, in a later one, a piece before the cut, and too early to be held.
+            for (int[] lines : new int[][] {{0, 1}, {60_000, 1}, {60_000, 40_000}, {60_000, 1_200_000}}) {
+                String log = "T stdout F up\n" + (breaks + "earlier").repeat(lines[0]) + breaks
+                        + "opening\n".repeat(lines[1]) + cut + breaks + "last\n";
+                Marks marks = Marks.of(policy, "a.log", log);
+                assertThat(marks.covers(log.indexOf("opening"), log.length()))
+                        .as("%d lines of the scope after %d others", lines[1], lines[0])
+                        .isTrue();
+                if (lines[0] > 0) assertThat(marks.secret().get(0)).isFalse();
+                marks.assertWarns("cut into several records");
+            }
+        }
+    }
+
+    /** A policy, a file's name, and a text in which one rule finds a fault while another has not yet decided. */
+    static Stream<List<String>> faultsInUndecidedText() {
+        String keyword = "\nkeywords: {words: Bluefinch, scope: paragraph}";
+        String cut = "{\"log\":\"Blue\",\"stream\":\"stdout\"}\n";
+        return Stream.of(
+                List.of(
+                        "csv: {secret: name}" + keyword,
+                        "a.csv",
+                        "name,n\n" + "a,opening\n".repeat(40) + "\"a\"b,1\n\nc,2\n"),
+                List.of(JSON + keyword, "a.jsonl", "[\"opening\"]\n" + FIRST_RECORD.repeat(3) + "{]\n\n[]\n"),
+                List.of(JSON + keyword.replace("paragraph", "line"), "a.jsonl", "[\"opening\"]\n" + cut + FIRST_RECORD),
+                List.of(JSON + keyword, "a.log", "opening\n".repeat(40_000) + "got name=Oda\n\nlast\n"));
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("faultsInUndecidedText")
+    void whatAnyRuleHadNotDecidedAtAFaultIsSecret(List<String> parts) {
+        Marks marks = Marks.of(parts.get(0), parts.get(1), parts.get(2));
+        assertThat(marks.clear().contains("opening"))
+                .as("notes: %s", marks.notes())
+                .isFalse();
+    }
+
+    @Test
+    void textThatIsEscapedTooOftenMayHideAKeywordAndTakesItsScope() {
+        String lines = "inside\n".repeat(2000);
+        String text = "first\n\n" + lines + "Blue%252525252566inch\n" + lines + "\nlast";
+        Marks marks = Marks.of("keywords: {words: Bluefinch, scope: paragraph}", "a.txt", text);
+        assertThat(marks.clear()).isEqualTo("first\n\n\n\nlast");
+    }
+
+    @Test
+    void halfAUtf16CharacterMayEndAKeywordAndTakesItsScope() {
+        byte[] whole = "\ufefffirst\n\nopening Bluefinch".getBytes(UTF_16LE);
+        Marks marks = Marks.of(
+                "keywords: {words: Bluefinch, scope: paragraph}", "a.txt", Arrays.copyOf(whole, whole.length - 1));
+        assertThat(marks.clear().replace("\0", "")).endsWith("first\n\n");
+        marks.assertWarns("half a UTF-16 character");
     }
 
     /** A start, a part that repeats, and an end that holds the secret. */

@@ -62,7 +62,8 @@ final class MarkingPass {
     void end() throws IOException {
         if (analysis == null && start.position() == 0) return;
         (analysis == null ? begin() : analysis).end();
-        if (incoming != null && incoming.endsInUnit()) marks.giveUp(textBytes, "it ends in half a UTF-16 character");
+        if (incoming != null && incoming.endsInUnit() && analysis instanceof TextAnalysis text)
+            text.giveUp(textBytes, "it ends in half a UTF-16 character");
     }
 
     /** Says whether the rest of the document can change no mark. */

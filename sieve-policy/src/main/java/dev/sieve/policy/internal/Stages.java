@@ -57,12 +57,20 @@ final class Stages {
             stages.addAll(rules.content().stages(marks));
             stages.addAll(rules.structure().stagesFor(name, piece, rules.content(), marks));
         }
-        for (Stage stage : stages) {
+        long[] undecidedBefore = stages.stream().mapToLong(Stage::undecidedFrom).toArray();
+        for (int stage = 0; stage < stages.size(); stage++) {
             try {
-                stage.scan(piece);
+                stages.get(stage).scan(piece);
             } catch (Doubt raised) {
-                // The other stages must still mark the text before the doubt.
-                if (doubt == null || raised.from() < doubt.from()) doubt = raised;
+                long from = raised.from();
+                // The others read on past the doubt, so only what they had decided before this piece can be trusted.
+                if (from < piece.offsetOf(piece.to)) {
+                    for (int other = 0; other < stages.size(); other++) {
+                        if (other != stage) from = Math.min(from, undecidedBefore[other]);
+                    }
+                }
+                // They must still mark the text before the doubt.
+                if (doubt == null || from < doubt.from()) doubt = new Doubt(from, raised.reason());
             }
         }
     }

@@ -128,7 +128,7 @@ final class TextAnalysis implements Analysis {
     }
 
     /** What is undecided could have been made secret by the text that will now never be read. */
-    private void giveUp(long from, String cause) {
+    void giveUp(long from, String cause) {
         marks.giveUp(Math.min(from, undecided), cause);
         stopped = true;
         work.close();

@@ -2,6 +2,7 @@ package dev.sieve.policy.internal.find;
 
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Bits;
+import dev.sieve.policy.internal.text.MarkSet;
 import dev.sieve.policy.internal.text.PendingMarks;
 import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.Stage;
@@ -23,8 +24,9 @@ final class ScopeStage implements Stage {
 
     @Override
     public void scan(Piece piece) {
-        Bits found = piece.findings().get(scope.rule());
-        BitSet keywords = found == null ? new BitSet() : found.slice(0, piece.to - piece.from);
+        BitSet keywords = found(piece, scope.rule());
+        // Text that could not be searched may hold a keyword.
+        keywords.or(found(piece, MarkSet.DOUBT));
         int keyword = keywords.nextSetBit(0);
         for (int at = piece.from; at < piece.to; ) {
             boolean blank = !hit && start == piece.offsetOf(at) && piece.text.is(at, Ascii.NEWLINE);
@@ -47,6 +49,11 @@ final class ScopeStage implements Stage {
     @Override
     public long undecidedFrom() {
         return start;
+    }
+
+    private static BitSet found(Piece piece, String rule) {
+        Bits found = piece.findings().get(rule);
+        return found == null ? new BitSet() : found.slice(0, piece.to - piece.from);
     }
 
     /** Between Markdown's fences, a line that starts with # is a comment in code and ends no chapter. */
