@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Backend.Capability;
@@ -251,19 +250,23 @@ public abstract class BackendContract {
 
     @Test
     protected void aFolderGetsItsMetadataAfterItsFiles() throws Exception {
-        assumeTrue(backend.can(Capability.FOLDERS), "this backend has no folders of its own");
         FileInfo.Metadata metadata = new FileInfo.Metadata(0550, METADATA.modified());
         Upload folder = backend.create("a/b", FileInfo.of(FileInfo.Kind.FOLDER, 0, metadata, ""));
         Upload file = arrive(backend, "a/b/f", seeded(1));
         folder.finish(0, metadata);
 
         assertThat(backend.commit(List.of(file, folder), OnExists.REPLACE)).containsOnly(Committed.PLACED);
-        assertThat(stat("a/b").metadata()).isEqualTo(metadata);
+        assertThat(stat("a/b").isFolder()).isTrue();
+        assertThat(stat("a/b").metadata().equals(metadata)).isEqualTo(backend.can(Capability.FOLDERS));
     }
 
     @Test
     protected void aLinkIsStoredAndNeverFollowed() throws Exception {
-        assumeTrue(backend.can(Capability.LINKS), "this backend has no links");
+        if (!backend.can(Capability.LINKS)) {
+            FileInfo wanted = FileInfo.of(FileInfo.Kind.LINK, 0, METADATA, "real");
+            assertThatThrownBy(() -> backend.create("link", wanted)).hasMessageContaining("no links");
+            return;
+        }
         put("real/f", seeded(1));
         Upload link = backend.create("link", FileInfo.of(FileInfo.Kind.LINK, 0, METADATA, "real"));
         link.finish(0, METADATA);

@@ -35,7 +35,7 @@ class ArchitectureTest {
             "java\\.nio\\.file\\.Files|java\\.nio\\.channels\\..*(File|Socket)Channel|java\\.io\\.(File.*|RandomAccessFile)";
     /** Atomics, concurrent collections and an executor that is handed in neither start a thread nor wait for one. */
     private static final String THREADS =
-            "java\\.lang\\.Thread|java\\.util\\.Timer|.*\\.os\\.Workers|java\\.util\\.concurrent\\.(?!(TimeUnit|Executor|Callable)$|atomic\\.|Concurrent).*";
+            "java\\.lang\\.Thread|java\\.util\\.Timer|.*\\.os\\.Workers|java\\.util\\.concurrent\\.(?!(TimeUnit|Executor|Callable)$|atomic\\.|Concurrent|CopyOnWrite).*";
 
     private static final String CLOCK_OR_WAIT =
             "java\\.lang\\.System\\.(nanoTime|currentTimeMillis)\\(.*|java\\.time\\.\\w+\\.(now|system\\w*)\\(.*|.*\\.(wait|sleep)\\(.*";

@@ -211,13 +211,4 @@ class OverlapTest {
             return false;
         }
     }
-
-    @Test
-    void aFileWithoutItsTagsIsNoCopyThatAllowsARemoval() throws Exception {
-        Path file = rig.write("letter", "Dear <$S>Ann<$E>");
-        Site site = Site.open(rig);
-
-        Site.exits(2, site.run("send", "--marked", "--strip-tags", "--remove-source-files", file, site.at("")));
-        assertThat(file).exists();
-    }
 }

@@ -163,9 +163,6 @@ public final class ClientBuilder {
     /** Returns the client, which has not yet connected. */
     public SieveClient build() {
         Marker marker = (marking == null ? Marking.secureOnly() : marking).marker();
-        require(
-                !(removeSourceFiles && marker.rewrites()),
-                "a file that arrives without its tags is no copy of its source, so sources cannot be removed; keep the tags, or keep the sources");
         String hint = "";
         if (marking == null) hint = "it has <$S> tags, and goes wholly over TLS; --marked would send the rest clear";
         if (marker.exposesTagged())

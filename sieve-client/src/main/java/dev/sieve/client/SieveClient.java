@@ -4,6 +4,7 @@ import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
 import dev.sieve.internal.Internal;
+import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Link;
@@ -84,8 +85,9 @@ public final class SieveClient implements AutoCloseable {
                 if (unsent.size() < MAX_HELD_RESULTS) unsent.add(result);
             });
             if (first != null || unsent.size() == MAX_HELD_RESULTS) {
-                try (EarlyCheck check =
-                        first == null || options.dryRun() ? null : EarlyCheck.startFirst(walk, first, sending)) {
+                try (EarlyCheck check = first == null || options.dryRun()
+                        ? null
+                        : EarlyCheck.startFirst(walk, first, sending, task -> Workers.once("sieve-check", task))) {
                     return put(remotePath, sources.isSingle(), () -> true, sending, link -> walks.get(), check);
                 }
             }

@@ -1,12 +1,10 @@
 package dev.sieve.internal.transfer;
 
 import dev.sieve.SieveException;
-import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.store.Cancellation;
 import java.io.IOException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,38 +16,42 @@ public final class EarlyCheck implements AutoCloseable {
     static final int MAX_FOLDERS_AHEAD = 8;
 
     private final SourceItem item;
-    private final FutureTask<FileReading> opening;
+    private final SendOptions options;
     private volatile Cancellation session = Cancellation.NEVER;
     private volatile boolean cancelled;
     private boolean taken;
 
+    // Guarded by this.
+    private boolean started;
+    private @Nullable FileReading reading;
+
     private EarlyCheck(SourceItem item, SendOptions options) {
         this.item = item;
-        opening = new FutureTask<>(() -> new FileReading(item, 1, options, this::checkWanted));
+        this.options = options;
     }
 
     /** Starts a check, or returns null if opening the file takes too little time to be worth one. */
     static @Nullable EarlyCheck start(SourceItem item, SendOptions options, Executor workers) {
         if (!options.marker().clearsByContent() || item.entry().size() <= Protocol.MAX_BLOCK_BYTES) return null;
         EarlyCheck check = new EarlyCheck(item, options);
-        workers.execute(check.opening);
+        workers.execute(check::open);
         return check;
     }
 
     /** Starts on a walk's first file, given its first item. The walk must stay open until the check is closed. */
-    public static @Nullable EarlyCheck startFirst(Source walk, SourceItem first, SendOptions options)
+    public static @Nullable EarlyCheck startFirst(Source walk, SourceItem first, SendOptions options, Executor workers)
             throws SieveException {
         if (!options.marker().clearsByContent()) return null;
         SourceItem item = first;
         for (int i = 0; i < MAX_FOLDERS_AHEAD && item != null && !item.entry().hasContent() && !walk.isOver(); i++) {
             item = walk.step(unsent -> {});
         }
-        return item == null ? null : start(item, options, task -> Workers.once("sieve-check", task));
+        return item == null ? null : start(item, options, workers);
     }
 
-    /** Returns the reading if it is of this file as the walk has found it, and otherwise closes it and returns null. */
+    /** Waits for the reading and returns it. Returns null if there is none of this file as the walk has found it. */
     @Nullable
-    FileReading takeFor(SourceItem wanted, Cancellation cancellation) throws IOException {
+    FileReading takeFor(SourceItem wanted, Cancellation cancellation) {
         if (taken
                 || cancelled
                 || !item.entry().name().equals(wanted.entry().name())
@@ -71,20 +73,28 @@ public final class EarlyCheck implements AutoCloseable {
         session.check();
     }
 
-    private FileReading take() throws IOException {
+    private synchronized void open() {
+        if (started) return;
+        started = true;
+        try {
+            reading = new FileReading(item, 1, options, this::checkWanted);
+        } catch (IOException | RuntimeException e) {
+            // The reader opens the file itself, and reports what goes wrong then.
+        }
+    }
+
+    /** Waits for the check if it is running. One that has not started never will. */
+    private synchronized @Nullable FileReading take() {
         taken = true;
-        opening.run(); // If no worker has started it yet, this thread does.
-        return Workers.await(opening);
+        started = true;
+        return reading;
     }
 
     @Override
     public void close() {
         if (taken) return;
         cancel();
-        try {
-            take().close();
-        } catch (IOException nothingIsOpen) {
-            // A check that fails closes its file.
-        }
+        FileReading unused = take();
+        if (unused != null) unused.close();
     }
 }
