@@ -80,7 +80,8 @@ final class ChannelGrowth {
         if (!sampled) return 0;
 
         double rate = (double) bytes / nanos;
-        if (recentNanos > roundTripNanos * QUEUEING) return 0;
+        // Jitter can pass for a queue, so that never holds back the first step, which gains the most.
+        if (channels > 1 && recentNanos > roundTripNanos * QUEUEING) return 0;
         // If the last step did not raise the rate, sampling goes on all the same, since the link may get better.
         return rate > rateBeforeGrowing * GAIN && isWorthwhile(rate, roundTripNanos, remainingBytes) ? grow(rate) : 0;
     }
