@@ -146,7 +146,8 @@ public final class Sender extends Coordinator {
     }
 
     private boolean startRead() {
-        if (unreadEntries == 0 || !events.isEmpty() || reads.isFull()) return false;
+        // Reading further ahead of a link that is full would only push its blocks out of the cache.
+        if (unreadEntries == 0 || !events.isEmpty() || reads.isFull() || link.isBackedUp()) return false;
         int filesAtOnce = packer.filesAtOnce();
         reads.submitInOrder(() -> reader.read(filesAtOnce));
         return true;
