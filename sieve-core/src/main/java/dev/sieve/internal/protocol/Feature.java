@@ -23,7 +23,13 @@ public enum Feature {
     /** The hello names the client's {@link Attempt}, and the server ends the earlier ones. */
     ATTEMPTS(4096),
     /** The server says why it keeps the client waiting. */
-    WAITING(8192);
+    WAITING(8192),
+    /** A file may be sent as changes to the receiver's copy, and secret frames may be compressed. */
+    DELTA(1 << 14),
+    /** A request may delete, and may bring its own rules for skipping. */
+    MIRROR(1 << 15),
+    /** Entries may have owners, extended attributes and hard links, and may be special files. */
+    METADATA(1 << 16);
 
     private final int bit;
 
