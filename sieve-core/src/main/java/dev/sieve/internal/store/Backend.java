@@ -1,6 +1,8 @@
 package dev.sieve.internal.store;
 
 import dev.sieve.OnExists;
+import dev.sieve.internal.meta.Aspect;
+import dev.sieve.internal.meta.Preservation;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,8 +26,13 @@ public interface Backend extends Closeable {
         FOLDERS,
         LINKS,
         /** {@link #open} gives back what was written. A backend that has only public keys cannot. */
-        READ_BACK
+        READ_BACK,
+        /** {@link #describe} gives owners and the like, and {@link #link} and {@link #copy} work. */
+        METADATA
     }
+
+    /** A name in a backend, which stays open as long as the one that returned it. */
+    record Place(Backend backend, String name) {}
 
     /** A name in a folder, with its description or the reason why there is none. The name is the last part only. */
     record Child(
@@ -89,8 +96,8 @@ public interface Backend extends Closeable {
     void makeFolder(String name) throws IOException;
 
     /**
-     * Starts on a file, folder or link, and makes the folders above it. Thousands of uploads may wait for their turn,
-     * so one holds no descriptor until it is used. A folder exists from now on, and its commit sets its metadata.
+     * Starts on a file, folder, link or special file, and makes the folders above it. Thousands of uploads may wait for their turn,
+     * so one holds no descriptor until it is used. A folder exists from now on, and its commit sets its metadata. The extras are those of {@code wanted}, whatever the upload is finished with.
      */
     Upload create(String name, FileInfo wanted) throws IOException;
 
@@ -111,6 +118,50 @@ public interface Backend extends Closeable {
 
     /** Removes a file, a link or an empty folder, unless it is no longer in the {@code expected} state. */
     void remove(String name, FileInfo expected) throws IOException;
+
+    /** Says why an aspect cannot be stored in a folder, which need not exist, or returns null if it can. */
+    default @Nullable String lacks(Aspect aspect, String folder) throws IOException {
+        return "this kind of store has no place for them";
+    }
+
+    /** Adds to what {@link #stat} found the extras that are wanted, as far as the backend has them. */
+    default FileInfo describe(String name, FileInfo found, Preservation wanted) throws IOException {
+        return found;
+    }
+
+    /** Says whether {@link #adopt} with this metadata would change nothing. Without extras it does not block. */
+    default boolean holds(String name, FileInfo found, FileInfo.Metadata metadata) throws IOException {
+        return found.hasTime(metadata.modified());
+    }
+
+    /**
+     * Returns a finished upload whose commit makes a hard link, and the folders above it.
+     *
+     * @param existing is in this backend, or in one that {@link #resolve} returned
+     * @param found what {@link #stat} returned for that; the commit fails if it is another file by then
+     */
+    default Upload link(String name, Place existing, FileInfo found) throws IOException {
+        throw new IOException("this kind of store has no hard links");
+    }
+
+    /**
+     * Returns a finished upload whose commit stores a copy with other metadata, and leaves the original as it is. It
+     * takes what {@link #link} takes. A copy onto the original's own name replaces it, and keeps no version.
+     */
+    default Upload copy(String name, Place existing, FileInfo found, FileInfo.Metadata metadata) throws IOException {
+        throw new IOException("this kind of store cannot copy a file");
+    }
+
+    /**
+     * Follows a path from a folder, through links and {@code ..}. Only in a user's own folder may it lead outside.
+     *
+     * @param folder has no link in it, and need not exist if the path leaves it
+     * @throws ForbiddenNameException if the path leads where it may not
+     * @throws java.nio.file.NoSuchFileException if it leads to nothing
+     */
+    default Place resolve(String folder, String path) throws IOException {
+        return new Place(this, LinkResolver.resolve(this, folder, path));
+    }
 
     /** Removes what uploads left unfinished long ago, down to a depth below a folder. Failures wait for the next sweep. */
     default void sweep(String folder, int depth, Duration keepPartial) {}

@@ -1,5 +1,6 @@
 package dev.sieve.internal.store;
 
+import dev.sieve.internal.meta.Extras;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param target of a link, and otherwise empty
  * @param changed when the content or the metadata last changed; no program can set it
  * @param identity equal for two names of one file, and different once a name means another file; null if unknown
+ * @param unix is null unless the file is on a Unix disk
  */
 public record FileInfo(
         Kind kind,
@@ -19,7 +21,13 @@ public record FileInfo(
         Metadata metadata,
         String target,
         Instant changed,
-        @Nullable Object identity) {
+        @Nullable Object identity,
+        @Nullable Unix unix) {
+    public FileInfo(
+            Kind kind, long size, Metadata metadata, String target, Instant changed, @Nullable Object identity) {
+        this(kind, size, metadata, target, changed, identity, null);
+    }
+
     public enum Kind {
         FILE,
         /** Content of unknown length that can be read only once, such as standard input. */
@@ -30,12 +38,36 @@ public record FileInfo(
         SPECIAL
     }
 
-    /** What is kept beside the content. The mode has the permission bits, without the type. */
-    public record Metadata(int mode, Instant modified) {}
+    /** What is kept beside the content. The mode has the permission bits, without the type. Only {@link Backend#describe} fills in the extras. */
+    public record Metadata(int mode, Instant modified, Extras extras) {
+        public Metadata(int mode, Instant modified) {
+            this(mode, modified, Extras.NONE);
+        }
+
+        public Metadata with(Extras others) {
+            return new Metadata(mode, modified, others);
+        }
+    }
+
+    /** The other fields of stat(2), which cost no further call. */
+    public record Unix(int user, int group, int links, Extras.@Nullable Special special) {}
 
     /** Describes something that is yet to be stored. */
     public static FileInfo of(Kind kind, long size, Metadata metadata, String target) {
         return new FileInfo(kind, size, metadata, target, metadata.modified(), null);
+    }
+
+    public FileInfo with(Metadata other) {
+        return new FileInfo(kind, size, other, target, changed, identity, unix);
+    }
+
+    /** Says whether the same file has another name, which a change in place would change too. */
+    public boolean isShared() {
+        return unix != null && unix.links() > 1 && !isFolder();
+    }
+
+    public boolean isSpecial() {
+        return kind == Kind.SPECIAL;
     }
 
     public boolean isFile() {
