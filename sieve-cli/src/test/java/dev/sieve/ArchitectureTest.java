@@ -240,7 +240,7 @@ class ArchitectureTest {
                         .filter(type -> !type.isAnnotatedWith(Internal.class))
                         .map(JavaClass::getSimpleName))
                 .containsExactlyInAnyOrder("""
-                        FileResult OnExists SieveException Split TransferListener TransferReport
+                        Delta FileResult OnExists SieveException Split TransferListener TransferReport
                         BatchRule Marking SievedDocument Authority Credentials Policy
                         SieveClient ClientBuilder RemoteEntry Selection Watcher WatcherBuilder WatchListener
                         SieveServer ServerBuilder ServerListener AuditLog Metrics ReceiveHook

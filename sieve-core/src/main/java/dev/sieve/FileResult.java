@@ -36,7 +36,9 @@ public record FileResult(String path, Outcome outcome, long size, long secureByt
         /** Its name leads out of the receiver's folder, or is reserved. */
         FORBIDDEN(Status.FAILED),
         /** The session ended, or the sender gave up, while it was on its way. Only a server's listener hears of this. */
-        INTERRUPTED(Status.FAILED);
+        INTERRUPTED(Status.FAILED),
+        /** It should have been deleted and is still there, or a strict transfer passed it over. */
+        NOT_MIRRORED(Status.FAILED);
 
         private final Status status;
 

@@ -13,4 +13,10 @@ public interface TransferListener {
 
     /** Of the {@code knownBytes} that were found to need sending so far, {@code doneBytes} are dealt with. */
     default void onProgress(long doneBytes, long knownBytes) {}
+
+    /** A name has been deleted at the destination; in a dry run, it would be. */
+    default void onDeleted(String path, boolean folder) {}
+
+    /** If changes are itemized: what differs about an entry, in the letters of rsync's {@code --itemize-changes}. */
+    default void onChange(String path, String changes) {}
 }

@@ -12,13 +12,15 @@ import java.util.Map;
  * @param channels the content that each channel carried, TLS channels first
  * @param connectTime spent on opening channels
  * @param responseTime the rest: from marking to the last acknowledgement
+ * @param deleted how many files, links and folders were deleted at the destination
  */
 public record TransferReport(
         Map<FileResult.Outcome, Long> outcomes,
         List<FileResult> failures,
         List<ChannelUse> channels,
         Duration connectTime,
-        Duration responseTime) {
+        Duration responseTime,
+        long deleted) {
 
     /** The content that one channel carried. */
     public record ChannelUse(boolean secure, long bytes) {}
@@ -27,6 +29,16 @@ public record TransferReport(
         outcomes = Map.copyOf(outcomes);
         failures = List.copyOf(failures);
         channels = List.copyOf(channels);
+    }
+
+    /** Makes the report of a transfer that deleted nothing. */
+    public TransferReport(
+            Map<FileResult.Outcome, Long> outcomes,
+            List<FileResult> failures,
+            List<ChannelUse> channels,
+            Duration connectTime,
+            Duration responseTime) {
+        this(outcomes, failures, channels, connectTime, responseTime, 0);
     }
 
     /** Returns the number of files and links that arrived. */

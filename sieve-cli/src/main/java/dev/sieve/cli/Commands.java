@@ -16,9 +16,9 @@ import picocli.CommandLine.Model.OptionSpec;
 /** The table of commands. Only the one that runs is built, since building one takes reflection and so time. */
 final class Commands {
     static final List<String> NAMES =
-            List.of("demo", "keys", "serve", "send", "get", "ls", "watch", "inspect", "vault", "edge", "sim");
+            List.of("demo", "keys", "serve", "send", "get", "ls", "rm", "watch", "inspect", "vault", "edge", "sim");
 
-    private static final List<String> CLIENTS = List.of("send", "get", "ls", "watch", "inspect");
+    private static final List<String> CLIENTS = List.of("send", "get", "ls", "rm", "watch", "inspect");
 
     /** The place of --help in a help text. Picocli compares places by subtracting, so the largest int would overflow. */
     static final int LAST_OPTION = 1000;
@@ -37,6 +37,7 @@ final class Commands {
             case "send" -> new SendCommand(terminal);
             case "get" -> new GetCommand(terminal);
             case "ls" -> new ListCommand(terminal);
+            case "rm" -> new RemoveCommand(terminal);
             case "watch" -> new WatchCommand(terminal);
             case "inspect" -> new InspectCommand(terminal);
             case "vault" -> VaultCommand.build(terminal);
@@ -80,7 +81,9 @@ final class Commands {
     private static void addHelp(CommandLine line) {
         CommandSpec spec = line.getCommandSpec();
         if (!spec.optionsMap().containsKey("--help")) {
-            spec.addOption(OptionSpec.builder("-h", "--help")
+            String[] names =
+                    spec.optionsMap().containsKey("-h") ? new String[] {"--help"} : new String[] {"-h", "--help"};
+            spec.addOption(OptionSpec.builder(names)
                     .usageHelp(true)
                     .order(LAST_OPTION)
                     .description("Show this help.")

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.Defaults;
 import dev.sieve.cli.options.Remote;
+import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,5 +45,17 @@ abstract class ConfiguredCommand implements Callable<Integer> {
 
     final Remote place(String argument) throws SieveException {
         return requireNonNull(defaults).place(argument);
+    }
+
+    final List<String> pathsOnOneServer(List<String> arguments) throws SieveException {
+        Remote first = place(arguments.get(0));
+        List<String> paths = new ArrayList<>();
+        for (String argument : arguments) {
+            Remote remote = place(argument);
+            if (!remote.server().equals(first.server()))
+                throw Usage.error("the places are on two servers; run the command for each in turn");
+            paths.add(remote.path());
+        }
+        return paths;
     }
 }

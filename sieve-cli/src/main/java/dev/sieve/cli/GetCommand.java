@@ -3,6 +3,7 @@ package dev.sieve.cli;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.BatchSelection;
 import dev.sieve.cli.options.ConnectionOptions;
+import dev.sieve.cli.options.MirrorOptions;
 import dev.sieve.cli.options.Remote;
 import dev.sieve.cli.options.StoreOptions;
 import dev.sieve.cli.options.TransferOptions;
@@ -51,6 +52,9 @@ final class GetCommand extends ConfiguredCommand {
     private BatchSelection batch = new BatchSelection();
 
     @Mixin
+    private MirrorOptions mirror = new MirrorOptions();
+
+    @Mixin
     private TransferOptions transfer = new TransferOptions();
 
     @Mixin
@@ -71,13 +75,7 @@ final class GetCommand extends ConfiguredCommand {
             throw Usage.error("get needs a source and a local name; try sieve get HOST:PATH . --keys client.p12");
         }
         Remote first = place(remoteArgument());
-        List<String> paths = new ArrayList<>();
-        for (String source : places.subList(0, places.size() - 1)) {
-            Remote remote = place(source);
-            if (!remote.server().equals(first.server()))
-                throw Usage.error("the sources are on two servers; get from each in turn");
-            paths.add(remote.path());
-        }
+        List<String> paths = pathsOnOneServer(places.subList(0, places.size() - 1));
         String local = places.get(places.size() - 1);
         Transfers.Job job = job(paths, batch.names(terminal.in()), local);
         ClientBuilder builder = transfer.applyTo(connection.builder(first, terminal.environment()))
@@ -85,11 +83,13 @@ final class GetCommand extends ConfiguredCommand {
                 .dryRun(batch.dryRun())
                 .onExists(store.onExists())
                 .unsafeLinks(store.unsafeLinks());
-        String idle = allowClear ? null : transfer.idleWithoutClear("--allow-clear");
+        String idle = allowClear ? transfer.noteWithClear() : transfer.idleWithoutClear("--allow-clear");
         if (idle != null) terminal.note(idle);
         boolean toOutput = local.equals(STANDARD_OUTPUT);
         return Transfers.run(
-                builder, new TransferOutput(terminal, transfer.style(), "received", batch.dryRun(), toOutput), job);
+                mirror.applyTo(builder),
+                mirror.applyTo(new TransferOutput(terminal, transfer.style(), "received", batch.dryRun(), toOutput)),
+                job);
     }
 
     private Transfers.Job job(List<String> paths, @Nullable List<String> listed, String local) throws SieveException {

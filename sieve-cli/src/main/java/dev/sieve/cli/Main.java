@@ -67,11 +67,10 @@ public final class Main {
     private int execute(String name, String[] args) throws SieveException {
         CommandLine line = commands.build(name);
         running = line.getCommandSpec().qualifiedName();
+        if (RsyncHabits.asksForHelp(args)) return help(line);
         ParseResult parsed = line.parseArgs(args);
         for (CommandLine each : parsed.asCommandLineList()) {
-            if (!each.isUsageHelpRequested()) continue;
-            RsyncHabits.refuseHelpInBundle(each, parsed.originalArgs());
-            return help(each);
+            if (each.isUsageHelpRequested()) return help(each);
         }
         if (line.getCommand() instanceof ConfiguredCommand command) {
             Defaults found =
@@ -123,9 +122,9 @@ public final class Main {
         if (!(failure instanceof ParameterException wrong)) return Faults.of(failure);
         String message = Causes.of(wrong).replaceAll(" \\(case-insensitive\\)", "");
         if (wrong instanceof CommandLine.UnmatchedArgumentException unknown && unknown.isUnknownOption()) {
-            String flag = unknown.getUnmatched().get(0);
-            String advice = RsyncHabits.advice(wrong.getCommandLine(), flag);
-            if (advice != null) return Usage.error(message + "; " + advice);
+            String refusal = RsyncHabits.refusal(
+                    wrong.getCommandLine(), unknown.getUnmatched().get(0));
+            if (refusal != null) return Usage.error(refusal);
         }
         for (Defaults.Argument argument : defaults) {
             if (message.contains("'" + argument.option() + "'")) return Usage.error(argument.origin() + ": " + message);

@@ -1,7 +1,5 @@
 package dev.sieve.cli;
 
-import dev.sieve.SieveException;
-import dev.sieve.cli.options.Usage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -12,22 +10,68 @@ final class RsyncHabits {
 
     private RsyncHabits() {}
 
-    /** Takes the arguments that asked for help. A job that says {@code -avh} would send nothing, and exit 0. */
-    static void refuseHelpInBundle(CommandLine command, List<String> arguments) throws SieveException {
-        if (!COMMANDS.contains(command.getCommandName())) return;
-        if (arguments.contains("-h") || arguments.contains("--help")) return;
-        throw Usage.error("-h asks for help here, not for readable sizes; leave it out, or give it alone");
+    /** As in rsync, {@code -h} asks for help when it stands alone, and otherwise for readable sizes. */
+    static boolean asksForHelp(String[] arguments) {
+        return arguments.length == 1 && arguments[0].equals("-h");
     }
 
-    /** Returns the next step after an unknown option, or null if it is no habit that we know. */
-    static @Nullable String advice(CommandLine command, String argument) {
+    /** Returns the error for an argument that the command does not know, or null if it is no flag of rsync's. */
+    static @Nullable String refusal(CommandLine command, String argument) {
         if (!COMMANDS.contains(command.getCommandName())) return null;
         String flag = argument.split("=", -1)[0];
-        if (flag.startsWith("--delete")) return "leave it out, as Sieve deletes nothing at the destination";
+        if (!flag.startsWith("--")) {
+            // In a bundle such as -avxP, the first letter that is no option is the one to name.
+            for (char letter : flag.substring(1).toCharArray()) {
+                if (command.getCommandSpec().posixOptionsMap().containsKey(letter)) continue;
+                flag = "-" + letter;
+                break;
+            }
+        }
+        String advice = adviceFor(flag);
+        return advice == null ? null : command.getCommandName() + " does not support " + flag + "; " + advice;
+    }
+
+    private static @Nullable String adviceFor(String flag) {
         return switch (flag) {
-            case "-P", "--partial", "--progress" -> "leave it out, as files resume anyway and a terminal gets a bar";
+            case "--delete", "--delete-excluded", "--max-delete", "--link-dest" -> "use send to keep a mirror";
             case "-e", "--rsh" -> "give --keys instead, as Sieve dials sieve serve and not ssh";
-            case "--include" -> "write --exclude '+ PATTERN'";
+            case "-f", "--filter", "-F" -> "write its rules with --include, --exclude and --exclude-from";
+            case "-C", "--cvs-exclude" -> "list the names in a file, and give --exclude-from";
+            case "-x", "--one-file-system" -> "--exclude what is in the mount points, such as '/proc/*'";
+            case "-R", "--relative" -> "list the names with --files-from, which keeps their folders";
+            case "-d", "--dirs", "--list-only" -> "use sieve ls to look, or --exclude '/*/*' to send one level";
+            case "-b", "--backup", "--backup-dir", "--suffix" ->
+                "give the receiver --on-exists version, or keep snapshots with --link-dest";
+            case "--ignore-existing" -> "give the receiver --on-exists keep";
+            case "--existing", "--ignore-non-existing", "--max-size", "--min-size", "-m", "--prune-empty-dirs" ->
+                "choose the names with find, and give them with --files-from";
+            case "--size-only" -> "give --modify-window if the times are a little off, or else --checksum";
+            case "-I", "--ignore-times" -> "give --checksum";
+            case "--inplace", "--append", "--append-verify", "--delay-updates", "--partial-dir", "-T", "--temp-dir" ->
+                "leave it out, as a file is written under a hidden name, resumes, and appears whole";
+            case "--compare-dest", "--copy-dest", "-y", "--fuzzy" -> "use --link-dest, or leave it out";
+            case "--ignore-errors", "--force" ->
+                "leave it out, as --delete goes on after errors and spares only what could not be read";
+            case "--chmod", "--chown", "--usermap", "--groupmap", "-E", "--executability" ->
+                "change modes and owners at the source, or with serve --on-receive";
+            case "--super", "--fake-super" ->
+                "leave it out, as a server records owners beside each file, or applies them with --allow-owners";
+            case "-k", "--copy-dirlinks", "--copy-unsafe-links" -> "give --copy-links, which follows every link";
+            case "-K", "--keep-dirlinks" -> "name the folder that the link leads to as the destination";
+            case "--safe-links", "--munge-links" -> "leave it out, as a receiver passes over links that lead outside";
+            case "-O", "--omit-dir-times", "-J", "--omit-link-times", "--no-perms", "--no-times", "--no-p", "--no-t" ->
+                "leave it out, as modes and times always go, and one that cannot be set is only a warning";
+            case "-U", "--atimes", "-N", "--crtimes" -> "leave it out, as only the time of modification is kept";
+            case "--no-whole-file", "--no-W" -> "give --delta";
+            case "-B", "--block-size" -> "leave it out, as the size of a file decides that of its chunks";
+            case "--compress-level", "--compress-choice", "--zc", "--zl", "--skip-compress" ->
+                "give --compress-secure, which uses zstd where that helps";
+            case "--info", "--debug", "--out-format", "--log-file", "--log-file-format", "-8", "--8-bit-output" ->
+                "give -v, --itemize-changes or --json, and redirect the output";
+            case "--contimeout" -> "give --timeout";
+            case "--mkpath" -> "leave it out, as the destination's folders are always made";
+            case "--remove-sent-files" -> "give --remove-source-files";
+            case "--iconv" -> "leave it out, as names keep their bytes";
             default -> null;
         };
     }

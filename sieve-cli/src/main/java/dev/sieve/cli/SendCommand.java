@@ -3,6 +3,7 @@ package dev.sieve.cli;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.BatchSelection;
 import dev.sieve.cli.options.ConnectionOptions;
+import dev.sieve.cli.options.MirrorOptions;
 import dev.sieve.cli.options.Remote;
 import dev.sieve.cli.options.SendingOptions;
 import dev.sieve.cli.options.TransferOptions;
@@ -49,6 +50,9 @@ final class SendCommand extends ConfiguredCommand {
     private BatchSelection batch = new BatchSelection();
 
     @Mixin
+    private MirrorOptions mirror = new MirrorOptions();
+
+    @Mixin
     private TransferOptions transfer = new TransferOptions();
 
     @Mixin
@@ -74,7 +78,9 @@ final class SendCommand extends ConfiguredCommand {
         ClientBuilder builder =
                 sending.client(destination, connection, transfer, terminal).dryRun(batch.dryRun());
         return Transfers.run(
-                builder, new TransferOutput(terminal, transfer.style(), "sent", batch.dryRun(), false), job);
+                mirror.applyTo(builder),
+                mirror.applyTo(new TransferOutput(terminal, transfer.style(), "sent", batch.dryRun(), false)),
+                job);
     }
 
     private Transfers.Job job(List<String> sources, @Nullable List<String> listed, String path) throws SieveException {

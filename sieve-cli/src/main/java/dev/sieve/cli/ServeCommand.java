@@ -82,6 +82,9 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(names = "--allow-get", description = "Let clients get and list files.")
     private boolean allowGet;
 
+    @Option(names = "--allow-delete", description = "Let clients delete, with --delete and sieve rm.")
+    private boolean allowDelete;
+
     @Option(names = "--per-client", description = "Confine each client to STORE/NAME, by its certificate.")
     private boolean perClient;
 
@@ -191,6 +194,7 @@ final class ServeCommand extends ConfiguredCommand {
                 .listen(listen.resolve("", Protocol.DEFAULT_PORT))
                 .requireSecure(requireSecure)
                 .allowGet(allowGet)
+                .allowDelete(allowDelete)
                 .perClient(perClient)
                 .onExists(store.onExists())
                 .unsafeLinks(store.unsafeLinks())

@@ -5,6 +5,7 @@ import dev.sieve.SieveException;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.Units;
 import dev.sieve.server.ServerListener;
+import dev.sieve.server.ServerListener.Client;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,6 +16,7 @@ final class ServerLog implements ServerListener {
     private static final class Totals {
         long stored;
         long served;
+        long deleted;
         long secureBytes;
         long plainBytes;
     }
@@ -36,6 +38,11 @@ final class ServerLog implements ServerListener {
     }
 
     @Override
+    public void onDeleted(Client client, String path) {
+        sessions.computeIfAbsent(client, first -> new Totals()).deleted++;
+    }
+
+    @Override
     public void onServed(Client client, FileResult result) {
         Totals totals = count(client, result);
         if (result.status() == FileResult.Status.SENT) totals.served++;
@@ -50,6 +57,8 @@ final class ServerLog implements ServerListener {
                     "stored " + Units.count(totals.stored, "file") + ", got " + totals.served + "; "
                             + Units.division(totals.secureBytes, totals.plainBytes));
         }
+        if (totals != null && !quiet && totals.deleted > 0)
+            log(client, "deleted " + Units.count(totals.deleted, "name"));
         if (failure != null) log(client, "session failed: " + failure.getMessage());
     }
 

@@ -70,16 +70,16 @@ class MainTest {
 
     @Test
     void aFlagOfRsyncGetsItsOwnAdvice() {
-        assertFails(Cli.run(rig, "send", "-avP", "a", "b:"), 2, "-P", "resume anyway");
-        assertFails(Cli.run(rig, "get", "--delete-after", "b:", "a"), 2, "deletes nothing");
-        assertFails(Cli.run(rig, "send", "--include=*.csv", "a", "b:"), 2, "--exclude '+ PATTERN'");
+        assertFails(Cli.run(rig, "send", "-avxP", "a", "b:"), 2, "does not support -x;", "mount points");
+        assertFails(Cli.run(rig, "get", "--ignore-existing", "b:", "a"), 2, "--on-exists keep");
+        assertFails(Cli.run(rig, "send", "--filter=- *.csv", "a", "b:"), 2, "--filter;", "--include");
         assertFails(Cli.run(rig, "send", "--markd", "a", "b:"), 2, "see sieve send --help");
         assertFails(Cli.run(rig, "sim", "--delete"), 2, "see sieve sim --help");
     }
 
     @Test
     void helpInABundleOfFlagsCannotPassForATransfer() {
-        assertFails(Cli.run(rig, "send", "-avh", "a", "b:"), 2, "-h asks for help");
+        assertFails(Cli.run(rig, "send", "-avh", "a", "b:"), 2, "--keys");
         assertThat(assertDone(Cli.run(rig, "send", "-h")).out()).startsWith("Usage: sieve send");
     }
 

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntSupplier;
 
 /** A port forward on loopback that can record, alter, block or cut what passes through it. */
@@ -43,6 +44,17 @@ public final class Relay implements AutoCloseable {
         this.serverPort = serverPort;
         this.pump = pump;
         threads.execute(this::accept);
+    }
+
+    /** Returns a relay that adds up the bytes of both directions. */
+    public static Relay counting(int serverPort, AtomicLong bytes) throws IOException {
+        return new Relay(serverPort, (flow, from, to) -> {
+            byte[] buffer = new byte[16 * 1024];
+            for (int read = from.read(buffer); read >= 0; read = from.read(buffer)) {
+                bytes.addAndGet(read);
+                to.write(buffer, 0, read);
+            }
+        });
     }
 
     public int port() {

@@ -1,12 +1,15 @@
 package dev.sieve.client;
 
+import dev.sieve.Delta;
 import dev.sieve.OnExists;
 import dev.sieve.Split;
 import dev.sieve.TransferListener;
 import dev.sieve.internal.Internal;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.protocol.MirrorRules;
 import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.protocol.SenderRules;
 import dev.sieve.internal.transfer.Destination;
 import dev.sieve.internal.transfer.SendOptions;
 import dev.sieve.internal.transport.Transport;
@@ -35,6 +38,15 @@ public final class ClientBuilder {
     private boolean dryRun;
     private boolean removeSourceFiles;
     private boolean unsafeLinks;
+    private Delta delta = Delta.AUTO;
+    private boolean compressSecure;
+    private boolean delete;
+    private boolean deleteExcluded;
+    private long maxDeletions = MirrorRules.UNLIMITED;
+    private boolean update;
+    private int modifyWindowSeconds;
+    private boolean itemize;
+    private boolean strict;
     private OnExists onExists = OnExists.REPLACE;
     private Excludes excludes = Excludes.of(List.of());
     private long bytesPerSecond;
@@ -87,9 +99,65 @@ public final class ClientBuilder {
         return this;
     }
 
-    /** Compresses what travels clear. What travels inside TLS is never compressed. */
+    /** Compresses what travels clear. */
     public ClientBuilder compress(boolean value) {
         compress = value;
+        return this;
+    }
+
+    /** Compresses inside TLS. The sizes of frames then show how alike the secrets in them are. */
+    public ClientBuilder compressSecure(boolean value) {
+        compressSecure = value;
+        return this;
+    }
+
+    /** Sets when only the changes to a file are sent. The default is {@link Delta#AUTO}. */
+    public ClientBuilder delta(Delta value) {
+        delta = value;
+        return this;
+    }
+
+    /** Deletes at the destination what the source's folders lack, unless it is excluded. A server must allow that. */
+    public ClientBuilder delete(boolean value) {
+        delete = value;
+        return this;
+    }
+
+    /** Deletes as {@link #delete} does, and the excluded names too. */
+    public ClientBuilder deleteExcluded(boolean value) {
+        deleteExcluded = value;
+        return this;
+    }
+
+    /** Deletes at most this many names. If there are more, the report has a failure. */
+    public ClientBuilder maxDeletions(long count) {
+        require(count >= 0, "the number of deletions cannot be negative");
+        maxDeletions = count;
+        return this;
+    }
+
+    /** Passes over a file if the destination's is newer. */
+    public ClientBuilder update(boolean value) {
+        update = value;
+        return this;
+    }
+
+    /** Takes two times for the same if their whole seconds differ by at most this. With 0, the default, they must be equal. */
+    public ClientBuilder modifyWindow(int seconds) {
+        require(seconds >= 0, "a window of time cannot be negative");
+        modifyWindowSeconds = seconds;
+        return this;
+    }
+
+    /** Tells the listener what changes about each entry, through {@link TransferListener#onChange}. */
+    public ClientBuilder itemizeChanges(boolean value) {
+        itemize = value;
+        return this;
+    }
+
+    /** Counts a name that is passed over as failed. */
+    public ClientBuilder strict(boolean value) {
+        strict = value;
         return this;
     }
 
@@ -169,21 +237,43 @@ public final class ClientBuilder {
             hint = "it has <$S> tags, which a policy alone ignores; add --marked to honour them";
         if (marker.equals(Marker.allPublic()))
             hint = "it has <$S> tags, which --public ignores; did you mean --marked?";
+        MirrorRules mirror = mirrorRules();
+        require(
+                delta != Delta.ALWAYS || !marker.rewrites(),
+                "changes cannot be sent while tags are stripped; choose one");
+        SenderRules rules = new SenderRules(delta, compressSecure, mirror.deletes());
         return new SieveClient(new ClientOptions(
                 host,
                 port,
                 credentials,
                 transport == null ? Transport.best() : transport,
-                new SendOptions(marker, split, checksum, compress, removeSourceFiles && !dryRun, bytesPerSecond, hint),
+                new SendOptions(
+                        marker, split, checksum, compress, removeSourceFiles && !dryRun, bytesPerSecond, hint, rules),
                 secureChannels,
                 plainChannels,
                 allowClear,
                 dryRun,
                 excludes,
-                new Destination.Rules(onExists, unsafeLinks),
+                new Destination.Rules(onExists, unsafeLinks, mirror.deletes()),
+                new Mirroring(mirror, strict),
                 retries,
                 timeout,
                 listener));
+    }
+
+    private MirrorRules mirrorRules() {
+        boolean deletes = delete || deleteExcluded;
+        require(
+                !deletes || !removeSourceFiles,
+                "a mirror would delete each file whose source an earlier run removed; either delete or remove sources");
+        return new MirrorRules(
+                deletes ? MirrorRules.Deletion.IN_FOLDERS : MirrorRules.Deletion.NONE,
+                deletes && !deleteExcluded ? excludes.patterns() : List.of(),
+                "",
+                maxDeletions,
+                update,
+                modifyWindowSeconds,
+                itemize);
     }
 
     private static void require(boolean holds, String rule) {

@@ -22,6 +22,7 @@ record ClientOptions(
         boolean dryRun,
         Excludes excludes,
         Destination.Rules storing,
+        Mirroring mirroring,
         int retries,
         Duration timeout,
         TransferListener listener) {
@@ -49,6 +50,7 @@ record ClientOptions(
                 dryRun,
                 excludes,
                 storing,
+                mirroring,
                 retries,
                 timeout,
                 listener);

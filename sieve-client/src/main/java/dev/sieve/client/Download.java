@@ -3,6 +3,7 @@ package dev.sieve.client;
 import dev.sieve.SieveException;
 import dev.sieve.internal.filter.NameList;
 import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.MirrorRules;
 import dev.sieve.internal.protocol.Request;
 import dev.sieve.internal.transfer.Destination;
 import dev.sieve.internal.transfer.Receiver;
@@ -45,6 +46,17 @@ final class Download {
         this.screen = screen;
     }
 
+    /** Returns the rules for storing what this get brings. */
+    MirrorRules mirrorRules() throws SieveException {
+        if (!options.mirroring().rules().deletes()) return options.mirroring().rules();
+        // Each request deletes by itself, and would delete what the others bring.
+        if (paths.size() > Request.Get.MAX_NAMES || String.join("", paths).length() >= NAME_CHARS_PER_REQUEST) {
+            throw new SieveException(
+                    SieveException.Kind.USAGE, "a mirror has too many sources; get the folder that holds them");
+        }
+        return options.mirroring().rulesFor(Root.served(paths, List.of()), !listed.isEmpty());
+    }
+
     void run(ClientSession session, Destination destination, Tally tally) throws SieveException {
         List<String> names = listed.isEmpty() ? paths : listed;
         for (int from = 0, to; from < names.size(); from = to) {
@@ -76,6 +88,7 @@ final class Download {
             tally.onNote("the server marks nothing as public, so everything comes over TLS");
         }
         Link link = session.link();
+        Mirroring.checkServer(link, MirrorRules.NONE, sending.rules());
         link.openWindow();
         link.send(new Request.Get(
                 somePaths,
@@ -87,7 +100,8 @@ final class Download {
                 sending.split(),
                 session.secureChannels(),
                 plainChannels,
-                sending.bytesPerSecond()));
+                sending.bytesPerSecond(),
+                sending.rules()));
         Receiver.Screen guarded = entry -> {
             asked.check(entry);
             return screen.apply(entry);

@@ -3,6 +3,7 @@ package dev.sieve.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.protocol.MirrorRules;
 import dev.sieve.internal.protocol.Request;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.DiskBackend;
@@ -28,7 +29,7 @@ final class LocalTarget {
     /** A long list takes many requests, and every one may offer the same folder. */
     private final Set<String> swept = new HashSet<>();
 
-    LocalTarget(Path local, boolean single, boolean dryRun) throws SieveException {
+    LocalTarget(Path local, boolean single, boolean dryRun, MirrorRules mirror) throws SieveException {
         // The part that exists is the backend's root, and the rest is made inside it.
         Path existing = local.toAbsolutePath();
         String rest = "";
@@ -41,7 +42,7 @@ final class LocalTarget {
         } catch (IOException e) {
             throw new SieveException(SieveException.Kind.STORAGE, "cannot use " + local + ": " + Causes.of(e), e);
         }
-        placement = new Request.Put(rest, single, dryRun);
+        placement = new Request.Put(rest, single, dryRun, mirror);
     }
 
     void receive(Download download, ClientSession session, Destination.Rules rules, Tally tally) throws SieveException {

@@ -90,6 +90,10 @@ public final class Selection {
         return roots;
     }
 
+    boolean isListed() {
+        return listed;
+    }
+
     boolean isRecursive() {
         return recursive;
     }

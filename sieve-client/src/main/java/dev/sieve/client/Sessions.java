@@ -40,7 +40,7 @@ final class Sessions implements AutoCloseable {
         running.lock();
         try {
             Dialer ready = dialer();
-            Tally tally = new Tally(options.listener(), options.retries() > 0 || options.wantsClear());
+            Tally tally = new Tally(options, options.retries() > 0 || options.wantsClear());
             retries.startTransfer();
             while (true) {
                 try {

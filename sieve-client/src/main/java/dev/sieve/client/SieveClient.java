@@ -8,6 +8,7 @@ import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.MirrorRules;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.Request;
 import dev.sieve.internal.protocol.Verdict;
@@ -78,6 +79,8 @@ public final class SieveClient implements AutoCloseable {
     public TransferReport send(Selection sources, String remotePath) throws SieveException {
         Supplier<Source> walks = () -> sources.restrict(
                 Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive(), options.wantsClear()));
+        MirrorRules mirror = options.mirroring().rulesFor(sources.roots(), sources.isListed());
+        Request.Put request = new Request.Put(checked(remotePath), sources.isSingle(), options.dryRun(), mirror);
         List<FileResult> unsent = new ArrayList<>();
         try (Source walk = walks.get()) {
             SendOptions sending = sources.isByContent() ? options.sending().byContent() : options.sending();
@@ -88,12 +91,12 @@ public final class SieveClient implements AutoCloseable {
                 try (EarlyCheck check = first == null || options.dryRun()
                         ? null
                         : EarlyCheck.startFirst(walk, first, sending, task -> Workers.once("sieve-check", task))) {
-                    return put(remotePath, sources.isSingle(), () -> true, sending, link -> walks.get(), check);
+                    return put(List.of(request), () -> true, sending, link -> walks.get(), check);
                 }
             }
         }
         // If no source exists, say so without connecting.
-        Tally tally = new Tally(options.listener(), false);
+        Tally tally = new Tally(options, false);
         unsent.forEach(tally::onFile);
         return tally.report();
     }
@@ -102,38 +105,57 @@ public final class SieveClient implements AutoCloseable {
     public TransferReport send(ReadableByteChannel stream, String remoteName) throws SieveException {
         FirstUse use = new FirstUse();
         return put(
-                remoteName,
-                true,
+                List.of(new Request.Put(
+                        checked(remoteName),
+                        true,
+                        options.dryRun(),
+                        options.mirroring().rules())),
                 use::isAhead,
                 options.sending(),
                 link -> Source.ofStream(use.reading(stream), link::checkAlive),
                 null);
     }
 
+    /** Removes files, links and empty folders on a server that allows it. If {@code recursive}, it removes whole folders, but for excluded names. */
+    public TransferReport remove(List<String> remotePaths, boolean recursive) throws SieveException {
+        MirrorRules rules = MirrorRules.removing(
+                recursive ? MirrorRules.Deletion.TREE : MirrorRules.Deletion.PATH,
+                options.excludes().patterns());
+        List<Request.Put> requests = new ArrayList<>();
+        for (String path : remotePaths) requests.add(new Request.Put(checked(path), false, options.dryRun(), rules));
+        return put(
+                requests,
+                () -> true,
+                options.sending(),
+                link -> Source.onDisk(List.of(), options.excludes(), false, false),
+                null);
+    }
+
     private TransferReport put(
-            String path,
-            boolean single,
+            List<Request.Put> requests,
             BooleanSupplier repeatable,
             SendOptions sending,
             Function<Link, Source> sources,
             @Nullable EarlyCheck first)
             throws SieveException {
-        Request.Put request = new Request.Put(checked(path), single, options.dryRun());
         return sessions.run(repeatable, (session, tally) -> {
-            try (Source source = sources.apply(session.link())) {
-                // Giving credit asks for a turn, even if the request is too long to leave without one.
-                session.link().openWindow();
-                session.link().send(request);
-                session.driver()
-                        .run(new Sender(
-                                session.link(),
-                                session.driver(),
-                                session,
-                                source,
-                                first,
-                                sending,
-                                tally,
-                                tally.meter()));
+            for (Request.Put request : requests) {
+                Mirroring.checkServer(session.link(), request.mirror(), sending.rules());
+                try (Source source = sources.apply(session.link())) {
+                    // Giving credit asks for a turn, even if the request is too long to leave without one.
+                    session.link().openWindow();
+                    session.link().send(request);
+                    session.driver()
+                            .run(new Sender(
+                                    session.link(),
+                                    session.driver(),
+                                    session,
+                                    source,
+                                    first,
+                                    sending,
+                                    tally,
+                                    tally.meter()));
+                }
             }
         });
     }
@@ -156,7 +178,7 @@ public final class SieveClient implements AutoCloseable {
     }
 
     private TransferReport get(Download download, Path local, boolean single) throws SieveException {
-        LocalTarget target = new LocalTarget(local, single, options.dryRun());
+        LocalTarget target = new LocalTarget(local, single, options.dryRun(), download.mirrorRules());
         TransferReport report = sessions.run(
                 () -> true, (session, tally) -> target.receive(download, session, options.storing(), tally));
         target.sweep();

@@ -21,6 +21,7 @@ final class Tally implements ReceiveListener {
     private static final int MAX_REMEMBERED = 250_000;
 
     private final TransferListener listener;
+    private final Mirroring mirroring;
     private final boolean mayRetry;
     private final Meter meter = new Meter();
     private final Map<FileResult.Outcome, Long> outcomes = new EnumMap<>(FileResult.Outcome.class);
@@ -29,12 +30,14 @@ final class Tally implements ReceiveListener {
     private final Map<String, FileResult.Outcome> thisAttempt = new HashMap<>();
     private final long startNanos = System.nanoTime();
     private @Nullable ExtraChannels extra;
+    private long deleted;
     private long connectNanos;
     private int secureChannels;
     private int plainChannels;
 
-    Tally(TransferListener listener, boolean mayRetry) {
-        this.listener = listener;
+    Tally(ClientOptions options, boolean mayRetry) {
+        listener = options.listener();
+        mirroring = options.mirroring();
         this.mayRetry = mayRetry;
     }
 
@@ -58,7 +61,8 @@ final class Tally implements ReceiveListener {
     }
 
     @Override
-    public void onFile(FileResult result) {
+    public void onFile(FileResult reported) {
+        FileResult result = mirroring.judge(reported);
         if (result.outcome() == FileResult.Outcome.INTERRUPTED) return;
         boolean failed = result.status() == FileResult.Status.FAILED;
         FileResult.Outcome earlier = earlierAttempts.get(result.path());
@@ -73,6 +77,17 @@ final class Tally implements ReceiveListener {
         outcomes.put(result.outcome(), outcomes.getOrDefault(result.outcome(), 0L) + 1);
         if (failed && failures.size() < MAX_FAILURES) failures.add(result);
         listener.onFile(result);
+    }
+
+    @Override
+    public void onDeleted(String path, boolean folder) {
+        deleted++;
+        listener.onDeleted(path, folder);
+    }
+
+    @Override
+    public void onChange(String path, String changes) {
+        listener.onChange(path, changes);
     }
 
     @Override
@@ -92,6 +107,7 @@ final class Tally implements ReceiveListener {
                 failures,
                 meter.channels(secureChannels, plainChannels),
                 Duration.ofNanos(connectNanos),
-                Duration.ofNanos(Math.max(0, System.nanoTime() - startNanos - connectNanos)));
+                Duration.ofNanos(Math.max(0, System.nanoTime() - startNanos - connectNanos)),
+                deleted);
     }
 }

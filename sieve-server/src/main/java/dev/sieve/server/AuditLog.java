@@ -12,6 +12,7 @@ import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
+import dev.sieve.server.ServerListener.Client;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records who stored and fetched what, and how much of it travelled clear, as JSON Lines.
+ * Records who stored, fetched and deleted what, and how much of it travelled clear, as JSON Lines.
  *
  * <p>A line has reached the system when its call returns, but is not forced to disk. A log that cannot be written
  * does not stop transfers: it warns once for each outage, and the lines of that outage are lost.
@@ -89,6 +90,14 @@ public final class AuditLog implements ServerListener, AutoCloseable {
     @Override
     public void onReceived(Client client, FileResult result, @Nullable Path stored) {
         log("received", json -> write(json, client, result));
+    }
+
+    @Override
+    public void onDeleted(Client client, String path) {
+        log("deleted", json -> {
+            write(json, client);
+            json.writeStringField("path", path);
+        });
     }
 
     @Override

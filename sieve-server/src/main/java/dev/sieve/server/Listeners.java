@@ -2,6 +2,7 @@ package dev.sieve.server;
 
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
+import dev.sieve.server.ServerListener.Client;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,6 +23,11 @@ record Listeners(List<ServerListener> all) implements ServerListener {
     @Override
     public void onReceived(Client client, FileResult result, @Nullable Path stored) {
         tell(listener -> listener.onReceived(client, result, stored));
+    }
+
+    @Override
+    public void onDeleted(Client client, String path) {
+        tell(listener -> listener.onDeleted(client, path));
     }
 
     @Override

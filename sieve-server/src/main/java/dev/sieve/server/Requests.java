@@ -43,6 +43,13 @@ record Requests(
                     Path file = stored ? home.localPath(place) : null;
                     events.tell(listener -> listener.onReceived(client, result.withPath(name), file));
                 }
+
+                @Override
+                public void onRemoved(String storedName) {
+                    if (!request.dryRun())
+                        events.tell(
+                                listener -> listener.onDeleted(client, Names.join(options.homeOf(client), storedName)));
+                }
             };
             Destination destination = new Destination(home, request, options.storing(), folder -> {});
             Receiver.Screen screen = entry -> {
@@ -61,7 +68,14 @@ record Requests(
         // Text travels clear only if the client has opened plain channels for it, and our own marking allows it.
         Marker marker = request.plainChannels() > 0 ? options.marker() : Marker.allSecret();
         SendOptions sending = new SendOptions(
-                marker, request.split(), request.checksum(), request.compress(), false, request.bytesPerSecond(), "");
+                marker,
+                request.split(),
+                request.checksum(),
+                request.compress(),
+                false,
+                request.bytesPerSecond(),
+                "",
+                request.rules());
         ChannelSupply channels = new ChannelSupply.Fixed(request.secureChannels(), request.plainChannels());
         TransferListener listener = new TransferListener() {
             @Override

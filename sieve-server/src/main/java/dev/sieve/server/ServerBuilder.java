@@ -49,6 +49,7 @@ public final class ServerBuilder {
     private boolean unsafeLinks;
     private boolean requireSecure;
     private boolean allowGet;
+    private boolean allowDelete;
     private boolean perClient;
     private String marker = "";
     private int maxSessions = Math.min(MAX_DEFAULT_SESSIONS, sessionsThatFit());
@@ -96,6 +97,12 @@ public final class ServerBuilder {
     /** Lets clients get and list files. By default they can only store. */
     public ServerBuilder allowGet(boolean value) {
         allowGet = value;
+        return this;
+    }
+
+    /** Lets clients delete, which also shows them the names of what they delete. By default they cannot. */
+    public ServerBuilder allowDelete(boolean value) {
+        allowDelete = value;
         return this;
     }
 
@@ -188,7 +195,7 @@ public final class ServerBuilder {
                 listen,
                 advertise,
                 marking.marker(),
-                new Destination.Rules(onExists, unsafeLinks),
+                new Destination.Rules(onExists, unsafeLinks, allowDelete),
                 requireSecure,
                 allowGet,
                 perClient,

@@ -32,6 +32,9 @@ public interface ServerListener {
      */
     default void onReceived(Client client, FileResult result, @Nullable Path stored) {}
 
+    /** A client has deleted a file, a link or a folder. The path is relative to the served folder. */
+    default void onDeleted(Client client, String path) {}
+
     /** A file that a client asked for has reached its final state. */
     default void onServed(Client client, FileResult result) {}
 

@@ -4,8 +4,6 @@ import dev.sieve.SieveException;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.SieveClient;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -31,18 +29,15 @@ public final class ConnectionOptions {
             description = "Try again this often, with back-off, when the connection fails (default: 0).")
     private int retries;
 
-    @Option(
-            names = "--exclude",
-            paramLabel = "PATTERN",
-            description = "Leave out what matches, as in rsync. Repeatable.")
-    private List<String> excludes = new ArrayList<>();
+    @Mixin
+    private FilterOptions filters = new FilterOptions();
 
     public ClientBuilder builder(Remote remote, Map<String, String> environment) throws SieveException {
         HostPort server = remote.server();
         ClientBuilder builder = SieveClient.builder(
                         server.host(), server.port() == HostPort.NO_PORT ? port : server.port(), keys.load(environment))
                 .retries(retries)
-                .excludes(excludes);
+                .excludes(filters.patterns());
         return timeout == null ? builder : builder.timeout(timeout);
     }
 

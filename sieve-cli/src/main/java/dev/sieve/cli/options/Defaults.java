@@ -134,7 +134,10 @@ public final class Defaults {
         boolean builtin = option.longestName().equals("--policy") && value.startsWith(MarkingOptions.BUILTIN);
         boolean recipients =
                 option.longestName().equals("--encrypt-to") && !value.matches("(?i)\\s*age[1-][\\w-]+\\s*");
-        if ((option.type() != Path.class && !recipients) || value.equals("-") || program || builtin) return value;
+        if ((!List.of(option.auxiliaryTypes()).contains(Path.class) && !recipients)
+                || value.equals("-")
+                || program
+                || builtin) return value;
         return (value.startsWith("~/") ? ConfigFile.home(environment).resolve(value.substring(2)) : base.resolve(value))
                 .toString();
     }

@@ -27,7 +27,7 @@ public final class SendingOptions {
                 .removeSourceFiles(removeSourceFiles);
         if (chosen != null) builder.marking(chosen);
         boolean clear = chosen != null && chosen.allowsClear();
-        String idle = clear ? null : transfer.idleWithoutClear("--marked, --policy or --public");
+        String idle = clear ? transfer.noteWithClear() : transfer.idleWithoutClear("--marked, --policy or --public");
         if (idle != null) terminal.note(idle);
         String misplaced = connection.portInPath(remote);
         if (misplaced != null) terminal.note(misplaced);

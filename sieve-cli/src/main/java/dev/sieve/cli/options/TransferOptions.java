@@ -1,5 +1,6 @@
 package dev.sieve.cli.options;
 
+import dev.sieve.Delta;
 import dev.sieve.SieveException;
 import dev.sieve.Split;
 import dev.sieve.cli.output.TransferOutput;
@@ -8,6 +9,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How content travels, in either direction, and what is said of it. */
@@ -37,8 +39,25 @@ public final class TransferOptions {
 
     @Option(
             names = {"-z", "--compress"},
-            description = "Compress what travels clear, with zstd. Secrets are never compressed.")
+            description = "Compress what travels clear, with zstd.")
     private boolean compress;
+
+    @Option(
+            names = "--compress-secure",
+            description =
+                    "Also compress inside TLS. Sizes then show an observer how alike the secrets are, and let one who can add text to a file guess the secrets near it.")
+    private boolean compressSecure;
+
+    @Option(
+            names = "--delta",
+            description =
+                    "Send only the changes to each file that has an old copy. They go over TLS, whatever the marking (default: on a long or slow link, if nothing may go clear).")
+    private boolean delta;
+
+    @Option(
+            names = {"-W", "--whole-file"},
+            description = "Never send only the changes.")
+    private boolean wholeFile;
 
     @Option(
             names = "--bwlimit",
@@ -47,35 +66,42 @@ public final class TransferOptions {
                     "At most this much a second over all channels, such as 10M. A bare number is KiB, as in rsync.")
     private @Nullable String rate;
 
-    @Option(names = "--json", description = "Print JSON Lines: an event for each file, then a summary.")
-    private boolean json;
+    @Mixin
+    private OutputOptions output = new OutputOptions();
 
     @Option(
-            names = {"-q", "--quiet"},
-            description = "Print only warnings and errors.")
-    private boolean quiet;
-
-    @Option(
-            names = {"-v", "--verbose"},
-            description = "Name each file that arrives, and print every note.")
-    private boolean verbose;
+            names = {"-h", "--human-readable"},
+            hidden = true,
+            description = "Accepted from habit. Alone, -h asks for help.")
+    @SuppressWarnings("UnusedVariable")
+    private boolean habit;
 
     public ClientBuilder applyTo(ClientBuilder builder) throws SieveException {
         if (plainChannels != null) builder.plainChannels(plainChannels);
         if (rate != null) builder.bytesPerSecond(bytesPerSecond(rate));
         if (secureChannels != null) builder.secureChannels(secureChannels);
+        if (delta && wholeFile) throw Usage.error("--delta and --whole-file exclude each other; give one");
+        builder.delta(delta ? Delta.ALWAYS : wholeFile ? Delta.NEVER : Delta.AUTO)
+                .compressSecure(compressSecure);
         return builder.split(split).checksum(checksum).compress(compress);
     }
 
+    /** Returns what to say if the operator lets something travel clear, or else null. */
+    public @Nullable String noteWithClear() {
+        return delta ? "with --delta, the changes to a file go wholly over TLS; only new files travel clear" : null;
+    }
+
     public TransferOutput.Style style() {
-        if (json) return TransferOutput.Style.JSON;
-        if (quiet) return TransferOutput.Style.QUIET;
-        return verbose ? TransferOutput.Style.VERBOSE : TransferOutput.Style.TEXT;
+        return output.style();
     }
 
     /** Returns a note if flags were given that do nothing unless something travels clear, or else null. */
     public @Nullable String idleWithoutClear(String remedy) {
-        String flag = compress ? "--compress" : plainChannels != null && plainChannels > 0 ? "--plain-channels" : null;
+        if (compress && !compressSecure) {
+            return "--compress applies only to what travels clear, and nothing does without " + remedy
+                    + "; --compress-secure compresses inside TLS";
+        }
+        String flag = plainChannels != null && plainChannels > 0 ? "--plain-channels" : null;
         return flag == null ? null : flag + " applies only to what travels clear, and nothing does without " + remedy;
     }
 

@@ -33,6 +33,9 @@ final class FlagAdvice {
             case GIVE_KEYS -> "give --keys FILE";
             case METRICS_PORT -> "give --metrics a free port";
             case ALLOW_GET -> "to serve with --allow-get";
+            case ALLOW_DELETE -> "to serve with --allow-delete";
+            case RAISE_MAX_DELETE -> "raise --max-delete";
+            case REMOVE_TREE -> "add --recursive";
             case ALLOW_CLIENT -> "to --allow it";
             case WRITE_CSV -> "or use --csv";
             case GIVE_JSON_LOG -> "give what send or watch printed with --json";

@@ -6,6 +6,7 @@ import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
 import dev.sieve.TransferReport;
 import dev.sieve.internal.text.Printable;
+import dev.sieve.internal.transfer.Destination;
 import dev.sieve.internal.transfer.Source;
 import java.io.IOException;
 import java.util.Locale;
@@ -34,36 +35,87 @@ public final class TransferOutput implements TransferListener {
     private final Consumer<String> results;
     private final @Nullable ProgressBar bar;
     private final Repeats repeats = new Repeats();
+    private final boolean sending;
+    private boolean namesFiles;
+    private boolean itemizes;
+    private @Nullable Totals totals;
     private long vanished;
     private long failedSecureBytes;
     private long failedPlainBytes;
 
-    /** With {@code outIsTaken}, standard output carries a file, and results go to standard error. */
+    /**
+     * With {@code outIsTaken}, standard output carries a file, and results go to standard error. The verb is empty for a
+     * command that only deletes.
+     */
     public TransferOutput(Terminal terminal, Style style, String verb, boolean dryRun, boolean outIsTaken) {
         this.terminal = terminal;
         this.style = style;
-        this.verb = dryRun ? "would have " + verb : verb;
+        this.verb = verb;
+        sending = verb.equals("sent");
+        namesFiles = style == Style.VERBOSE || (dryRun && style == Style.TEXT);
         this.dryRun = dryRun;
         results = outIsTaken ? line -> terminal.status(line + "\n") : terminal::result;
         bar = terminal.errIsTerminal() && style != Style.QUIET ? new ProgressBar(terminal, System::nanoTime) : null;
     }
 
+    /** Prints a line for each file, unless the output is quiet or JSON. */
+    public void nameFiles() {
+        namesFiles |= style == Style.TEXT;
+    }
+
+    /** Prints each change as rsync's {@code --itemize-changes} does, in place of the names. */
+    public void itemize() {
+        itemizes = style != Style.QUIET;
+        namesFiles = false;
+    }
+
+    public void addTotals() {
+        totals = new Totals();
+    }
+
+    @Override
+    public void onDeleted(String path, boolean folder) {
+        if (style == Style.JSON) {
+            print(JsonLines.line(json -> {
+                json.writeStringField("event", "deleted");
+                json.writeStringField("path", path);
+            }));
+        } else if (itemizes || namesFiles) {
+            print((itemizes ? "*deleting   " : "deleting ") + Printable.of(path) + (folder ? "/" : ""));
+        }
+    }
+
+    @Override
+    public void onChange(String path, String changes) {
+        String letters = Printable.of(sending ? changes.replace('>', '<') : changes);
+        if (style == Style.JSON) {
+            print(JsonLines.line(json -> {
+                json.writeStringField("event", "change");
+                json.writeStringField("path", path);
+                json.writeStringField("changes", letters);
+            }));
+        } else if (itemizes) {
+            print(letters + " " + Printable.of(path) + (changes.startsWith("d", 1) ? "/" : ""));
+        }
+    }
+
     @Override
     public void onFile(FileResult file) {
+        if (totals != null) totals.add(file);
         if (file.status() == FileResult.Status.FAILED) {
             note(file.path() + ": " + file.detail());
             failedSecureBytes += file.secureBytes();
             failedPlainBytes += file.plainBytes();
         }
-        if (file.outcome() == FileResult.Outcome.PASSED_OVER) {
+        if (file.outcome() == FileResult.Outcome.PASSED_OVER
+                && (style == Style.VERBOSE || !file.detail().equals(Destination.NEWER))) {
             String line = file.path() + ": skipped: " + file.detail();
             if (style != Style.QUIET || repeats.admits(line)) note(line);
             if (file.detail().equals(Source.VANISHED)) vanished++;
         }
         if (style == Style.JSON) {
             print(JsonLines.line(json -> writeFile(json, file)));
-        } else if (file.status() == FileResult.Status.SENT
-                && (style == Style.VERBOSE || (dryRun && style == Style.TEXT))) {
+        } else if (file.status() == FileResult.Status.SENT && namesFiles) {
             print(Printable.of(file.path()));
         }
     }
@@ -89,8 +141,10 @@ public final class TransferOutput implements TransferListener {
         eraseBar();
         repeats.heldBack().forEach(this::note);
         if (style == Style.JSON) print(JsonLines.line(json -> writeSummary(json, report)));
-        else if (style != Style.QUIET && (report.failed() == 0 || report.files() + report.skipped() > 0))
+        else if (style != Style.QUIET
+                && (report.failed() == 0 || report.files() + report.skipped() + report.deleted() > 0))
             print(summary(report));
+        if (totals != null && style != Style.JSON) totals.lines(report, dryRun).forEach(this::print);
         return exitCode(report);
     }
 
@@ -120,7 +174,10 @@ public final class TransferOutput implements TransferListener {
     }
 
     private String summary(TransferReport report) {
-        StringBuilder line = new StringBuilder(verb + " " + Units.count(report.files(), "file"));
+        String done = verb.isEmpty()
+                ? "deleted " + Units.count(report.deleted(), "name")
+                : verb + " " + Units.count(report.files(), "file");
+        StringBuilder line = new StringBuilder(dryRun ? "would have " + done : done);
         // A cut line can lose bytes that a file has counted and the report has not.
         long secure = Math.max(0, report.secureBytes() - failedSecureBytes);
         long plain = Math.max(0, report.plainBytes() - failedPlainBytes);
@@ -130,6 +187,8 @@ public final class TransferOutput implements TransferListener {
         }
         long unchanged = count(report, FileResult.Outcome.UNCHANGED);
         long passedOver = count(report, FileResult.Outcome.PASSED_OVER);
+        if (report.deleted() > 0 && !verb.isEmpty())
+            line.append("; ").append(report.deleted()).append(" deleted");
         if (unchanged > 0) line.append("; ").append(unchanged).append(" skipped");
         if (passedOver > vanished)
             line.append("; ").append(passedOver - vanished).append(" passed over");
@@ -167,6 +226,7 @@ public final class TransferOutput implements TransferListener {
         json.writeNumberField("unchanged", count(report, FileResult.Outcome.UNCHANGED));
         json.writeNumberField("passedOver", count(report, FileResult.Outcome.PASSED_OVER));
         json.writeNumberField("vanished", vanished);
+        json.writeNumberField("deleted", report.deleted());
         writeBytes(json, report.secureBytes(), report.plainBytes());
         json.writeArrayFieldStart("channels");
         for (TransferReport.ChannelUse channel : report.channels()) {

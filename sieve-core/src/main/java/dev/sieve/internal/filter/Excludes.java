@@ -13,7 +13,7 @@ import java.util.List;
  * was meant to hold back are sent.
  */
 public final class Excludes {
-    public static final int MAX_PATTERNS = 256;
+    public static final int MAX_PATTERNS = 4096;
     public static final int MAX_PATTERN_CHARS = 512;
 
     private final List<String> patterns;

@@ -60,6 +60,14 @@ public final class NameList extends AbstractList<String> implements RandomAccess
         return new NameList(text, nulSeparated);
     }
 
+    /** Reads lines as {@link #read} does, but as they stand: a leading {@code ./} is part of a pattern. */
+    public static List<String> readPatterns(InputStream in) throws SieveException {
+        NameList lines = (NameList) read(in, false);
+        return IntStream.of(lines.starts)
+                .mapToObj(start -> lines.decode(start, lines.endOf(start)))
+                .toList();
+    }
+
     /** As {@link List#copyOf}, but one of these cannot change, and so stays as small as it is. */
     public static List<String> copyOf(List<String> names) {
         return names instanceof NameList ? names : List.copyOf(names);

@@ -21,6 +21,11 @@ public final class Chunk {
         return new Chunk(body, read.holeBytes(), Runs.single(secret, read.length()));
     }
 
+    /** Returns a chunk that is wholly secret, and takes over the content. */
+    public static Chunk secret(ByteBuf content, long holeBytes) {
+        return new Chunk(content, holeBytes, Runs.single(true, content.capacity()));
+    }
+
     /** Returns the bytes, from index 0. */
     public ByteBuf content() {
         return content;

@@ -12,23 +12,31 @@ public record Answers(List<Answer> answers) implements Message {
      * The receiver wants the entry, and already holds its first {@code heldBytes}, if the digests are right.
      *
      * @param digests one for each {@code segmentBytes} of what is held; the last segment may be shorter
+     * @param hasOldCopy whether the receiver has a file of this name, to which the sender may send changes
      */
-    public record Wanted(long heldBytes, long segmentBytes, List<byte[]> digests) implements Answer {
-        public static final Wanted WHOLE = new Wanted(0, 0, List.of());
+    public record Wanted(long heldBytes, long segmentBytes, List<byte[]> digests, boolean hasOldCopy)
+            implements Answer {
+        public static final Wanted WHOLE = new Wanted(0, 0, List.of(), false);
+
+        public Wanted withOldCopy() {
+            return new Wanted(heldBytes, segmentBytes, digests, true);
+        }
 
         static Wanted read(WireReader in) throws SieveException {
+            boolean hasOldCopy = in.has(Feature.DELTA) && in.flag("old copy");
             long held = in.number("held bytes", Protocol.MAX_FILE_BYTES);
-            if (held == 0) return WHOLE;
+            if (held == 0) return hasOldCopy ? WHOLE.withOldCopy() : WHOLE;
             long segment = in.number("segment bytes", Protocol.MAX_FILE_BYTES);
             List<byte[]> digests = in.list(
                     "digests", Protocol.MAX_RESUME_SEGMENTS, each -> each.fixed("digest", Protocol.DIGEST_BYTES));
             if (segment == 0 || digests.size() != (held + segment - 1) / segment) {
                 throw Faults.violation("the digests do not cover what is held");
             }
-            return new Wanted(held, segment, digests);
+            return new Wanted(held, segment, digests, hasOldCopy);
         }
 
         void write(WireWriter out) {
+            if (out.has(Feature.DELTA)) out.flag(hasOldCopy);
             out.number(heldBytes);
             if (heldBytes == 0) return;
             out.number(segmentBytes).number(digests.size());

@@ -16,8 +16,11 @@ public record Block(List<Frame> frames, List<Step> steps, boolean commit) implem
     private static final int CONTENT = 1;
     private static final int END = 2;
     private static final int CANCEL = 3;
+    private static final int START_DELTA = 4;
+    private static final int COPY = 5;
+    private static final int CHECK = 6;
 
-    /** A plain frame that is shorter than its pieces is compressed. One that is empty proves that none is missing. */
+    /** A frame that is shorter than its pieces is compressed. One that is empty proves that none is missing. */
     public record Frame(int lane, int bytes) {}
 
     /** Something that happens to one entry. */
@@ -42,6 +45,15 @@ public record Block(List<Frame> frames, List<Step> steps, boolean commit) implem
 
     /** The sender gives the entry up. */
     public record Cancel(long id) implements Step {}
+
+    /** From here on, the content may be copied from the receiver's old copy, and the receiver digests it. */
+    public record StartDelta(long id) implements Step {}
+
+    /** A hole, then the next bytes of the chunks that the receiver has said it holds. */
+    public record Copy(long id, long holeBytes, int bytes) implements Step {}
+
+    /** The digest of the content since {@link StartDelta}. The entry may end only if the receiver has the same. */
+    public record Check(long id, byte[] digest) implements Step {}
 
     public static int piece(int lane, int length) {
         return (length << LANE_BITS) | lane;
@@ -73,7 +85,7 @@ public record Block(List<Frame> frames, List<Step> steps, boolean commit) implem
                 each -> new Frame(each.count("lane", Lane.COUNT - 1), each.count("frame", Protocol.MAX_BLOCK_BYTES)));
         List<Step> steps = in.list("steps", Protocol.MAX_BLOCK_STEPS, new StepReader());
         Block block = new Block(frames, steps, in.flag("commit"));
-        block.checkFrames();
+        block.checkFrames(in.has(Feature.DELTA));
         return block;
     }
 
@@ -91,6 +103,12 @@ public record Block(List<Frame> frames, List<Step> steps, boolean commit) implem
                 for (int piece : content.pieces()) out.number(piece);
             } else if (step instanceof End end) {
                 end.attributes().write(out.number(END).number(end.size()));
+            } else if (step instanceof StartDelta) {
+                out.number(START_DELTA);
+            } else if (step instanceof Copy copy) {
+                out.number(COPY).number(copy.holeBytes()).number(copy.bytes());
+            } else if (step instanceof Check check) {
+                out.number(CHECK).fixed(check.digest());
             } else {
                 out.number(CANCEL);
             }
@@ -98,12 +116,13 @@ public record Block(List<Frame> frames, List<Step> steps, boolean commit) implem
         out.flag(commit);
     }
 
-    private void checkFrames() throws SieveException {
+    private void checkFrames(boolean secureMayShrink) throws SieveException {
         int[] unframed = bytesByLane(steps);
         int previousLane = -1;
         for (Frame frame : frames) {
             int pieces = unframed[frame.lane()];
-            boolean compressed = !Lane.isSecure(frame.lane()) && frame.bytes() > 0 && frame.bytes() < pieces;
+            boolean compressed =
+                    (secureMayShrink || !Lane.isSecure(frame.lane())) && frame.bytes() > 0 && frame.bytes() < pieces;
             if (frame.lane() <= previousLane) throw Faults.violation("frames are out of order");
             if (frame.bytes() != pieces && !compressed) throw Faults.violation("a frame does not match its pieces");
             unframed[frame.lane()] = 0;
@@ -123,16 +142,26 @@ public record Block(List<Frame> frames, List<Step> steps, boolean commit) implem
     private static final class StepReader implements WireReader.Field<Step> {
         private int piecesLeft = Protocol.MAX_BLOCK_PIECES;
         private int bytesLeft = Protocol.MAX_BLOCK_BYTES;
+        private int copyBytesLeft = Protocol.MAX_BLOCK_COPY_BYTES;
 
         @Override
         public Step read(WireReader in) throws SieveException {
             long id = in.number("id", Long.MAX_VALUE);
-            return switch (in.count("kind of step", CANCEL)) {
+            return switch (in.count("kind of step", in.has(Feature.DELTA) ? CHECK : CANCEL)) {
                 case BEGIN -> new Begin(id, in.number("kept bytes", Protocol.MAX_FILE_BYTES));
                 case CONTENT -> new Content(id, in.number("hole", Protocol.MAX_FILE_BYTES), pieces(in));
                 case END -> new End(id, in.number("size", Protocol.MAX_FILE_BYTES), Attributes.read(in));
+                case START_DELTA -> new StartDelta(id);
+                case COPY -> new Copy(id, in.number("hole", Protocol.MAX_FILE_BYTES), copyBytes(in));
+                case CHECK -> new Check(id, in.fixed("digest", Protocol.DIGEST_BYTES));
                 default -> new Cancel(id);
             };
+        }
+
+        private int copyBytes(WireReader in) throws SieveException {
+            int bytes = in.count("copied bytes", copyBytesLeft);
+            copyBytesLeft -= bytes;
+            return bytes;
         }
 
         private int[] pieces(WireReader in) throws SieveException {

@@ -20,11 +20,12 @@ final class Conversation {
         boolean fromSender = from == sender;
         boolean allowed = switch (type) {
             case PUT, GET -> state == State.IDLE && from == Role.CLIENT;
-            case OFFER, BLOCK -> state == State.TRANSFERRING && fromSender;
+            case OFFER, BLOCK, GAP, CHUNKS -> state == State.TRANSFERRING && fromSender;
             case REPORT -> state == State.TRANSFERRING && fromSender && from == Role.SERVER;
             case ANSWERS -> state == State.TRANSFERRING && !fromSender;
             // A late one is about an entry that the sender has given up.
-            case RESULTS -> state != State.IDLE && !fromSender;
+            case RESULTS, HELD, CHECKED -> state != State.IDLE && !fromSender;
+            case NOTICES -> state != State.IDLE && !fromSender && from == Role.SERVER;
             case DONE -> state == (fromSender ? State.TRANSFERRING : State.ENDING);
             default -> false;
         };

@@ -29,7 +29,12 @@ enum FrameType {
     REJOIN(20, Flow.GREETING),
     SWITCH(21, Flow.SIGNAL, Feature.RENEWAL),
     SWITCHED(22, Flow.SIGNAL, Feature.RENEWAL),
-    WAITING(25, Flow.SIGNAL, Feature.WAITING);
+    GAP(23, Flow.CHARGED, Feature.MIRROR),
+    NOTICES(24, Flow.CHARGED, Feature.MIRROR),
+    WAITING(25, Flow.SIGNAL, Feature.WAITING),
+    CHUNKS(26, Flow.CHARGED, Feature.DELTA),
+    HELD(27, Flow.REPLY, Feature.DELTA),
+    CHECKED(28, Flow.REPLY, Feature.DELTA);
 
     /** How frames of a type are kept from piling up. */
     public enum Flow {
@@ -103,6 +108,11 @@ enum FrameType {
             case RESULTS -> Results.read(in);
             case DONE -> Signal.Empty.DONE;
             case WAITING -> Signal.Waiting.read(in);
+            case GAP -> Gap.read(in);
+            case NOTICES -> Notices.read(in);
+            case CHUNKS -> DeltaMessage.Chunks.read(in);
+            case HELD -> DeltaMessage.Held.read(in);
+            case CHECKED -> DeltaMessage.Checked.read(in);
         };
         // Later versions may add fields to a hello, which must still reach the choice of a version.
         if (this != HELLO) in.expectEnd();

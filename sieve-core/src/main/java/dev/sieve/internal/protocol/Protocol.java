@@ -18,6 +18,9 @@ public final class Protocol {
     public static final int MAX_BLOCK_PIECES = 16 * 1024;
     public static final int MAX_BLOCK_STEPS = 1024;
 
+    /** What the steps of one block may take from old copies. */
+    public static final int MAX_BLOCK_COPY_BYTES = 16 << 20;
+
     public static final int MAX_NAME_BYTES = 4095;
     public static final int MAX_TEXT_BYTES = 1024;
     public static final long MAX_FILE_BYTES = 1L << 60;
@@ -26,6 +29,9 @@ public final class Protocol {
     public static final int MAX_PENDING_ENTRIES = 8192;
 
     public static final int MAX_PENDING_NAME_CHARS = 4 << 20;
+
+    /** The files and folders that the command of a mirror may name. */
+    public static final int MAX_MIRRORED_SOURCES = 100_000;
 
     /** Files that have begun and not ended. */
     public static final int MAX_OPEN_FILES = 32;

@@ -12,14 +12,18 @@ public sealed interface Request extends Message {
      * @param path where they go, within the served folder
      * @param single whether a lone file may take {@code path} as its name
      */
-    record Put(String path, boolean single, boolean dryRun) implements Request {
+    record Put(String path, boolean single, boolean dryRun, MirrorRules mirror) implements Request {
+        public Put(String path, boolean single, boolean dryRun) {
+            this(path, single, dryRun, MirrorRules.NONE);
+        }
+
         static Put read(WireReader in) throws SieveException {
-            return new Put(in.name("path"), in.flag("single"), in.flag("dry run"));
+            return new Put(in.name("path"), in.flag("single"), in.flag("dry run"), MirrorRules.read(in));
         }
 
         @Override
         public void write(WireWriter out) {
-            out.name(path).flag(single).flag(dryRun);
+            mirror.write(out.name(path).flag(single).flag(dryRun));
         }
 
         @Override
@@ -45,7 +49,8 @@ public sealed interface Request extends Message {
             Split split,
             int secureChannels,
             int plainChannels,
-            long bytesPerSecond)
+            long bytesPerSecond,
+            SenderRules rules)
             implements Request {
         public static final int MAX_NAMES = 4096;
 
@@ -63,7 +68,8 @@ public sealed interface Request extends Message {
                     in.choice("split", SPLITS),
                     1 + in.count("further TLS channels", Protocol.MAX_CHANNELS - 1),
                     in.count("plain channels", Protocol.MAX_CHANNELS),
-                    in.number("rate", Long.MAX_VALUE));
+                    in.number("rate", Long.MAX_VALUE),
+                    SenderRules.read(in));
         }
 
         @Override
@@ -74,6 +80,7 @@ public sealed interface Request extends Message {
             }
             out.flag(recursive).flag(checksum).flag(compress).choice(split, SPLITS);
             out.number(secureChannels - 1).number(plainChannels).number(bytesPerSecond);
+            rules.write(out);
         }
 
         private static List<String> names(WireReader in, String field) throws SieveException {

@@ -25,6 +25,8 @@ public interface Backend extends Closeable {
         /** A folder exists even when it is empty, and has its own mode and time. */
         FOLDERS,
         LINKS,
+        /** {@link #retire} works. */
+        RETIRE,
         /** {@link #open} gives back what was written. A backend that has only public keys cannot. */
         READ_BACK,
         /** {@link #describe} gives owners and the like, and {@link #link} and {@link #copy} work. */
@@ -161,6 +163,16 @@ public interface Backend extends Closeable {
      */
     default Place resolve(String folder, String path) throws IOException {
         return new Place(this, LinkResolver.resolve(this, folder, path));
+    }
+
+    /** Takes a name away like {@link #remove}, but keeps what it held under a name from {@link Names#versionOf}. */
+    default void retire(String name) throws IOException {
+        throw new IOException("this store cannot keep what is deleted");
+    }
+
+    /** Says whether a name is the marker that shows that the right drive is mounted. Does not block. */
+    default boolean isMarker(String name) {
+        return false;
     }
 
     /** Removes what uploads left unfinished long ago, down to a depth below a folder. Failures wait for the next sweep. */

@@ -110,7 +110,7 @@ final class Commit {
             folder.rename(finished, name);
             return true;
         }
-        synchronized (LOCKS.get(Math.floorMod(Spellings.fold(name).hashCode(), LOCKS.size()))) {
+        synchronized (lockOf(name)) {
             upload.checkSpelling();
             if (spellings != null) spellings.add(upload.name);
             FileInfo old = onExists == OnExists.REPLACE ? null : folder.stat(name);
@@ -124,17 +124,33 @@ final class Commit {
         }
     }
 
-    private static void keepVersion(Directory folder, String name) throws IOException {
+    /** Renames a file, link or folder to its next version. */
+    static void retire(Directory folder, String name) throws IOException {
+        synchronized (lockOf(name)) {
+            folder.rename(name, nextVersion(folder, name));
+        }
+    }
+
+    private static Object lockOf(String name) {
+        return LOCKS.get(Math.floorMod(Spellings.fold(name).hashCode(), LOCKS.size()));
+    }
+
+    private static String nextVersion(Directory folder, String name) throws IOException {
         int number = 1;
         while (folder.stat(Names.versionOf(name, number)) != null) {
             if (++number > MAX_VERSIONS) throw new IOException("it has " + MAX_VERSIONS + " versions; remove some");
         }
+        return Names.versionOf(name, number);
+    }
+
+    private static void keepVersion(Directory folder, String name) throws IOException {
+        String version = nextVersion(folder, name);
         try {
-            folder.makeHardLink(Names.versionOf(name, number), name); // This way the name is never without a file.
+            folder.makeHardLink(version, name); // This way the name is never without a file.
         } catch (FileAlreadyExistsException takenByAnotherProcess) {
             throw takenByAnotherProcess;
         } catch (FileSystemException | UnsupportedOperationException noHardLinks) {
-            folder.rename(name, Names.versionOf(name, number));
+            folder.rename(name, version);
         }
     }
 }

@@ -2,6 +2,8 @@ package dev.sieve.internal.store;
 
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
+import dev.sieve.internal.store.Backend.Capability;
+import dev.sieve.internal.store.Backend.Committed;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -176,6 +178,20 @@ public final class DiskBackend implements Backend {
             folder.remove(Names.last(name), found.isFolder());
             if (found.isFolder()) folders.forget();
         }
+    }
+
+    @Override
+    public void retire(String name) throws IOException {
+        root.preferDescriptors();
+        try (Directory folder = folders.open(Names.parent(name))) {
+            Commit.retire(folder, Folders.lastPart(name));
+            folders.forget();
+        }
+    }
+
+    @Override
+    public boolean isMarker(String name) {
+        return root.isMarker(folders.inRoot(name));
     }
 
     @Override

@@ -34,6 +34,10 @@ class DiskRoot {
     /** Throws if the folder can no longer be trusted to keep what was stored in it. */
     void check() throws IOException {}
 
+    boolean isMarker(String name) {
+        return false;
+    }
+
     Directory open() throws IOException {
         return descriptors ? LinuxDirectory.open(path) : PortableDirectory.open(path);
     }

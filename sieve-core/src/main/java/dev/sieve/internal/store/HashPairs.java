@@ -10,7 +10,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** A set of pairs of hashes, none of them 0, found by the first. A large one lies in a file and not on the heap. */
-final class HashPairs {
+public final class HashPairs {
     private static final int PAIR_BYTES = 2 * Long.BYTES;
     private static final int FIRST_SLOTS = 64;
     private static final int MAX_HEAP_SLOTS = 1 << 15;
@@ -20,10 +20,9 @@ final class HashPairs {
     private int count;
 
     /** Must come before each {@link #add}, and before the first {@link #get}. */
-    void makeRoom() throws IOException {
+    public void makeRoom() throws IOException {
         if (count < slots() / 4 * 3) return;
-        if (slots() == MAX_SLOTS)
-            throw new IOException("a transfer to this file system meets over " + count + " names; split it");
+        if (slots() == MAX_SLOTS) throw new IOException("the transfer meets over " + count + " names; split it");
         LongBuffer old = table;
         table = allocate(Math.max(FIRST_SLOTS, 2 * slots()));
         count = 0;
@@ -32,7 +31,7 @@ final class HashPairs {
         }
     }
 
-    void add(long first, long second) {
+    public void add(long first, long second) {
         int at = start(first);
         for (; table.get(at) != 0; at = next(at)) {
             if (table.get(at) == first && table.get(at + 1) == second) return;
@@ -42,12 +41,20 @@ final class HashPairs {
     }
 
     /** Returns a new set of the second hashes that go with a first. */
-    Set<Long> get(long first) {
+    public Set<Long> get(long first) {
         Set<Long> seconds = new HashSet<>();
         for (int at = start(first); table.get(at) != 0; at = next(at)) {
             if (table.get(at) == first) seconds.add(table.get(at + 1));
         }
         return seconds;
+    }
+
+    /** Returns one of the second hashes that go with a first, or 0 if there is none. */
+    public long any(long first) {
+        if (count == 0) return 0;
+        int at = start(first);
+        while (table.get(at) != 0 && table.get(at) != first) at = next(at);
+        return table.get(at + 1);
     }
 
     private int slots() {
@@ -59,7 +66,7 @@ final class HashPairs {
     }
 
     private int next(int at) {
-        return (at + 2) % table.capacity();
+        return (at + 2) & (table.capacity() - 1);
     }
 
     private static LongBuffer allocate(int slots) throws IOException {

@@ -3,8 +3,10 @@ package dev.sieve.internal.store;
 import dev.sieve.SieveException;
 import dev.sieve.internal.text.RawText;
 import java.io.File;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,8 @@ public final class Names {
 
     /** Some file systems ignore case. A sweep deletes what matches, so no other file may have such a name. */
     private static final Pattern RESERVED = Pattern.compile("(?i)\\.sieve-[0-9a-f]{32}\\.(part|temp)");
+
+    private static final Pattern VERSION = Pattern.compile("\\.~[0-9]{1,9}~\\z");
 
     private static final boolean WINDOWS = File.separatorChar == '\\';
 
@@ -99,6 +103,25 @@ public final class Names {
             name = name.substring(0, name.offsetByCodePoints(name.length(), -1));
         }
         return join(parent(oldName), name + suffix);
+    }
+
+    /** Says whether a name is of the kind that {@link #versionOf} gives. */
+    public static boolean isVersion(String name) {
+        return name.endsWith("~") && VERSION.matcher(name).find();
+    }
+
+    /** Returns the name with its last part in the other letter cases and Unicode forms that a disk may take for it. */
+    public static List<String> otherSpellings(String name) {
+        String last = last(name);
+        List<String> others = new ArrayList<>();
+        for (String other : List.of(
+                last.toLowerCase(Locale.ROOT),
+                last.toUpperCase(Locale.ROOT),
+                Normalizer.normalize(last, Normalizer.Form.NFC),
+                Normalizer.normalize(last, Normalizer.Form.NFD))) {
+            if (!other.equals(last) && !isTooLong(other)) others.add(join(parent(name), other));
+        }
+        return others;
     }
 
     public static String join(String folder, String name) {

@@ -62,6 +62,11 @@ final class ServedRoot extends DiskRoot {
     }
 
     @Override
+    boolean isMarker(String name) {
+        return name.equals(marker);
+    }
+
+    @Override
     Directory open() throws IOException {
         Directory root;
         try {

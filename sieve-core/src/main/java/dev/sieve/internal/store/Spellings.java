@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.text.Normalizer;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -68,12 +67,8 @@ final class Spellings {
     }
 
     private static boolean answersToAnotherSpelling(Directory folder, String last) throws IOException {
-        for (String other : List.of(
-                last.toLowerCase(Locale.ROOT),
-                last.toUpperCase(Locale.ROOT),
-                Normalizer.normalize(last, Normalizer.Form.NFC),
-                Normalizer.normalize(last, Normalizer.Form.NFD))) {
-            if (!other.equals(last) && !Names.isTooLong(other) && folder.stat(other) != null) return true;
+        for (String other : Names.otherSpellings(last)) {
+            if (folder.stat(other) != null) return true;
         }
         return false;
     }

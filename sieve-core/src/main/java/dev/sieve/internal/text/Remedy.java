@@ -25,6 +25,9 @@ public enum Remedy {
     GIVE_KEYS("give it a key and a certificate"),
     METRICS_PORT("give the metrics a free port"),
     ALLOW_GET("to let clients get files"),
+    ALLOW_DELETE("to let clients delete"),
+    RAISE_MAX_DELETE("raise the limit on deletions"),
+    REMOVE_TREE("remove it recursively"),
     ALLOW_CLIENT("to add it to the allowed clients"),
     WRITE_CSV("or write the figures as CSV"),
     GIVE_JSON_LOG("give the JSON Lines of a send or a watch");

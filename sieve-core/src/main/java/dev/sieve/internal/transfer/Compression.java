@@ -4,13 +4,13 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import com.github.luben.zstd.util.Native;
 import dev.sieve.SieveException;
+import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.protocol.Faults;
-import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.OutgoingMessage;
 import dev.sieve.internal.text.Remedy;
 import io.netty.buffer.ByteBuf;
 
-/** Zstandard for single plain frames. */
+/** Zstandard for single frames. */
 final class Compression {
     private static final int LEVEL = 1;
 
@@ -30,18 +30,19 @@ final class Compression {
     }
 
     /** Returns the payload compressed, or as it is if that is no shorter. Takes over the payload. */
-    static ByteBuf shrink(ByteBuf payload) {
+    static ByteBuf shrink(int lane, ByteBuf payload) {
         if (!FAILURE.isEmpty()) return payload;
         int length = payload.readableBytes();
-        ByteBuf packed = OutgoingMessage.newPayload(Lane.of(false, 0), length);
+        ByteBuf packed = Buffers.direct(length);
         try {
-            int packedLength =
-                    Zstd.compress(packed.nioBuffer(packed.writerIndex(), length - 1), payload.nioBuffer(), LEVEL);
+            int packedLength = Zstd.compress(packed.nioBuffer(0, length - 1), payload.nioBuffer(), LEVEL);
+            ByteBuf shrunk = OutgoingMessage.newPayload(lane, packedLength).writeBytes(packed, 0, packedLength);
             payload.release();
-            return packed.writerIndex(packed.writerIndex() + packedLength);
+            return shrunk;
         } catch (ZstdException noGain) {
-            packed.release();
             return payload;
+        } finally {
+            packed.release();
         }
     }
 

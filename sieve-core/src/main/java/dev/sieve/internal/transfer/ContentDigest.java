@@ -45,7 +45,7 @@ final class ContentDigest {
                 digests.add(cursor.digestUpTo(start + segmentBytes));
             }
         }
-        return new Answers.Wanted(partial.size(), segmentBytes, digests);
+        return new Answers.Wanted(partial.size(), segmentBytes, digests, false);
     }
 
     private static ChunkCursor unmarked(Document file) throws IOException {

@@ -3,6 +3,7 @@ package dev.sieve.internal.transfer;
 import dev.sieve.SieveException;
 import dev.sieve.internal.mark.Document.DocumentChangedException;
 import dev.sieve.internal.mark.TagMarker;
+import dev.sieve.internal.protocol.Block;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.store.Cancellation;
@@ -27,6 +28,7 @@ final class ContentReader implements AutoCloseable {
     private record Open(OutgoingEntry entry, FileReading reading) {}
 
     private final SendOptions options;
+    private final DeltaChoice deltas;
     private final Executor workers;
     private final Cancellation cancellation;
     private final Queue<OutgoingEntry> waiting = new ConcurrentLinkedQueue<>();
@@ -34,13 +36,25 @@ final class ContentReader implements AutoCloseable {
     /** The files that are open, which take turns. */
     private final Deque<Open> open = new ArrayDeque<>();
 
+    /** The open files that wait for the receiver's word on a delta. Others are read meanwhile. */
+    private final List<Open> parked = new ArrayList<>();
+
+    /** The file that last turned to sending changes. */
+    private @Nullable FileReading lastDelta;
+
     private List<ReadEvent> events = new ArrayList<>();
     private int eventBytes;
     private int hintBytesLeft;
     private @Nullable EarlyCheck early;
 
-    ContentReader(SendOptions options, Executor workers, Cancellation cancellation, @Nullable EarlyCheck first) {
+    ContentReader(
+            SendOptions options,
+            DeltaChoice deltas,
+            Executor workers,
+            Cancellation cancellation,
+            @Nullable EarlyCheck first) {
         this.workers = workers;
+        this.deltas = deltas;
         early = first;
         this.options = options;
         this.cancellation = cancellation;
@@ -52,12 +66,14 @@ final class ContentReader implements AutoCloseable {
         waiting.add(entry);
     }
 
-    /** Reads about one block's worth, from up to this many files in turn. */
+    /** Reads about one block's worth, from up to this many files in turn. It finds nothing if all wait for the receiver. */
     synchronized List<ReadEvent> read(int filesAtOnce) throws SieveException {
+        wakeParked();
         while (eventBytes < options.blockBytes() / 2 && events.size() < Protocol.MAX_BLOCK_STEPS) {
             OutgoingEntry next = waiting.peek();
             boolean folder = next != null && next.entry.kind() == Entry.Kind.FOLDER;
-            if (next != null && open.size() < (folder ? 1 : filesAtOnce)) {
+            int room = folder ? 1 : Protocol.MAX_OPEN_FILES;
+            if (next != null && open.size() < filesAtOnce && open.size() + parked.size() < room && !isAsking()) {
                 // Opening a long file may take long, and what has been read should not wait for that.
                 if (!events.isEmpty() && next.entry.size() > Protocol.MAX_BLOCK_BYTES && open.isEmpty()) break;
                 if (waiting.remove().entry.hasContent()) begin(next, 1);
@@ -73,6 +89,19 @@ final class ContentReader implements AutoCloseable {
         events = new ArrayList<>();
         eventBytes = 0;
         return read;
+    }
+
+    private void wakeParked() {
+        for (Iterator<Open> all = parked.iterator(); all.hasNext(); ) {
+            Open file = all.next();
+            if (file.entry().replies.isEmpty() && !file.entry().settled) continue;
+            all.remove();
+            open.add(file);
+        }
+    }
+
+    private boolean isAsking() {
+        return lastDelta != null && lastDelta.isAsking();
     }
 
     private void checkNextEarly() {
@@ -95,9 +124,10 @@ final class ContentReader implements AutoCloseable {
             }
             if (reading == null) reading = new FileReading(entry.item, attempt, options, cancellation);
             open.add(new Open(entry, reading));
-            ReadEvent began = reading.begin(entry);
+            ReadEvent began = reading.begin(entry, attempt == 1 && deltas.suits(entry, 0));
             passNotes(entry, reading);
             events.add(began);
+            considerDelta(entry, reading);
         } catch (IOException e) {
             if (reading != null) open.removeLast().reading().close();
             retryOrDrop(entry, attempt, e);
@@ -109,24 +139,43 @@ final class ContentReader implements AutoCloseable {
     }
 
     private void readFrom(OutgoingEntry entry, FileReading reading) throws SieveException {
+        considerDelta(entry, reading);
         ReadEvent event;
         try {
             event = entry.settled ? new ReadEvent.Dropped(entry, null) : reading.next(entry);
         } catch (IOException e) {
             passNotes(entry, reading);
-            open.remove().reading().close();
+            closeFirst();
             retryOrDrop(entry, reading.attempt, e);
             return;
         }
         passNotes(entry, reading);
+        if (event == null) {
+            parked.add(open.remove());
+            return;
+        }
         events.add(event);
+        if (event instanceof ReadEvent.Ended || event instanceof ReadEvent.Dropped) closeFirst();
+        else open.add(open.remove());
+        // A query is handed on at once, so that the receiver can work on it.
+        if (event instanceof ReadEvent.Asked) eventBytes += options.blockBytes();
         if (event instanceof ReadEvent.Marked marked) {
-            open.add(open.remove());
             eventBytes += marked.chunk().length();
             hintAtTags(marked);
-        } else {
-            open.remove().reading().close();
         }
+    }
+
+    /** A file may also turn to changes midway, when the link has proved to be slow. */
+    private void considerDelta(OutgoingEntry entry, FileReading reading) {
+        if (isAsking() || !reading.startDelta(entry, deltas)) return;
+        lastDelta = reading;
+        events.add(new ReadEvent.Stepped(entry, new Block.StartDelta(entry.id)));
+    }
+
+    private void closeFirst() {
+        FileReading reading = open.remove().reading();
+        if (reading.equals(lastDelta)) lastDelta = null;
+        reading.close();
     }
 
     private void retryOrDrop(OutgoingEntry entry, int attempt, IOException cause) throws SieveException {
@@ -150,6 +199,8 @@ final class ContentReader implements AutoCloseable {
         ReadEvent.release(events);
         events.clear();
         if (early != null) early.close();
-        while (!open.isEmpty()) open.remove().reading().close();
+        open.addAll(parked);
+        parked.clear();
+        while (!open.isEmpty()) closeFirst();
     }
 }

@@ -10,6 +10,8 @@ import dev.sieve.internal.protocol.Answers;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.MirrorRules;
+import dev.sieve.internal.protocol.Notices;
 import dev.sieve.internal.protocol.Request;
 import dev.sieve.internal.protocol.Verdict;
 import dev.sieve.internal.store.Backend;
@@ -26,9 +28,12 @@ import dev.sieve.internal.text.Remedy;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.security.MessageDigest;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +46,12 @@ public final class Destination {
      * The receiver's own choices.
      *
      * @param unsafeLinks whether to store links that point out of the root; Sieve itself follows none
+     * @param allowDelete whether a request may delete, and an entry may replace one of another kind
      */
-    public record Rules(OnExists onExists, boolean unsafeLinks) {}
+    public record Rules(OnExists onExists, boolean unsafeLinks, boolean allowDelete) {}
+
+    /** The detail for a file that {@link MirrorRules#update} leaves alone. */
+    public static final String NEWER = "the receiver's file is newer";
 
     private static final Verdict KEPT = passedOver("the receiver keeps the file that it has");
 
@@ -51,6 +60,12 @@ public final class Destination {
     private final String base;
     private final boolean mayRename;
     private final boolean dryRun;
+    private final MirrorRules asked;
+    private final Mirror mirror;
+
+    /** What the workers have to tell, until the coordinator takes it. */
+    private final Queue<Notices.Notice> notices = new ConcurrentLinkedQueue<>();
+
     private final Consumer<String> beforeFolderEnds;
     private @Nullable Overlap overlap;
     private boolean lone;
@@ -71,12 +86,30 @@ public final class Destination {
         base = Names.normalise(request.path());
         mayRename = request.single() && !Names.meansContents(request.path());
         dryRun = request.dryRun();
+        asked = request.mirror();
+        mirror = new Mirror(backend, base, request, rules, notices::add);
     }
 
-    /** Gives each entry its answer, and an upload if it is wanted. */
+    Mirror mirror() {
+        return mirror;
+    }
+
+    Backend backend() {
+        return backend;
+    }
+
+    Notices.@Nullable Notice pollNotice() {
+        return notices.poll();
+    }
+
+    /**
+     * Gives each entry its answer, and an upload if it is wanted. It stops at an entry whose place takes long to free, and
+     * must then be called again with the same list.
+     */
     List<IncomingEntry> compare(List<IncomingEntry> offered) throws SieveException {
         List<IncomingEntry> adopted = new ArrayList<>();
         for (IncomingEntry entry : offered) {
+            if (entry.compared) continue;
             try {
                 if (entry.answer == null) entry.answer = compare(entry);
                 if (entry.answer instanceof Verdict && entry.upload != null) adopted.add(entry);
@@ -84,6 +117,9 @@ public final class Destination {
                 entry.answer = explain(e);
                 entry.abandon(false);
             }
+            if (entry.answer == null) break;
+            entry.compared = true;
+            mirror.onAnswered(entry.entry, entry.answer);
         }
         // The sender may delete a source on hearing that we have it, so that must be durable first.
         for (IncomingEntry entry : commit(adopted)) {
@@ -105,21 +141,43 @@ public final class Destination {
         }
     }
 
-    private Answers.Answer compare(IncomingEntry incoming) throws IOException {
+    /** Returns null if the place is not yet free. */
+    private Answers.@Nullable Answer compare(IncomingEntry incoming) throws IOException {
         Entry entry = incoming.entry;
         place(incoming);
-        requireNonNull(overlap).checkFolders(entry, incoming.place);
+        boolean pretended = mirror.isInPretendedFolder(incoming.place);
+        if (!pretended) requireNonNull(overlap).checkFolders(entry, incoming.place);
         if (impliedFolder != null && Names.isBelow(impliedFolder.place, incoming.place))
             impliedFolder.emptyFolder = false;
         impliedFolder = null;
-        if (entry.kind() == Entry.Kind.FOLDER) return compareFolder(incoming);
         Verdict objection = entry.kind() == Entry.Kind.LINK ? objectToLink(entry, incoming.place) : null;
         if (objection != null) return objection;
-        FileInfo existing = backend.stat(incoming.place);
+        FileInfo existing = pretended ? null : backend.stat(incoming.place);
+        if (existing != null && mirror.isInTheWay(entry, incoming.place, existing)) {
+            if (!mirror.makeWay(entry, incoming.place, existing)) return null;
+            existing = null;
+        }
+        Answers.Answer answer =
+                entry.kind() == Entry.Kind.FOLDER ? compareFolder(incoming) : compareFile(incoming, existing);
+        if (asked.itemize() && !incoming.place.isEmpty()) itemize(entry, existing, answer);
+        return answer;
+    }
+
+    private void itemize(Entry entry, @Nullable FileInfo existing, Answers.Answer answer) {
+        if (answer instanceof Verdict verdict && !verdict.isDelivered()) return;
+        boolean sameTime = existing != null && hasTime(existing, entry);
+        String changes = Itemizer.describe(entry, existing, !answer.equals(Verdict.UNCHANGED), sameTime);
+        String name = entry.name().isEmpty() ? "." : entry.name();
+        if (changes != null) notices.add(new Notices.Notice(Notices.Kind.CHANGED, name, changes));
+    }
+
+    private Answers.Answer compareFile(IncomingEntry incoming, @Nullable FileInfo existing) throws IOException {
+        Entry entry = incoming.entry;
         if (existing != null) {
             if (existing.isFolder()) throw new IOException("a folder has that name; move it, or rename the file");
             if (!existing.isFile() && !existing.isLink())
                 throw new IOException("a device, pipe or socket has that name; choose another");
+            if (asked.update() && isNewer(existing, entry)) return passedOver(NEWER);
             boolean same = isSame(entry, incoming.place, existing);
             // A hard link to the source is an unchanged copy, but it is no second one that would allow a removal.
             if (Overlap.isSource(entry, existing) && (!same || entry.identity().probe() != 0)) throw Overlap.sameFile();
@@ -133,6 +191,7 @@ public final class Destination {
                 return Verdict.UNCHANGED;
             }
             if (rules.onExists() == OnExists.KEEP) return KEPT;
+            if (existing.isFile()) incoming.oldCopy = incoming.place;
         }
         return dryRun ? Verdict.STORED : want(incoming);
     }
@@ -156,9 +215,13 @@ public final class Destination {
                 incoming.place, FileInfo.of(kind, entry.size(), metadataOf(entry.attributes()), entry.target()));
         incoming.upload = upload;
         OpenFile partial = upload.partial();
-        return partial == null || partial.size() == 0
+        Answers.Wanted wanted = partial == null || partial.size() == 0
                 ? Answers.Wanted.WHOLE
                 : ContentDigest.describe(new FileDocument(partial, "", Cancellation.NEVER));
+        boolean patchable = incoming.oldCopy != null
+                && entry.kind() == Entry.Kind.FILE
+                && backend.can(Backend.Capability.READ_BACK);
+        return patchable ? wanted.withOldCopy() : wanted;
     }
 
     /** Checks an entry's name, and works out its name in the backend. */
@@ -215,13 +278,26 @@ public final class Destination {
         return confusing ? passedOver("a link whose name could be that of an encrypted file") : null;
     }
 
+    private boolean hasTime(FileInfo existing, Entry entry) {
+        Instant offered = entry.attributes().modified();
+        if (asked.modifyWindowSeconds() == 0) return existing.hasTime(offered);
+        return Math.abs(existing.modified().getEpochSecond() - offered.getEpochSecond()) <= asked.modifyWindowSeconds();
+    }
+
+    private boolean isNewer(FileInfo existing, Entry entry) {
+        return entry.kind() == Entry.Kind.FILE
+                && existing.isFile()
+                && !hasTime(existing, entry)
+                && existing.modified().isAfter(entry.attributes().modified());
+    }
+
     private boolean isSame(Entry entry, String place, FileInfo existing) throws IOException {
         if (entry.kind() == Entry.Kind.LINK) {
             return existing.isLink() && RawPaths.of(existing.target()).equals(RawPaths.of(entry.target()));
         }
         if (entry.kind() != Entry.Kind.FILE || !existing.isFile()) return false;
         if (entry.digest().length == 0) {
-            return existing.hasTime(entry.attributes().modified()) && backend.hasSize(place, existing, entry.size());
+            return hasTime(existing, entry) && backend.hasSize(place, existing, entry.size());
         }
         // An encrypted file is sent again, because a stored digest would let a thief test guesses.
         if (!backend.can(Backend.Capability.READ_BACK) || !backend.hasSize(place, existing, entry.size())) return false;

@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One attempt at reading and marking a file. */
 final class FileReading implements AutoCloseable {
@@ -22,36 +23,50 @@ final class FileReading implements AutoCloseable {
     private final SourceItem item;
     private final SendOptions options;
     private final FileDocument content;
+    private Marker marker;
     private ChunkCursor cursor;
+    private long position;
+    private @Nullable DeltaReading delta;
 
     /** Opens the file and its marks, which may read all of it. */
     FileReading(SourceItem item, int attempt, SendOptions options, Cancellation cancellation) throws IOException {
         this.item = item;
         this.attempt = attempt;
         this.options = options;
+        marker = options.marker();
         content = item.open(cancellation, attempt > 1 || options.marker().clearsByContent() || options.removeSource());
         // Its writer may only have paused, with a new header above old rows.
         if (attempt > 1) content.distrust(FileDocument.CHANGING);
         try {
-            cursor = mark(content, options, notes::add, notes::add);
+            cursor = mark(notes::add);
         } catch (IOException | RuntimeException e) {
             content.close();
             throw e;
         }
     }
 
-    private static ChunkCursor mark(
-            FileDocument content, SendOptions options, Consumer<String> ofMarks, Consumer<String> ofChanges)
-            throws IOException {
-        Marker marker = options.marker();
-        return new ChunkCursor(content.guard(marker, marker.open(content, options.blockBytes(), ofMarks), ofChanges));
+    private ChunkCursor mark(Consumer<String> ofMarks) throws IOException {
+        return new ChunkCursor(content.guard(marker, marker.open(content, options.blockBytes(), ofMarks), notes::add));
+    }
+
+    private void markAgain() throws IOException {
+        cursor.close();
+        cursor = mark(note -> {});
     }
 
     /**
      * Passes over what the receiver already holds. The bytes that are compared are those of the reading that goes on,
      * so a change in between cannot make a mixture.
+     *
+     * @param allSecret whether to set the marks aside, because the file will go as changes
      */
-    ReadEvent.Began begin(OutgoingEntry entry) throws IOException {
+    ReadEvent.Began begin(OutgoingEntry entry, boolean allSecret) throws IOException {
+        if (allSecret && marker.allowsClear()) {
+            marker = Marker.allSecret();
+            notes.clear();
+            markAgain();
+        }
+
         // Once an attempt has begun, the receiver holds something else.
         Answers.Wanted held = attempt == 1 ? entry.wanted : Answers.Wanted.WHOLE;
         int segments = held.digests().size();
@@ -60,9 +75,9 @@ final class FileReading implements AutoCloseable {
                 matching = matchingSegments(held, segments)) {
             // The segment that differs has been read already, so start again and stop before it.
             segments = matching;
-            cursor.close();
-            cursor = mark(content, options, note -> {}, notes::add);
+            markAgain();
         }
+        position = cursor.digestedBytes();
         MarkedStream stream = cursor.stream();
         return new ReadEvent.Began(
                 entry, cursor.digestedBytes(), stream.expectedBytes(true), stream.expectedBytes(false));
@@ -76,10 +91,33 @@ final class FileReading implements AutoCloseable {
         return segments;
     }
 
-    /** Returns the next chunk or the end. The end comes only if what was read is still the start of the file. */
+    /** Turns to sending changes if that has become the better way, and says whether it did. */
+    boolean startDelta(OutgoingEntry entry, DeltaChoice choice) {
+        if (delta != null || attempt > 1 || marker.allowsClear() || !choice.suits(entry, position)) return false;
+        delta = new DeltaReading(entry, content, cursor, position, options.blockBytes());
+        return true;
+    }
+
+    boolean isAsking() {
+        return delta != null && delta.isAsking();
+    }
+
+    /**
+     * Returns the next chunk or the end, or null while it waits for the receiver. The end comes only if what was read is
+     * still the start of the file.
+     */
+    @Nullable
     ReadEvent next(OutgoingEntry entry) throws IOException {
-        Chunk chunk = cursor.next();
-        if (chunk != null) return new ReadEvent.Marked(entry, chunk);
+        if (delta != null) {
+            ReadEvent event = delta.next();
+            if (!delta.isConfirmed()) return event;
+        } else {
+            Chunk chunk = cursor.next();
+            if (chunk != null) {
+                position += chunk.holeBytes() + chunk.length();
+                return new ReadEvent.Marked(entry, chunk);
+            }
+        }
         // A file that grows just after it was rewritten is probably unfinished. Only the last attempt takes it for a
         // log.
         boolean mayGrow = attempt == 1 || attempt == ContentReader.MAX_ATTEMPTS;

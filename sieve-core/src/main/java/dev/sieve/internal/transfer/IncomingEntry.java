@@ -1,5 +1,7 @@
 package dev.sieve.internal.transfer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.SieveException;
 import dev.sieve.internal.protocol.Answers;
 import dev.sieve.internal.protocol.Block;
@@ -17,12 +19,27 @@ final class IncomingEntry extends TrackedEntry {
         OFFERED,
         WANTED,
         OPEN,
+        /** Open, with content that is not yet checked. */
+        PATCHING,
+        /** Open, and can only end or start again. */
+        CHECKED,
         ENDED
     }
 
     // Set by the worker that compares the offer, before the coordinator answers it.
     Answers.@Nullable Answer answer;
     String place = "";
+    boolean compared;
+
+    /** The name in the backend of an earlier version, to which the sender may send changes. */
+    @Nullable
+    String oldCopy;
+
+    /** It is made when the sender first speaks of a delta. */
+    volatile @Nullable Patch patch;
+
+    /** Whether the writer has found a delta's digest wrong, so that the file must start again. */
+    boolean failedCheck;
 
     /** Whether it is a folder that the backend cannot keep, because nothing has been offered inside it. */
     volatile boolean emptyFolder;
@@ -38,6 +55,7 @@ final class IncomingEntry extends TrackedEntry {
     boolean reported;
     private State state = State.OFFERED;
     private long heldBytes;
+    private boolean mayPatch;
 
     IncomingEntry(long id, Entry entry) {
         super(id, entry);
@@ -46,6 +64,14 @@ final class IncomingEntry extends TrackedEntry {
     void want(Answers.Wanted wanted) {
         state = State.WANTED;
         heldBytes = wanted.heldBytes();
+        mayPatch = wanted.hasOldCopy();
+    }
+
+    Patch patchFrom(OldCopies oldCopies) throws SieveException {
+        if (!mayPatch) throw Faults.violation("a delta for an entry that has no old copy");
+        Patch made = patch == null ? oldCopies.newPatch() : requireNonNull(patch);
+        patch = made;
+        return made;
     }
 
     boolean awaitsAnswer() {
@@ -53,7 +79,7 @@ final class IncomingEntry extends TrackedEntry {
     }
 
     boolean isOpen() {
-        return state == State.OPEN;
+        return state == State.OPEN || state == State.PATCHING || state == State.CHECKED;
     }
 
     boolean hasEnded() {
@@ -73,12 +99,23 @@ final class IncomingEntry extends TrackedEntry {
             heldBytes = 0;
             position = begin.keptBytes();
         } else if (step instanceof Block.Content content) {
-            if (!isOpen()) throw Faults.violation("content of an entry that has not begun");
+            if (!isOpen() || state == State.CHECKED) throw Faults.violation("content of an entry that has not begun");
             position += content.holeBytes();
             if (position > Protocol.MAX_FILE_BYTES) throw Faults.violation("a file is too long");
             for (int piece : content.pieces()) count(Lane.isSecure(Block.laneOf(piece)), Block.lengthOf(piece));
+        } else if (step instanceof Block.StartDelta) {
+            require(State.OPEN);
+            state = State.PATCHING;
+        } else if (step instanceof Block.Copy copy) {
+            require(State.PATCHING);
+            position += copy.holeBytes() + copy.bytes();
+            if (position > Protocol.MAX_FILE_BYTES) throw Faults.violation("a file is too long");
+        } else if (step instanceof Block.Check) {
+            require(State.PATCHING);
+            state = State.CHECKED;
         } else {
-            if (step instanceof Block.End end && (isOpen() != entry.hasContent() || end.size() != position)) {
+            if (step instanceof Block.End end
+                    && (state == State.PATCHING || isOpen() != entry.hasContent() || end.size() != position)) {
                 throw Faults.violation("an entry ends that is not complete");
             }
             // Only the listener's hearing of a cancelled file depends on whether it had begun.
@@ -87,10 +124,16 @@ final class IncomingEntry extends TrackedEntry {
         }
     }
 
+    private void require(State expected) throws SieveException {
+        if (state != expected) throw Faults.violation("a step of a delta is out of order");
+    }
+
     /** Runs on a worker. */
     void abandon(boolean keepPartial) {
         Upload abandoned = upload;
         upload = null;
         if (abandoned != null) abandoned.abandon(keepPartial);
+        Patch unfinished = patch;
+        if (unfinished != null) unfinished.close();
     }
 }

@@ -9,6 +9,8 @@ import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Offer;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.store.Cancellation;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.text.RawText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +24,8 @@ final class OfferScanner {
     /** When offers take reading, the link should not stand idle for long. */
     private static final long READ_BYTES_PER_OFFER = 64 << 20;
 
-    /** The entries to offer, and the names that cannot be offered. */
-    record Batch(List<OutgoingEntry> entries, List<FileResult> unsent, boolean last) {}
+    /** The entries to offer, the names that cannot be offered, and those of them that the receiver must hear of. */
+    record Batch(List<OutgoingEntry> entries, List<FileResult> unsent, List<String> gaps, boolean last) {}
 
     private final Source source;
     private final SendOptions options;
@@ -65,7 +67,18 @@ final class OfferScanner {
                 unsent.add(Source.unreadable(item.entry().name(), e));
             }
         }
-        return new Batch(entries, unsent, source.isOver());
+        return new Batch(entries, unsent, options.rules().namesGaps() ? gapsOf(unsent) : List.of(), source.isOver());
+    }
+
+    private List<String> gapsOf(List<FileResult> unsent) {
+        List<String> gaps = new ArrayList<>();
+        if (source.isOver() && source.hasMissedContents()) gaps.add("");
+        for (FileResult result : unsent) {
+            String name = result.path().equals(".") ? "" : result.path();
+            while (RawText.encode(name).length > Protocol.MAX_NAME_BYTES) name = Names.parent(name);
+            gaps.add(name);
+        }
+        return gaps;
     }
 
     /** A probe changes the time of a source folder, so it is used only where a file could be lost or copied for ever. */

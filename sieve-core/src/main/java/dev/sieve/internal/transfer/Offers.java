@@ -3,10 +3,13 @@ package dev.sieve.internal.transfer;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.internal.protocol.Answers;
+import dev.sieve.internal.protocol.DeltaMessage;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Gap;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Message;
+import dev.sieve.internal.protocol.Notices;
 import dev.sieve.internal.protocol.Offer;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.Results;
@@ -76,6 +79,7 @@ final class Offers {
 
     void offer(OfferScanner.Batch batch) throws SieveException {
         for (FileResult result : batch.unsent()) reports.unsent(result);
+        for (String name : batch.gaps()) link.send(new Gap(name));
         List<Entry> entries = new ArrayList<>();
         for (OutgoingEntry each : batch.entries()) {
             entries.add(each.entry);
@@ -97,6 +101,12 @@ final class Offers {
                 OutgoingEntry entry = wanted.get(result.id());
                 if (entry != null) settle(entry, result.verdict());
             }
+        } else if (reply instanceof DeltaMessage delta) {
+            OutgoingEntry entry = wanted.get(delta.id());
+            if (entry != null && --entry.awaitedReplies < 0) throw Faults.violation("an answer to nothing");
+            if (entry != null) entry.replies.add(delta);
+        } else if (reply instanceof Notices notices) {
+            for (Notices.Notice notice : notices.notices()) notice.tell(reports.listener());
         }
     }
 

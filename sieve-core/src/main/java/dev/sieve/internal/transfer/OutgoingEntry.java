@@ -1,8 +1,11 @@
 package dev.sieve.internal.transfer;
 
 import dev.sieve.internal.protocol.Answers;
+import dev.sieve.internal.protocol.DeltaMessage;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.split.Splitter;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** An entry on its way out. The coordinator owns it, and the reader looks only at what is marked for that. */
@@ -16,6 +19,10 @@ final class OutgoingEntry extends TrackedEntry {
     /** Whether it has had its last word, from either side. The reader then stops. */
     volatile boolean settled;
 
+    /** The receiver's replies about a delta, for the reader. There are no more of them than it was asked for. */
+    final Queue<DeltaMessage> replies = new ConcurrentLinkedQueue<>();
+
+    int awaitedReplies;
     boolean begun;
 
     /** Whether the receiver has made a new file of it. It is set before the source is removed. */

@@ -28,6 +28,9 @@ final class PackedBlock {
     /** The lanes that carry a frame. */
     final BitSet lanes;
 
+    /** Whether public text lies among the secrets, because it has no plain channel. */
+    boolean mixed;
+
     private final boolean commit;
 
     PackedBlock(BitSet lanes, boolean commit) {
@@ -36,14 +39,16 @@ final class PackedBlock {
     }
 
     /** Gathers the pieces into one frame for each lane, adds the frames to the message, and releases the content. */
-    OutgoingMessage encode(OutgoingMessage message, boolean compress) {
+    OutgoingMessage encode(OutgoingMessage message, SendOptions options) {
         @Nullable ByteBuf[] payloads = new ByteBuf[Lane.COUNT];
         try {
             gather(payloads);
             for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
                 ByteBuf payload = requireNonNull(payloads[lane]);
-                // Only a plain frame is compressed, and alone, so its length can tell of nothing but public text.
-                if (compress && !Lane.isSecure(lane) && payload.isReadable()) payload = Compression.shrink(payload);
+                // Each frame is compressed alone, and never with both secrets and public text in it.
+                boolean compress =
+                        Lane.isSecure(lane) ? options.rules().compressSecure() && !mixed : options.compress();
+                if (compress && payload.isReadable()) payload = Compression.shrink(lane, payload);
                 payloads[lane] = null;
                 message.addFrame(lane, payload);
             }

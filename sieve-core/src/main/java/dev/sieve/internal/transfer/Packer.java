@@ -52,6 +52,7 @@ final class Packer {
     private int pieceCount;
     private int blockPieces;
     private int blockBytes;
+    private int copyBytes;
 
     private int uncommittedEntries;
     private long uncommittedBytes;
@@ -121,10 +122,22 @@ final class Packer {
             int length = runs.end(run) - runs.start(run);
             list(file, secure).split(length, secret != file.lastWasSecret, secure ? securePieces : plainPieces);
             file.lastWasSecret = secret;
+            block.mixed |= secure && !secret;
             file.count(secure, length);
         }
         addContent(file, hole, chunk, stepStart, chunk.length());
         if (blockBytes >= options.blockBytes()) flush();
+    }
+
+    /** Adds a step of a delta. */
+    void add(OutgoingEntry file, Block.Step step) {
+        if (step instanceof Block.Copy copy) {
+            file.position += copy.holeBytes() + copy.bytes();
+            copyBytes += copy.bytes();
+        }
+        add(step);
+        // The receiver should copy while we read on. One step is far shorter than the other half.
+        if (copyBytes >= Protocol.MAX_BLOCK_COPY_BYTES / 2) flush();
     }
 
     void end(OutgoingEntry entry, Attributes attributes) {
@@ -164,6 +177,7 @@ final class Packer {
         block = new PackedBlock(new BitSet(), false);
         blockPieces = 0;
         blockBytes = 0;
+        copyBytes = 0;
         secureSplitter.endBlock();
         if (plainSplitter != null) plainSplitter.endBlock();
     }

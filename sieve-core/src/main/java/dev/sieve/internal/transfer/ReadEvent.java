@@ -2,6 +2,7 @@ package dev.sieve.internal.transfer;
 
 import dev.sieve.internal.mark.Chunk;
 import dev.sieve.internal.protocol.Attributes;
+import dev.sieve.internal.protocol.Block;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,13 @@ sealed interface ReadEvent {
 
     /** Whoever takes the event releases the chunk. */
     record Marked(OutgoingEntry entry, Chunk chunk) implements ReadEvent {}
+
+    /** The receiver is to be asked which of these chunks it has. */
+    @SuppressWarnings("ArrayRecordComponent") // Events are passed on, never compared.
+    record Asked(OutgoingEntry entry, long[] fingerprints) implements ReadEvent {}
+
+    /** A step of a delta that has no content. */
+    record Stepped(OutgoingEntry entry, Block.Step step) implements ReadEvent {}
 
     record Noted(OutgoingEntry entry, String note) implements ReadEvent {}
 

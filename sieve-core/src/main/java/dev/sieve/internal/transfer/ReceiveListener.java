@@ -10,4 +10,7 @@ public interface ReceiveListener extends TransferListener {
     default void onEntry(Entry entry, String place, FileResult result) {
         onFile(result);
     }
+
+    /** Something has been deleted. Unlike the name that {@link #onDeleted} hears, this one is the backend's. */
+    default void onRemoved(String storedName) {}
 }

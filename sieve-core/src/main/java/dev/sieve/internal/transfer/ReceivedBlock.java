@@ -6,6 +6,7 @@ import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.protocol.Block;
+import dev.sieve.internal.protocol.DeltaMessage;
 import dev.sieve.internal.protocol.IncomingFrame;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Verdict;
@@ -32,6 +33,10 @@ final class ReceivedBlock {
     final Block layout;
     final List<Action> actions;
     final int[] bytesByLane;
+
+    /** What the writer has to tell the sender. */
+    final List<DeltaMessage.Checked> checks = new ArrayList<>();
+
     private final List<IncomingFrame> frames;
     private final List<ByteBuf> scratch = new ArrayList<>();
     private final Deque<ByteBuffer[]> contents = new ArrayDeque<>();
@@ -111,16 +116,30 @@ final class ReceivedBlock {
         }
     }
 
-    private static void apply(Action action, Upload upload, ByteBuffer[] content) throws IOException {
+    private void apply(Action action, Upload upload, ByteBuffer[] content) throws IOException {
         Block.Step step = action.step();
+        IncomingEntry entry = action.entry();
+        Patch patch = entry.patch;
         if (step instanceof Block.Begin begin) {
+            if (patch != null) patch.onBegin();
+            entry.failedCheck = false;
             upload.begin(begin.keptBytes());
+        } else if (step instanceof Block.StartDelta) {
+            requireNonNull(patch).start(action.position());
+        } else if (step instanceof Block.Copy copy) {
+            requireNonNull(patch).copy(upload, action.position(), copy.bytes());
+        } else if (step instanceof Block.Check check) {
+            entry.failedCheck = !requireNonNull(patch).matches(action.position(), check.digest());
+            checks.add(new DeltaMessage.Checked(entry.id, !entry.failedCheck));
         } else if (step instanceof Block.End end) {
+            if (entry.failedCheck) throw new IOException("its changes do not give the file that was read");
+            if (patch != null) patch.close();
             upload.finish(end.size(), Destination.metadataOf(end.attributes()));
         } else if (step instanceof Block.Cancel) {
-            action.entry().verdict = CANCELLED;
-            action.entry().abandon(false);
+            entry.verdict = CANCELLED;
+            entry.abandon(false);
         } else if (content.length > 0) {
+            if (patch != null) patch.absorb(action.position(), content);
             upload.write(action.position(), content);
         }
     }

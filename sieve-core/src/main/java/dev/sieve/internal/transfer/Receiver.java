@@ -7,15 +7,20 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.os.OrderedWork;
 import dev.sieve.internal.protocol.Answers;
 import dev.sieve.internal.protocol.Block;
+import dev.sieve.internal.protocol.DeltaMessage;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Feature;
+import dev.sieve.internal.protocol.Gap;
 import dev.sieve.internal.protocol.IncomingFrame;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Message;
+import dev.sieve.internal.protocol.Notices;
 import dev.sieve.internal.protocol.Offer;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.Report;
 import dev.sieve.internal.protocol.Results;
+import dev.sieve.internal.protocol.Role;
 import dev.sieve.internal.protocol.Signal;
 import dev.sieve.internal.protocol.Verdict;
 import java.io.IOException;
@@ -30,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * offers: Link -> Destination.compare                                              -> answers
+ * chunks: Link -> OldCopies.find                                                   -> which of them are here
  * blocks: Link -> check the layout -> ReceivedBlock.decode, write -> Destination.commit -> results
  *                 here                workers; credit returns       committer
  * </pre>
@@ -37,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class Receiver extends Coordinator {
     private static final int OFFERS_AT_ONCE = 16;
     private static final int BLOCKS_AT_ONCE = 3;
+    private static final int QUERIES_AT_ONCE = 64;
 
     /** An answer with digests takes up to 32 KiB, and one with a detail 1 KiB. */
     private static final int ANSWER_BYTES_PER_MESSAGE = Protocol.MAX_MESSAGE_BYTES / 2;
@@ -48,12 +55,19 @@ public final class Receiver extends Coordinator {
         Verdict apply(Entry entry) throws SieveException;
     }
 
+    private interface Chore {
+        void run() throws SieveException;
+    }
+
     private final Screen screen;
     private final Destination destination;
     private final ReceiveListener listener;
     private final Meter meter;
     private final Progress progress;
+    private final Mirror mirror;
+    private final OldCopies oldCopies;
     private final OrderedWork<List<IncomingEntry>> comparisons = newStage(OFFERS_AT_ONCE, entries -> {});
+    private final OrderedWork<DeltaMessage.Held> queries = newStage(QUERIES_AT_ONCE, held -> {});
     private final OrderedWork<ReceivedBlock> blocks = newStage(BLOCKS_AT_ONCE, written -> {});
     private final OrderedWork<List<IncomingEntry>> commits = newStage(1, entries -> {});
     private final OrderedWork<List<IncomingEntry>> cleanUp = newStage(1, entries -> {});
@@ -68,6 +82,9 @@ public final class Receiver extends Coordinator {
 
     /** The message that its stage has not yet taken. */
     private @Nullable Message next;
+
+    /** An offer whose comparing has paused, because it has deleted so much that the client has to hear of it first. */
+    private @Nullable List<IncomingEntry> pausedOffer;
 
     private long nextId;
     private int wantedEntries;
@@ -88,15 +105,20 @@ public final class Receiver extends Coordinator {
         this.listener = listener;
         this.meter = meter;
         progress = new Progress(listener);
+        mirror = destination.mirror();
+        oldCopies = new OldCopies(destination.backend(), link::checkAlive);
     }
 
     @Override
     @SuppressWarnings("ShortCircuitBoolean") // Every stage gets its turn.
     boolean advance() throws IOException {
         if (link.isIdle()) return (link.flush() || !link.isAlive()) && finish();
-        boolean moved = answer() | takeWritten() | commit();
+        boolean moved = answer() | answerQuery() | takeWritten() | commit();
         // A peer that does not read our replies gets no more work done, so they cannot pile up.
         if (!link.flush() && link.isAlive()) return moved;
+        List<IncomingEntry> paused = pausedOffer;
+        pausedOffer = null;
+        if (paused != null) comparisons.submitInOrder(() -> destination.compare(paused));
         if (next == null) next = link.poll();
         if (next == null || !accept(next)) return moved;
         next = null;
@@ -107,6 +129,8 @@ public final class Receiver extends Coordinator {
     private boolean accept(Message message) throws SieveException {
         if (message instanceof Offer offer) return compare(offer);
         if (message instanceof Block block) return write(block);
+        if (message instanceof DeltaMessage.Chunks chunks) return query(chunks);
+        if (message instanceof Gap gap) return betweenOffers(() -> mirror.onGap(gap.name()));
         if (message instanceof Report report) {
             Verdict verdict = report.verdict();
             if (report.name().isEmpty()) listener.onNote(verdict.detail());
@@ -115,12 +139,55 @@ public final class Receiver extends Coordinator {
         }
         if (!comparisons.isEmpty() || !blocks.isEmpty() || !commits.isEmpty() || dueForCommit > 0) return false;
         if (!entries.isEmpty()) throw Faults.violation("done with entries under way");
+        if (!queries.isEmpty()) return false;
+        if (!mirror.isFinished()) return !betweenOffers(mirror::prune);
         reply(Signal.Empty.DONE);
         return true;
     }
 
+    private boolean betweenOffers(Chore work) {
+        if (!hasRoomToCompare()) return false;
+        comparisons.submitInOrder(() -> {
+            work.run();
+            return List.of();
+        });
+        return true;
+    }
+
+    /** A mirror's offer may pause, and no later one may overtake it. */
+    private boolean hasRoomToCompare() {
+        return mirror.deletes() ? comparisons.isEmpty() : !comparisons.isFull();
+    }
+
+    private boolean query(DeltaMessage.Chunks chunks) throws SieveException {
+        if (queries.isFull()) return false;
+        IncomingEntry entry = entries.get(chunks.id());
+        if (entry == null || entry.awaitsAnswer()) throw Faults.violation("chunks of an entry that was not asked for");
+        Patch patch = entry.patchFrom(oldCopies);
+        queries.submitInOrder(() -> oldCopies.find(entry, patch, chunks.fingerprints()));
+        return true;
+    }
+
+    private boolean answerQuery() throws IOException {
+        DeltaMessage.Held held = poll(queries);
+        if (held != null) link.send(held);
+        return held != null;
+    }
+
+    /** Tells the listener what the comparing worker has deleted or found changed, and a client too if it can hear. */
+    private void passNotices(boolean toClient) throws SieveException {
+        List<Notices.Notice> notices = new ArrayList<>();
+        for (Notices.Notice notice = destination.pollNotice(); notice != null; notice = destination.pollNotice()) {
+            notice.tell(listener);
+            if (notice.kind() == Notices.Kind.DELETED) listener.onRemoved(notice.storedName());
+            if (toClient) notices.add(notice);
+        }
+        for (int from = 0; from < notices.size(); from += Notices.MAX_NOTICES)
+            reply(new Notices(notices.subList(from, Math.min(notices.size(), from + Notices.MAX_NOTICES))));
+    }
+
     private boolean compare(Offer offer) throws SieveException {
-        if (comparisons.isFull()) return false;
+        if (!hasRoomToCompare()) return false;
         List<IncomingEntry> offered = new ArrayList<>();
         for (Entry entry : offer.entries()) {
             IncomingEntry incoming = new IncomingEntry(nextId++, entry);
@@ -135,6 +202,11 @@ public final class Receiver extends Coordinator {
     private boolean answer() throws IOException {
         List<IncomingEntry> compared = poll(comparisons);
         if (compared == null) return false;
+        passNotices(link.role() == Role.SERVER && link.has(Feature.MIRROR));
+        if (!compared.isEmpty() && !compared.get(compared.size() - 1).compared) {
+            pausedOffer = compared;
+            return true;
+        }
         List<Answers.Answer> answers = new ArrayList<>();
         int answerBytes = 0;
         for (IncomingEntry entry : compared) {
@@ -194,11 +266,13 @@ public final class Receiver extends Coordinator {
         if (entry == null || entry.hasEnded()) throw Faults.violation("a step of an entry that was not asked for");
         if (entry.isOpen()) openFiles--;
         long before = entry.position;
+        if (step instanceof Block.StartDelta) entry.patchFrom(oldCopies);
         entry.follow(step);
         if (entry.isOpen() && ++openFiles > Protocol.MAX_OPEN_FILES) throw Faults.violation("too many files at once");
         if (entry.isOpen()) progress.advance(entry.position - before);
-        return new ReceivedBlock.Action(
-                step, entry, step instanceof Block.Content content ? before + content.holeBytes() : before);
+        if (step instanceof Block.Content content) before += content.holeBytes();
+        if (step instanceof Block.Copy copy) before += copy.holeBytes();
+        return new ReceivedBlock.Action(step, entry, before);
     }
 
     private boolean takeWritten() throws IOException {
@@ -212,11 +286,12 @@ public final class Receiver extends Coordinator {
             Verdict verdict = entry.verdict;
             if (verdict != null && report(entry, verdict) && verdict.outcome() != FileResult.Outcome.INTERRUPTED)
                 failed.add(entry);
-            if (action.step() instanceof Block.Begin || action.step() instanceof Block.Content) continue;
+            if (!(action.step() instanceof Block.End || action.step() instanceof Block.Cancel)) continue;
             if (verdict == null) written.add(entry);
             else forget(entry);
         }
         sendResults(failed);
+        for (DeltaMessage.Checked checked : block.checks) link.send(checked);
         if (block.layout.commit()) dueForCommit = written.size();
         return true;
     }
@@ -270,15 +345,19 @@ public final class Receiver extends Coordinator {
     @SuppressWarnings("ShortCircuitBoolean") // Every stage gets its turn.
     boolean windDown(Throwable cause) throws IOException {
         comparisons.close();
+        queries.close();
         // What has arrived whole is still written and committed, so that a retry need not send it again.
         if (takeWritten() | commit()) return true;
         if (!comparisons.isIdle() || !blocks.isIdle() || !blocks.isEmpty() || !commits.isEmpty()) return false;
+        if (!queries.isIdle()) return false;
+        passNotices(false);
         if (cleanUp.isEmpty()) {
             // A session that was tampered with leaves nothing behind, though each byte that was written was genuine.
             boolean resumable = !is(SieveException.Kind.INTEGRITY, cause);
             List<IncomingEntry> unfinished = List.copyOf(entries.values());
             cleanUp.submitInOrder(() -> {
                 for (IncomingEntry entry : unfinished) entry.abandon(resumable || !entry.hasBegun());
+                mirror.close();
                 return unfinished;
             });
         }

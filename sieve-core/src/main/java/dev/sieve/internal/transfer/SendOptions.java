@@ -3,6 +3,7 @@ package dev.sieve.internal.transfer;
 import dev.sieve.Split;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.protocol.SenderRules;
 
 /**
  * How a batch is sent.
@@ -20,13 +21,14 @@ public record SendOptions(
         boolean compress,
         boolean removeSource,
         long bytesPerSecond,
-        String tagHint) {
+        String tagHint,
+        SenderRules rules) {
     private static final int MIN_BLOCK_BYTES = 1024;
     private static final int BLOCKS_PER_SECOND = 10;
 
     /** Returns these options with files compared by content. */
     public SendOptions byContent() {
-        return new SendOptions(marker, split, true, compress, removeSource, bytesPerSecond, tagHint);
+        return new SendOptions(marker, split, true, compress, removeSource, bytesPerSecond, tagHint, rules);
     }
 
     /** Under a low limit, full blocks would come as rare bursts. A power of two wastes none of it on padding. */

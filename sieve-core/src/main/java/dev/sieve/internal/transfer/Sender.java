@@ -4,6 +4,8 @@ import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
 import dev.sieve.internal.os.OrderedWork;
 import dev.sieve.internal.protocol.Answers;
+import dev.sieve.internal.protocol.Block;
+import dev.sieve.internal.protocol.DeltaMessage;
 import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Feature;
 import dev.sieve.internal.protocol.Link;
@@ -48,6 +50,7 @@ public final class Sender extends Coordinator {
     private final Offers offers;
     private final ContentReader reader;
     private final Packer packer;
+    private final DeltaChoice deltas;
 
     // The stages, and what waits between them. Each of these queues is refilled only when it is empty.
     private final OrderedWork<OfferScanner.Batch> scans = newStage(1, batch -> {});
@@ -61,6 +64,11 @@ public final class Sender extends Coordinator {
 
     /** The check that began before the session, until the first answers have come. */
     private @Nullable EarlyCheck first;
+
+    /** Whether the last read found every file waiting for the receiver, and whether that has replied since it began. */
+    private boolean readNothing;
+
+    private boolean heardSinceRead;
 
     private int unreadEntries;
     private long commitDueNanos;
@@ -86,7 +94,8 @@ public final class Sender extends Coordinator {
         reports = new SenderReports(link, listener);
         progress = new Progress(listener);
         scanner = new OfferScanner(source, options, link.has(Feature.IDENTITY), link::checkAlive);
-        reader = new ContentReader(options, scheduler, link::checkAlive, first);
+        deltas = new DeltaChoice(link, options);
+        reader = new ContentReader(options, deltas, scheduler, link::checkAlive, first);
         this.first = first;
         offers = new Offers(link, reports, progress, this::read, this::onDelivered);
         packer = new Packer(link, channels, options, packed::add);
@@ -104,7 +113,11 @@ public final class Sender extends Coordinator {
             return moved;
         }
         moved |= offer() | takeRead() | pack() | encode() | sendBlock() | startRead();
-        if (moved || unreadEntries > 0) return moved;
+        if (moved) return true;
+        if (unreadEntries > 0) {
+            if (isStalled() && events.isEmpty()) packer.flush();
+            return !packed.isEmpty() && !encodings.isFull();
+        }
         if (offers.expectsAnswers()) packer.flush();
         else packer.commit();
         if (!packed.isEmpty()) return !encodings.isFull();
@@ -124,6 +137,7 @@ public final class Sender extends Coordinator {
     private boolean hearReply() throws SieveException {
         Message reply = link.poll();
         if (reply != null) offers.onReply(reply);
+        heardSinceRead |= reply != null;
         if (first != null && reply instanceof Answers) {
             if (!offers.wantsContent()) first.cancel();
             first = null;
@@ -143,20 +157,30 @@ public final class Sender extends Coordinator {
     private void read(OutgoingEntry entry) {
         reader.add(entry);
         unreadEntries++;
+        heardSinceRead = true;
     }
 
     private boolean startRead() {
         // Reading further ahead of a link that is full would only push its blocks out of the cache.
         if (unreadEntries == 0 || !events.isEmpty() || reads.isFull() || link.isBackedUp()) return false;
+        if (isStalled()) return false;
+        readNothing = false;
+        heardSinceRead = false;
         int filesAtOnce = packer.filesAtOnce();
         reads.submitInOrder(() -> reader.read(filesAtOnce));
         return true;
     }
 
+    private boolean isStalled() {
+        return readNothing && !heardSinceRead;
+    }
+
     private boolean takeRead() throws IOException {
         List<ReadEvent> read = events.isEmpty() && packed.isEmpty() ? poll(reads) : null;
-        if (read != null) events.addAll(read);
-        return read != null;
+        if (read == null) return false;
+        readNothing = read.isEmpty();
+        events.addAll(read);
+        return true;
     }
 
     private boolean pack() throws SieveException {
@@ -178,6 +202,12 @@ public final class Sender extends Coordinator {
             marked.chunk().release();
         } else if (event instanceof ReadEvent.Began began) {
             packer.begin(began);
+        } else if (event instanceof ReadEvent.Asked asked) {
+            entry.awaitedReplies++;
+            if (!entry.settled) link.send(new DeltaMessage.Chunks(entry.id, asked.fingerprints()));
+        } else if (event instanceof ReadEvent.Stepped stepped) {
+            if (stepped.step() instanceof Block.Check) entry.awaitedReplies++;
+            packer.add(entry, stepped.step());
         } else if (event instanceof ReadEvent.Noted noted) {
             reports.note(entry.entry.name() + ": " + noted.note());
         } else if (event instanceof ReadEvent.Ended ended) {
@@ -194,13 +224,15 @@ public final class Sender extends Coordinator {
 
     private boolean encode() throws SieveException {
         if (packed.isEmpty() || encodings.isFull()) return false;
-        if (options.compress() && options.marker().allowsClear() && !checkedCompression) {
+        boolean compresses = options.rules().compressSecure()
+                || (options.compress() && options.marker().allowsClear());
+        if (compresses && !checkedCompression) {
             checkedCompression = true;
             if (!Compression.FAILURE.isEmpty()) reports.note(Compression.FAILURE);
         }
         OutgoingMessage message = link.startBlock(packed.element().lanes);
         PackedBlock block = packed.remove();
-        encodings.submit(() -> new Encoded(block.encode(message, options.compress()), block), block::release);
+        encodings.submit(() -> new Encoded(block.encode(message, options), block), block::release);
         return true;
     }
 
@@ -211,6 +243,7 @@ public final class Sender extends Coordinator {
         if (block == null) return false;
         link.send(block.message());
         packer.onSent(block.layout());
+        deltas.onBlockSent(block.message().contentCost(), now);
         meter.add(block.layout().bytesByLane);
         if (options.bytesPerSecond() > 0) {
             if (now - sendDueNanos > BURST_NANOS) sendDueNanos = now - BURST_NANOS;

@@ -61,6 +61,7 @@ public final class Source implements AutoCloseable {
     private @Nullable TreeWalker walker;
     private int rootIndex = -1;
     private String lastParent = "";
+    private boolean missedContents;
 
     /**
      * Makes a walk that has not started.
@@ -134,6 +135,11 @@ public final class Source implements AutoCloseable {
         return item;
     }
 
+    /** Says whether a folder whose contents were asked for could not be read. Its result has the folder's own name. */
+    boolean hasMissedContents() {
+        return missedContents;
+    }
+
     boolean isOver() {
         return found.isEmpty() && walker == null && rootIndex + 1 == roots.size();
     }
@@ -159,7 +165,8 @@ public final class Source implements AutoCloseable {
         } catch (SieveException fatal) {
             throw fatal;
         } catch (IOException e) {
-            if (!excludes.matches(name, false))
+            // Its kind is not known, so it counts unless it would be excluded either way.
+            if (!excludes.matches(name, false) || !excludes.matches(name, true))
                 unsent.accept(unreadable(name, requireNonNull(origin).explain(child.name(), e)));
         }
     }
@@ -179,6 +186,7 @@ public final class Source implements AutoCloseable {
         } catch (SieveException fatal) {
             throw fatal;
         } catch (IOException e) {
+            missedContents |= root.name().isEmpty();
             // A root that was sent and removed is missing in a retry, which knows it by its name.
             FileResult result = unreadable(root.name().isEmpty() ? root.shown() : root.name(), e);
             boolean named = result.path().equals(root.shown()) || root.shown().isEmpty();

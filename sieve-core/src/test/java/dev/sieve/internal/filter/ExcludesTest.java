@@ -77,7 +77,7 @@ class ExcludesTest {
     void badPatternsAreExplained() {
         assertThat(Excludes.of(Collections.nCopies(256, "a".repeat(512))).patterns())
                 .hasSize(256);
-        assertRefused(Collections.nCopies(257, "a"), "at most 256");
+        assertRefused(Collections.nCopies(4097, "a"), "at most 4096");
         assertRefused(List.of("a".repeat(513)), "at most 512");
         assertRefused(List.of("a\n[b-"), "'a\\n[b-' has a [ without a ]");
         assertRefused(List.of("*\\"), "ends in a backslash");

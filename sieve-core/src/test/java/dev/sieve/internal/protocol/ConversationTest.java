@@ -13,13 +13,13 @@ class ConversationTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
                                   | cPUT cGET
-            cPUT                  | cOFFER cBLOCK cDONE sANSWERS sRESULTS
-            cPUT cOFFER sANSWERS  | cOFFER cBLOCK cDONE sANSWERS sRESULTS
-            cPUT cDONE            | sRESULTS sDONE
+            cPUT                  | cOFFER cBLOCK cDONE sANSWERS sRESULTS cGAP cCHUNKS sHELD sCHECKED sNOTICES
+            cPUT cOFFER sANSWERS  | cOFFER cBLOCK cDONE sANSWERS sRESULTS cGAP cCHUNKS sHELD sCHECKED sNOTICES
+            cPUT cDONE            | sRESULTS sDONE sHELD sCHECKED sNOTICES
             cPUT cDONE sDONE      | cPUT cGET
-            cGET                  | sOFFER sBLOCK sREPORT sDONE cANSWERS cRESULTS
-            cGET sDONE            | cRESULTS cDONE
-            cGET sDONE cDONE cPUT | cOFFER cBLOCK cDONE sANSWERS sRESULTS
+            cGET                  | sOFFER sBLOCK sREPORT sDONE cANSWERS cRESULTS sGAP sCHUNKS cHELD cCHECKED
+            cGET sDONE            | cRESULTS cDONE cHELD cCHECKED
+            cGET sDONE cDONE cPUT | cOFFER cBLOCK cDONE sANSWERS sRESULTS cGAP cCHUNKS sHELD sCHECKED sNOTICES
             """)
     void allowsJustTheseSteps(String history, String expected) {
         List<String> allowed = new ArrayList<>();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sieve.Delta;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.Split;
@@ -11,6 +12,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -43,9 +45,28 @@ class MessageTest {
                 new Signal.Credit(Integer.MAX_VALUE),
                 new Signal.Waiting("why"),
                 new Signal.Abort(SieveException.Kind.INTEGRITY, "why"),
-                new Request.Put("in/böx", true, false),
+                new Request.Put(
+                        "in/böx",
+                        true,
+                        false,
+                        new MirrorRules(MirrorRules.Deletion.EVERYWHERE, List.of("*.o"), ".age", 7, true, 2, true)),
+                new Gap("a/b"),
+                new Notices(List.of(new Notices.Notice(Notices.Kind.DELETED, "a/b", "/"))),
+                new DeltaMessage.Chunks(3, new long[] {-1, 5}),
+                new DeltaMessage.Held(3, BitSet.valueOf(new long[] {6})),
+                new DeltaMessage.Checked(3, true),
                 new Request.Get(
-                        List.of("a", "b"), List.of("c"), List.of("*.o"), true, false, true, Split.BSS, 64, 0, 9),
+                        List.of("a", "b"),
+                        List.of("c"),
+                        List.of("*.o"),
+                        true,
+                        false,
+                        true,
+                        Split.BSS,
+                        64,
+                        0,
+                        9,
+                        new SenderRules(Delta.AUTO, true, true)),
                 new Offer(List.of(
                         new Entry(Entry.Kind.FILE, "a/😀", Protocol.MAX_FILE_BYTES, ATTRIBUTES, "", digest),
                         new Entry(Entry.Kind.LINK, "b", 0, ATTRIBUTES, "../c"))),
@@ -54,12 +75,17 @@ class MessageTest {
                         List.of(
                                 new Block.Begin(5, 1L << 40),
                                 new Block.Content(5, 4096, new int[] {Block.piece(127, 300), Block.piece(0, 7)}),
+                                new Block.StartDelta(5),
+                                new Block.Copy(5, 9, 70_000),
+                                new Block.Check(5, digest),
                                 new Block.End(5, 1L << 41, ATTRIBUTES),
                                 new Block.Cancel(6)),
                         true),
                 new Report("name", full),
                 new Answers(List.of(
-                        Verdict.UNCHANGED, Answers.Wanted.WHOLE, new Answers.Wanted(3, 2, List.of(digest, digest)))),
+                        Verdict.UNCHANGED,
+                        Answers.Wanted.WHOLE,
+                        new Answers.Wanted(3, 2, List.of(digest, digest), true))),
                 new Results(List.of(new Results.Result(0, Verdict.STORED), new Results.Result(Long.MAX_VALUE, full))));
     }
 
@@ -116,7 +142,7 @@ class MessageTest {
         return Stream.of(
                 layout("has no frame", List.of(), Block.piece(0, 1)),
                 layout("does not match", List.of(new Block.Frame(64, 2)), Block.piece(64, 1)),
-                // A short frame means compression, which a secret never gets.
+                // A short frame means compression, which the first release never applies to a secret.
                 layout("does not match", List.of(new Block.Frame(0, 1)), Block.piece(0, 2)),
                 layout("out of order", List.of(new Block.Frame(1, 0), new Block.Frame(1, 0))),
                 layout("empty piece", List.of(), Block.piece(0, 0)),
@@ -126,8 +152,7 @@ class MessageTest {
     @ParameterizedTest
     @MethodSource("impossibleLayouts")
     void aLayoutMustAgreeWithItsFrames(String fault, Block block) {
-        assertThatThrownBy(() -> FrameType.BLOCK.read(body(block), Samples.FEATURES))
-                .hasMessageContaining(fault);
+        assertThatThrownBy(() -> FrameType.BLOCK.read(body(block), Set.of())).hasMessageContaining(fault);
     }
 
     private static Arguments layout(String fault, List<Block.Frame> frames, int... pieces) {

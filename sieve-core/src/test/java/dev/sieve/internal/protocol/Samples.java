@@ -7,6 +7,7 @@ import io.netty.buffer.ByteBufUtil;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -35,11 +36,27 @@ public final class Samples {
                 Signal.Empty.SWITCH,
                 new Signal.Waiting("why"),
                 new Request.Put("folder", true, false),
-                new Request.Get(List.of("a/"), List.of("b"), List.of("*.c"), true, false, true, Split.BSS, 2, 1, 9),
+                new Request.Get(
+                        List.of("a/"),
+                        List.of("b"),
+                        List.of("*.c"),
+                        true,
+                        false,
+                        true,
+                        Split.BSS,
+                        2,
+                        1,
+                        9,
+                        SenderRules.NONE),
                 new Offer(List.of(new Entry(Entry.Kind.LINK, "caf\u00e9", 0, ATTRIBUTES, "b"))),
                 new Block(List.of(), List.of(new Block.Begin(0, 0), new Block.End(0, 0, ATTRIBUTES)), true),
                 Report.note("a note"),
-                new Answers(List.of(Verdict.STORED, new Answers.Wanted(5, 8, List.of(new byte[32])))),
+                new Gap("a"),
+                new Notices(List.of(new Notices.Notice(Notices.Kind.CHANGED, "a", ">f+++++++++"))),
+                new DeltaMessage.Chunks(1, new long[] {7}),
+                new DeltaMessage.Held(1, BitSet.valueOf(new long[] {1})),
+                new DeltaMessage.Checked(1, true),
+                new Answers(List.of(Verdict.STORED, new Answers.Wanted(5, 8, List.of(new byte[32]), false))),
                 new Results(List.of(new Results.Result(1, Verdict.UNCHANGED))),
                 new Signal.Abort(SieveException.Kind.REFUSED, "why"));
     }

@@ -41,7 +41,7 @@ class DestinationTest {
             Destination destination = new Destination(
                     backend,
                     new Request.Put("", false, false),
-                    new Destination.Rules(OnExists.REPLACE, true),
+                    new Destination.Rules(OnExists.REPLACE, true, false),
                     folder -> {});
             for (Entry.Kind kind : List.of(Entry.Kind.FILE, Entry.Kind.FOLDER, Entry.Kind.LINK)) {
                 IncomingEntry entry = new IncomingEntry(

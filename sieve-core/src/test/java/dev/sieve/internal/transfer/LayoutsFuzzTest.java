@@ -142,7 +142,7 @@ class LayoutsFuzzTest extends FuzzTest {
 
         private static ByteBuf payload(Block.Frame frame, byte[] content) {
             ByteBuf payload = Buffers.direct(content.length).writeBytes(content);
-            return frame.bytes() < content.length ? Compression.shrink(payload) : payload;
+            return frame.bytes() < content.length ? Compression.shrink(frame.lane(), payload) : payload;
         }
     }
 }

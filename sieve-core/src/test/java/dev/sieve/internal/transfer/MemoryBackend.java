@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sieve.OnExists;
 import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.Backend.Capability;
+import dev.sieve.internal.store.Backend.Committed;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.OpenFile;
 import dev.sieve.internal.store.Upload;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 
 /** A flat folder in memory, in which a file appears only when it is committed. */
 final class MemoryBackend implements Backend {
@@ -29,6 +33,9 @@ final class MemoryBackend implements Backend {
 
     /** For each upload that was abandoned, whether its partial file was to be kept. */
     final Map<String, Boolean> resumable = new ConcurrentHashMap<>();
+
+    /** Sees each read that does not go on where the last one ended, and may change the text. */
+    UnaryOperator<String> onSeek = text -> text;
 
     private final class Pending implements Upload {
         final String name;
@@ -58,9 +65,26 @@ final class MemoryBackend implements Backend {
         }
     }
 
-    private record Content(FileInfo info, String text) implements OpenFile {
+    private final class Content implements OpenFile {
+        private final FileInfo info;
+        private String text;
+        private long end;
+
+        Content(FileInfo info, String text) {
+            this.info = info;
+            this.text = text;
+        }
+
         @Override
-        public void readFully(long position, ByteBuffer into) {
+        public FileInfo info() {
+            return info;
+        }
+
+        @Override
+        public void readFully(long position, ByteBuffer into) throws EOFException {
+            if (position != end) text = onSeek.apply(text);
+            end = position + into.remaining();
+            if (end > text.length()) throw new EOFException();
             into.put(text.substring((int) position, (int) position + into.remaining())
                     .getBytes(ISO_8859_1));
         }

@@ -39,7 +39,7 @@ final class Simulation implements Scheduler {
         Destination destination = new Destination(
                 backend,
                 new Request.Put("", false, false),
-                new Destination.Rules(OnExists.REPLACE, true),
+                new Destination.Rules(OnExists.REPLACE, true, false),
                 folder -> {});
         return new Receiver(link, this, entry -> null, destination, new ReceiveListener() {}, new Meter());
     }

@@ -3,6 +3,8 @@ package dev.sieve.vault.internal.backend;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.Backend.Capability;
+import dev.sieve.internal.store.Backend.Committed;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.Names;
@@ -133,6 +135,17 @@ public final class EncryptedBackend implements Backend {
     @Override
     public void remove(String name, FileInfo expected) throws IOException {
         store.remove(expected.isFile() ? locate(name) : name, expected);
+    }
+
+    @Override
+    public void retire(String name) throws IOException {
+        FileInfo found = stat(name);
+        store.retire(found != null && found.isFile() ? locate(name) : name);
+    }
+
+    @Override
+    public boolean isMarker(String name) {
+        return store.isMarker(name + extension());
     }
 
     @Override

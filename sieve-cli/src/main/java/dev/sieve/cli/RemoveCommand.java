@@ -1,0 +1,63 @@
+package dev.sieve.cli;
+
+import dev.sieve.SieveException;
+import dev.sieve.cli.options.ConnectionOptions;
+import dev.sieve.cli.options.OutputOptions;
+import dev.sieve.cli.output.Terminal;
+import dev.sieve.cli.output.TransferOutput;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "rm",
+        description = "Remove files and folders on a server that allows deleting.",
+        customSynopsis = "sieve rm [OPTIONS] REMOTE...",
+        footerHeading = "%nExample:%n",
+        footer = "  sieve rm -r archive.example.org:snapshots/2026-01-31 --keys client.p12")
+final class RemoveCommand extends ConfiguredCommand {
+    @Parameters(
+            paramLabel = "REMOTE",
+            arity = "1..*",
+            description = "Places on one server, as HOST:PATH or sieve://HOST:PORT/PATH.")
+    private List<String> places = new ArrayList<>();
+
+    @Option(
+            names = {"-r", "-R", "--recursive"},
+            description = "Remove a folder with all that is in it.")
+    private boolean recursive;
+
+    @Option(
+            names = {"-n", "--dry-run"},
+            description = "Say what would be removed, and change nothing.")
+    private boolean dryRun;
+
+    @Mixin
+    private OutputOptions output = new OutputOptions();
+
+    @Mixin
+    private ConnectionOptions connection = new ConnectionOptions();
+
+    RemoveCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    String remoteArgument() {
+        return places.isEmpty() ? "" : places.get(0);
+    }
+
+    @Override
+    public Integer call() throws SieveException {
+        List<String> paths = pathsOnOneServer(places);
+        return Transfers.run(
+                connection
+                        .builder(place(remoteArgument()), terminal.environment())
+                        .dryRun(dryRun),
+                new TransferOutput(terminal, output.style(), "", dryRun, false),
+                client -> client.remove(paths, recursive));
+    }
+}
