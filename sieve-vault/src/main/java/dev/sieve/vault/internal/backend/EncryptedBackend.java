@@ -7,6 +7,7 @@ import dev.sieve.internal.store.Backend.Capability;
 import dev.sieve.internal.store.Backend.Committed;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.ForwardingBackend;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.OpenFile;
 import dev.sieve.internal.store.Upload;
@@ -24,8 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps regular files encrypted in another backend, which closes with this one. Names, sizes, times, folders and links
  * are not hidden. {@link #stat} and {@link #list} give a file's stored size, because only opening it proves another.
  */
-public final class EncryptedBackend implements Backend {
-    private final Backend store;
+public final class EncryptedBackend extends ForwardingBackend {
     private final @Nullable Encryptor encryptor;
     private final @Nullable OpenedFiles keys;
 
@@ -37,7 +37,7 @@ public final class EncryptedBackend implements Backend {
             @Nullable Encryptor encryptor,
             @Nullable OpenedFiles keys,
             @Nullable Cancellation cancellation) {
-        this.store = store;
+        super(store);
         this.encryptor = encryptor;
         this.keys = keys;
         this.cancellation = cancellation;
@@ -53,14 +53,24 @@ public final class EncryptedBackend implements Backend {
         return new EncryptedBackend(store, null, new OpenedFiles(identities), null);
     }
 
+    /** Faces the other way, for a client: reads a store's plain files as the ciphertext that another is to keep. */
+    public static Backend sending(Backend plain, Encryptor encryptor) {
+        return new CiphertextView(plain, encryptor, List.of(), Cancellation.NEVER);
+    }
+
+    /** Faces the other way, for a client: takes ciphertext, and stores a file only if all of it is authentic. */
+    public static Backend restoring(Backend plain, List<? extends Identity> identities) {
+        return new CiphertextView(plain, null, identities, Cancellation.NEVER);
+    }
+
     @Override
     public boolean can(Capability capability) {
         return store.can(capability) && (capability != Capability.READ_BACK || keys != null);
     }
 
     @Override
-    public Backend within(String folder, Cancellation cancellation) {
-        return new EncryptedBackend(store.within(folder, cancellation), encryptor, keys, cancellation);
+    protected Backend around(Backend inner, Cancellation cancellation) {
+        return new EncryptedBackend(inner, encryptor, keys, cancellation);
     }
 
     /** A folder comes before an encrypted file of the same name, because it decides where a transfer goes. */
@@ -105,52 +115,22 @@ public final class EncryptedBackend implements Backend {
         return new PlainFile(stored, () -> opened.open(name, info, stored));
     }
 
-    @Override
-    public void makeFolder(String name) throws IOException {
-        store.makeFolder(name);
-    }
 
     @Override
     public Upload create(String name, FileInfo wanted) throws IOException {
-        if (wanted.isFolder() || wanted.isLink()) return store.create(name, wanted);
+        if (!CiphertextView.hasContent(wanted)) return store.create(name, wanted);
         if (encryptor == null) throw new IOException("there is no recipient to encrypt it to");
         // A stream leaves no partial file behind, and ciphertext could not be resumed from one.
         Upload ciphertext = store.create(locate(name), FileInfo.of(FileInfo.Kind.STREAM, -1, wanted.metadata(), ""));
         return new EncryptedUpload(encryptor, ciphertext, cancellation == null ? Cancellation.NEVER : cancellation);
     }
 
-    @Override
-    public Upload adopt(String name, FileInfo found, FileInfo.Metadata metadata) throws IOException {
-        return store.adopt(found.isFile() ? locate(name) : name, found, metadata);
-    }
 
-    @Override
-    public List<Committed> commit(List<Upload> uploads, OnExists onExists) throws IOException {
-        List<Upload> stored = uploads.stream()
-                .map(upload -> upload instanceof EncryptedUpload file ? file.ciphertext : upload)
-                .toList();
-        return store.commit(stored, onExists);
-    }
 
-    @Override
-    public void remove(String name, FileInfo expected) throws IOException {
-        store.remove(expected.isFile() ? locate(name) : name, expected);
-    }
-
-    @Override
-    public void retire(String name) throws IOException {
-        FileInfo found = stat(name);
-        store.retire(found != null && found.isFile() ? locate(name) : name);
-    }
 
     @Override
     public boolean isMarker(String name) {
         return store.isMarker(name + extension());
-    }
-
-    @Override
-    public void sweep(String folder, int depth, Duration keepPartial) {
-        store.sweep(folder, depth, keepPartial);
     }
 
     /** It reads a file only if that was encrypted to more or fewer recipients, and so has an unusual envelope. */
@@ -172,10 +152,6 @@ public final class EncryptedBackend implements Backend {
         }
     }
 
-    @Override
-    public boolean leadsToFolder(String link) {
-        return store.leadsToFolder(link);
-    }
 
     @Override
     public String storedName(String name) {
@@ -187,7 +163,8 @@ public final class EncryptedBackend implements Backend {
         return encryptor == null ? null : store.localPath(name + extension());
     }
 
-    private String locate(String name) throws IOException {
+    @Override
+    protected String locate(String name) throws IOException {
         return encryptor == null ? EncryptedNames.resolve(store, name) : name + extension();
     }
 

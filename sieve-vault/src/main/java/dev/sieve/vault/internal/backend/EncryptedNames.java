@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is sent as NAME is stored as NAME.age or NAME.sieve. Readers may use either name. */
 public final class EncryptedNames {
-    private static final List<String> EXTENSIONS =
+    public static final List<String> EXTENSIONS =
             Stream.of(Suite.values()).map(Suite::extension).distinct().toList();
 
     private EncryptedNames() {}

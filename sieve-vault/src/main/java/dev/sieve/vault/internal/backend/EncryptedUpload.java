@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.ForwardingBackend;
 import dev.sieve.internal.store.SequentialUpload;
 import dev.sieve.internal.store.Upload;
 import dev.sieve.vault.internal.file.EncryptingWriter;
@@ -14,25 +15,30 @@ import java.nio.channels.WritableByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /** A file that is encrypted as it arrives. It never resumes, because that would reuse the key and its nonces. */
-final class EncryptedUpload extends SequentialUpload {
-    final Upload ciphertext;
-
+final class EncryptedUpload extends SequentialUpload implements ForwardingBackend.Feeding {
+    private final Upload ciphertext;
     private final Encryptor encryptor;
     private @Nullable EncryptingWriter writer;
-    private long storedBytes;
+    private UploadChannel sink;
 
     EncryptedUpload(Encryptor encryptor, Upload ciphertext, Cancellation cancellation) {
         super(cancellation);
         this.encryptor = encryptor;
         this.ciphertext = ciphertext;
+        sink = new UploadChannel(ciphertext);
+    }
+
+    @Override
+    public Upload fed() {
+        return ciphertext;
     }
 
     @Override
     protected void start() throws IOException {
         forgetKey();
-        storedBytes = 0;
+        sink = new UploadChannel(ciphertext);
         ciphertext.begin(0);
-        writer = encryptor.start(new Sink());
+        writer = encryptor.start(sink);
     }
 
     @Override
@@ -44,7 +50,7 @@ final class EncryptedUpload extends SequentialUpload {
     protected void end(FileInfo.Metadata metadata) throws IOException {
         requireNonNull(writer).finish();
         forgetKey();
-        ciphertext.finish(storedBytes, metadata);
+        ciphertext.finish(sink.position(), metadata);
     }
 
     @Override
@@ -56,23 +62,5 @@ final class EncryptedUpload extends SequentialUpload {
     private void forgetKey() {
         if (writer != null) writer.close();
         writer = null;
-    }
-
-    private final class Sink implements WritableByteChannel {
-        @Override
-        public int write(ByteBuffer encrypted) throws IOException {
-            int bytes = encrypted.remaining();
-            ciphertext.write(storedBytes, new ByteBuffer[] {encrypted});
-            storedBytes += bytes;
-            return bytes;
-        }
-
-        @Override
-        public boolean isOpen() {
-            return true;
-        }
-
-        @Override
-        public void close() {}
     }
 }

@@ -26,8 +26,7 @@ public final class PlainFile implements OpenFile {
             stored.close();
             throw e;
         }
-        FileInfo outer = stored.info();
-        info = new FileInfo(outer.kind(), plain.size(), outer.metadata(), "", outer.changed(), outer.identity());
+        info = CiphertextView.withSize(stored.info(), plain.size());
     }
 
     @Override

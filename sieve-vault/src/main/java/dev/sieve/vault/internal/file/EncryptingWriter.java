@@ -9,7 +9,7 @@ import java.nio.channels.WritableByteChannel;
 
 /** One file on its way to being encrypted. Without {@link #finish} it reads as truncated. Used by one thread at a time. */
 public final class EncryptingWriter implements AutoCloseable {
-    private static final int BATCH_BYTES = 128 * 1024;
+    static final int BATCH_BYTES = 128 * 1024;
 
     private final ChunkCipher cipher;
     private final WritableByteChannel out;

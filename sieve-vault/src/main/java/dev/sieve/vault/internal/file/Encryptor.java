@@ -54,6 +54,14 @@ public final class Encryptor {
         }
     }
 
+    /** Starts a file whose ciphertext will be asked for piece by piece, and encrypted on the caller's thread. */
+    public EncryptingReader reading(ReadableByteChannel plain) throws IOException {
+        ByteArrayOutputStream envelope = new ByteArrayOutputStream();
+        try (PayloadKey key = writeEnvelope(Channels.newChannel(envelope))) {
+            return new EncryptingReader(envelope.toByteArray(), key.newCipher(), plain);
+        }
+    }
+
     private PayloadKey writeEnvelope(WritableByteChannel out) throws IOException {
         ByteArrayOutputStream envelope = new ByteArrayOutputStream();
         PayloadKey key = suite == Suite.AGE

@@ -17,6 +17,13 @@ import java.util.List;
 
 /** All that comes before the chunks, in either format. Reading it takes no key, and proves nothing. */
 public final class Envelope {
+    // The formats fix these: an age file's start without stanzas, what a container adds, and an X25519 stanza.
+    private static final int AGE_BYTES = 86;
+    private static final int CONTAINER_BYTES = 117;
+    private static final int STANZA_BYTES = 98;
+
+    private static final int USUAL_RECIPIENTS = 16;
+
     private interface Lock {
         PayloadKey unlock(List<? extends Identity> identities) throws SieveException;
     }
@@ -59,6 +66,19 @@ public final class Envelope {
                     "its header is UTF-16, as PowerShell's > writes it; save armour as UTF-8, or encrypt with -o");
         }
         throw Damage.of("its header is not that of an age file or a Sieve container; is it really encrypted?");
+    }
+
+    /**
+     * Says whether a file of this size may be the encryption of so much plaintext, for up to 16 recipients. With more it
+     * says no, since each further length is one more way to be wrong.
+     */
+    public static boolean couldHold(long encryptedBytes, long plainBytes) {
+        for (Suite suite : Suite.values()) {
+            long fixed = suite == Suite.AGE ? AGE_BYTES : AGE_BYTES + CONTAINER_BYTES;
+            long stanzas = encryptedBytes - suite.encryptedPayloadBytes(plainBytes) - fixed;
+            if (stanzas > 0 && stanzas % STANZA_BYTES == 0 && stanzas <= USUAL_RECIPIENTS * STANZA_BYTES) return true;
+        }
+        return false;
     }
 
     public List<Stanza> stanzas() {
