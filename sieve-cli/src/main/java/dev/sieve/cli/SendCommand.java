@@ -1,5 +1,10 @@
 package dev.sieve.cli;
 
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.Model.CommandSpec;
+import dev.sieve.cli.process.CommandOutput;
+import static java.util.Objects.requireNonNull;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.BatchSelection;
 import dev.sieve.cli.options.ConnectionOptions;
@@ -26,12 +31,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "send",
         description = "Send files and folders. Unchanged files are skipped, and interrupted ones resume.",
-        customSynopsis = "sieve send [OPTIONS] SRC... DEST",
+        customSynopsis = {"sieve send [OPTIONS] SRC... DEST", "   or: sieve send [OPTIONS] --stdin-from-command DEST -- PROGRAM [ARG...]"},
         footerHeading = "%nExamples:%n",
         footer = {
             "  sieve send --marked report.txt sieve://archive.example.org:7483/inbox/ --keys client.p12",
             "  sieve send reports/ archive:                 # a remote from the config file",
-            "  pg_dump shop | sieve send - archive:shop.sql"
+            "  sieve send --stdin-from-command archive:shop.sql -- pg_dump shop"
         })
 final class SendCommand extends ConfiguredCommand {
     private static final String STANDARD_INPUT = "-";
@@ -42,6 +47,14 @@ final class SendCommand extends ConfiguredCommand {
             description = "Local files and folders, or - for standard input, then HOST:PATH or sieve://HOST:PORT/PATH. "
                     + "A folder with a trailing slash stands for its contents.")
     private List<String> places = new ArrayList<>();
+
+    @Option(
+            names = "--stdin-from-command",
+            description = "Run the program after --, and store its output as DEST only if it exits with 0.")
+    private boolean fromCommand;
+
+    @Spec
+    private @Nullable CommandSpec spec;
 
     @Mixin
     private SendingOptions sending = new SendingOptions();
@@ -64,23 +77,44 @@ final class SendCommand extends ConfiguredCommand {
 
     @Override
     String remoteArgument() {
-        return places.isEmpty() ? "" : places.get(places.size() - 1);
+        return places.isEmpty() ? "" : places.get(fromCommand ? 0 : places.size() - 1);
     }
 
     @Override
     public Integer call() throws SieveException {
         List<String> listed = batch.names(terminal.in());
+        if (fromCommand) checkCommand(listed);
         if (places.size() < (listed == null ? 2 : 1)) {
             throw Usage.error("send needs a source and a destination; try sieve send FILE HOST:PATH --keys client.p12");
         }
         Remote destination = place(remoteArgument());
-        Transfers.Job job = job(places.subList(0, places.size() - 1), listed, destination.path());
+        Transfers.Job job = fromCommand ? commandJob(destination.path()) : job(places.subList(0, places.size() - 1), listed, destination.path());
         ClientBuilder builder =
                 sending.client(destination, connection, transfer, terminal).dryRun(batch.dryRun());
         return Transfers.run(
                 mirror.applyTo(builder),
                 mirror.applyTo(new TransferOutput(terminal, transfer.style(), "sent", batch.dryRun(), false)),
                 job);
+    }
+
+    /** Without the dashes, a program's options would be taken for ours, or a file for a program. */
+    private void checkCommand(@Nullable List<String> listed) throws SieveException {
+        List<String> typed = requireNonNull(spec).commandLine().getParseResult().originalArgs();
+        List<String> program = typed.subList(typed.indexOf("--") + 1, typed.size());
+        if (!typed.contains("--") || program.isEmpty() || program.size() != places.size() - 1 || listed != null) {
+            throw Usage.error("--stdin-from-command takes a destination, then -- and a program, and no other source; "
+                    + "try sieve send --stdin-from-command HOST:shop.sql -- pg_dump shop");
+        }
+    }
+
+    private Transfers.Job commandJob(String path) throws SieveException {
+        if (Names.meansContents(path)) throw Usage.error("a program's output needs a file name; end the destination with one");
+        return client -> {
+            try (CommandOutput output = new CommandOutput(places.subList(1, places.size()));
+                    Interruption onSignal = new Interruption(output::close)) {
+                return client.send(output, path);
+            }
+        };
     }
 
     private Transfers.Job job(List<String> sources, @Nullable List<String> listed, String path) throws SieveException {

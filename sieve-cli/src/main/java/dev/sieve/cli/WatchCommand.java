@@ -1,5 +1,8 @@
 package dev.sieve.cli;
 
+import dev.sieve.cli.options.HostPort;
+import dev.sieve.cli.output.WatchMetrics;
+import dev.sieve.server.internal.MetricsPage;
 import dev.sieve.SieveException;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.cli.options.BatchOptions;
@@ -79,6 +82,12 @@ final class WatchCommand extends ConfiguredCommand {
             description = "When waiting files leave: none, size or greedy (the default).")
     private BatchRule.Kind kind = BatchRule.Kind.GREEDY;
 
+    @Option(
+            names = "--metrics",
+            paramLabel = "HOST:PORT",
+            description = "Serve Prometheus metrics at /metrics there, and /healthz (default host: 127.0.0.1).")
+    private @Nullable HostPort metrics;
+
     @Mixin
     private BatchOptions batch = new BatchOptions();
 
@@ -103,9 +112,11 @@ final class WatchCommand extends ConfiguredCommand {
     @Override
     public Integer call() throws SieveException {
         if (folder.isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
+        if (metrics != null && metrics.port() == HostPort.NO_PORT) throw Usage.error("--metrics needs a port; write HOST:PORT");
         BatchRule rule = batch.rule(kind);
         WatchOutput output = new WatchOutput(terminal, transfer.style());
         try (Watcher watcher = builder().rule(rule).listener(output).build();
+                MetricsPage page = metrics == null ? null : WatchMetrics.serve(watcher, metrics.resolve("127.0.0.1", 0), terminal);
                 Interruption onSignal = new Interruption(watcher::close)) {
             String advice = batch.adviceOn(rule);
             if (advice != null) terminal.note(advice);

@@ -2,6 +2,7 @@ package dev.sieve.server;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.sieve.internal.os.Programs;
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.text.Causes;
@@ -57,9 +58,8 @@ final class HookProgram {
         Process process;
         try {
             ProcessBuilder builder =
-                    new ProcessBuilder(executable.toString(), file.toString()).redirectErrorStream(true);
+                    Programs.builder(List.of(executable.toString(), file.toString())).redirectErrorStream(true);
             builder.environment().putAll(variables);
-            builder.environment().remove("SIEVE_KEYSTORE_PASSWORD");
             process = builder.start();
             process.getOutputStream().close();
         } catch (IOException | IllegalArgumentException e) {
@@ -74,7 +74,7 @@ final class HookProgram {
             tail.reader.join(OUTPUT_GRACE_MILLIS);
             return Optional.of("exited with " + process.exitValue() + tail.quote());
         } finally {
-            if (process.isAlive()) kill(process.toHandle());
+            Programs.kill(process);
         }
     }
 
@@ -90,12 +90,6 @@ final class HookProgram {
         } catch (InvalidPathException e) {
             return false;
         }
-    }
-
-    private static void kill(ProcessHandle process) {
-        List<ProcessHandle> descendants = process.descendants().toList();
-        process.destroyForcibly();
-        descendants.forEach(ProcessHandle::destroyForcibly);
     }
 
     private static boolean isRunnable(Path file) {

@@ -1,5 +1,6 @@
 package dev.sieve.server;
 
+import dev.sieve.server.internal.MetricsPage;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.http.internal.server.HttpServer;
@@ -31,50 +32,45 @@ import org.jspecify.annotations.Nullable;
  * can reach it, so it names no client and no file. It keeps 32 connections, and waits 5 seconds for each.
  */
 public final class Metrics implements ServerListener, AutoCloseable {
-    private static final int MAX_CONNECTIONS = 32;
-    private static final Duration REQUEST_LIMIT = Duration.ofSeconds(5);
-
-    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final MetricsPage page = new MetricsPage();
     private final AtomicInteger activeSessions = new AtomicInteger();
 
     // All exist from the start, since a rate misses the first step of a series that appears with it.
-    private final Counter goodSessions = counter("sieve.sessions", "Sessions that ended", "result", "ok");
-    private final Counter failedSessions = counter("sieve.sessions", "Sessions that ended", "result", "failed");
-    private final Counter refusals = counter("sieve.refusals", "Connections turned away");
+    private final Counter goodSessions = page.counter("sieve.sessions", "Sessions that ended", "result", "ok");
+    private final Counter failedSessions = page.counter("sieve.sessions", "Sessions that ended", "result", "failed");
+    private final Counter refusals = page.counter("sieve.refusals", "Connections turned away");
+    private final Counter hookFailures = page.counter("sieve.hook.failures", "Stored files whose hook failed or never ran");
     private final Traffic received = new Traffic("received");
     private final Traffic served = new Traffic("served");
 
-    private final HttpServer http;
+    private final InetSocketAddress address;
+    private volatile @Nullable StoreHealth health;
 
-    private Metrics(InetSocketAddress address, Duration requestLimit) throws SieveException {
-        Gauge.builder("sieve.sessions.active", activeSessions::get)
-                .description("Sessions under way")
-                .register(registry);
-        new JvmMemoryMetrics().bindTo(registry);
-        new FileDescriptorMetrics().bindTo(registry);
-        Limits limits = new Limits(MAX_CONNECTIONS, requestLimit, requestLimit);
-        http = new HttpServer(address, null, new Page(), limits, failure -> {});
+    private Metrics(InetSocketAddress wanted, Duration requestLimit) throws SieveException {
+        page.gauge("sieve.sessions.active", "Sessions under way", activeSessions::get);
+        address = page.serve(wanted, requestLimit, () -> {
+            StoreHealth store = health;
+            return store == null ? "" : store.trouble();
+        });
     }
 
     /** Starts to serve; port 0 picks a free one. */
     public static Metrics serve(InetSocketAddress address) throws SieveException {
-        return serve(address, REQUEST_LIMIT);
+        return serve(address, MetricsPage.REQUEST_LIMIT);
     }
 
     static Metrics serve(InetSocketAddress address, Duration requestLimit) throws SieveException {
-        try {
-            return new Metrics(address, requestLimit);
-        } catch (SieveException e) {
-            String message = "cannot serve metrics on " + address.getHostString() + " port " + address.getPort() + ": "
-                    + Causes.of(Objects.requireNonNullElse(e.getCause(), e))
-                    + "; " + Remedy.METRICS_PORT + " on one of this machine's addresses";
-            throw new SieveException(SieveException.Kind.USAGE, Printable.of(message), e);
-        }
+        return new Metrics(address, requestLimit);
+    }
+
+    /** Makes {@code /healthz} answer 503 while this server's store cannot be used. */
+    public void checkHealthOf(SieveServer server) {
+        health = new StoreHealth(server);
     }
 
     /** Returns where it serves, with the port that it was given if it asked for any. */
     public InetSocketAddress address() {
-        return http.address();
+        return address;
     }
 
     @Override
@@ -104,26 +100,13 @@ public final class Metrics implements ServerListener, AutoCloseable {
     }
 
     @Override
+    public void onHookFailed(Client client, String path, String reason) {
+        hookFailures.increment();
+    }
+
+    @Override
     public void close() {
-        http.close();
-        registry.close();
-    }
-
-    private Counter counter(String name, String description, String... labels) {
-        return Counter.builder(name).description(description).tags(labels).register(registry);
-    }
-
-    private final class Page implements Site {
-        @Override
-        public Reply answer(Request request) {
-            if (!request.path().equals("/metrics")) return Reply.message(404, "the metrics are at /metrics");
-            return Reply.text(200, "text/plain; version=0.0.4", registry.scrape());
-        }
-
-        @Override
-        public boolean isPublic() {
-            return true;
-        }
+        page.close();
     }
 
     /** The counters of one direction. */
@@ -137,10 +120,10 @@ public final class Metrics implements ServerListener, AutoCloseable {
                 String label = status.name().toLowerCase(Locale.ROOT);
                 files.put(
                         status,
-                        counter("sieve.files", "Files by their final state", "direction", direction, "status", label));
+                        page.counter("sieve.files", "Files by their final state", "direction", direction, "status", label));
             }
-            secureBytes = counter("sieve.bytes", "File content", "direction", direction, "channel", "secure");
-            plainBytes = counter("sieve.bytes", "File content", "direction", direction, "channel", "plain");
+            secureBytes = page.counter("sieve.bytes", "File content", "direction", direction, "channel", "secure");
+            plainBytes = page.counter("sieve.bytes", "File content", "direction", direction, "channel", "plain");
         }
 
         void count(FileResult result) {

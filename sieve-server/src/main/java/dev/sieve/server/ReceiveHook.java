@@ -2,6 +2,7 @@ package dev.sieve.server;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.util.concurrent.CopyOnWriteArrayList;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Workers;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReceiveHook implements ServerListener, AutoCloseable {
     record Limits(int running, int waiting, Duration eachRun, Duration closing) {}
 
-    private record Job(Path file, Map<String, String> variables) {}
+    private record Job(Client client, String name, Path file, Map<String, String> variables) {}
 
     private static final Limits LIMITS = new Limits(4, 256, Duration.ofMinutes(10), Duration.ofSeconds(30));
     private static final Duration KILL_GRACE = Duration.ofSeconds(2);
@@ -35,6 +36,7 @@ public final class ReceiveHook implements ServerListener, AutoCloseable {
     private final HookProgram program;
     private final Consumer<String> warnings;
     private final Limits limits;
+    private final List<ServerListener> reported = new CopyOnWriteArrayList<>();
     private final List<Thread> workers = new ArrayList<>();
 
     // Guarded by this.
@@ -63,10 +65,17 @@ public final class ReceiveHook implements ServerListener, AutoCloseable {
         return hook;
     }
 
+    /** Also tells a listener, such as an {@link AuditLog} or {@link Metrics}, of each run that fails. */
+    public ReceiveHook reportingTo(ServerListener listener) {
+        reported.add(listener);
+        return this;
+    }
+
     @Override
     public void onReceived(Client client, FileResult result, @Nullable Path stored) {
         if (stored == null) return;
         Job job = new Job(
+client, result.path(),
                 stored.toAbsolutePath(),
                 Map.of(
                         "SIEVE_NAME",
@@ -147,6 +156,7 @@ public final class ReceiveHook implements ServerListener, AutoCloseable {
     }
 
     private void warn(Job job, String fault) {
+        new Listeners(reported).onHookFailed(job.client, job.name, "the hook " + fault);
         warnings.accept(Printable.of("the hook for " + job.file + " " + fault + "; the file is stored, so run "
                 + program + " on it by hand"));
     }

@@ -2,6 +2,8 @@ package dev.sieve.cli.options;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sieve.OnExists;
+import dev.sieve.stores.internal.s3.S3Backend;
 import dev.sieve.SieveException;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.DiskBackend;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The STORE parameter: a folder, or a MongoDB database. A URI may hold a secret, so no message quotes one. */
+/** The STORE parameter: a folder, a bucket or a MongoDB database. A URI may hold a secret, so no message quotes one. */
 public final class StoreLocation {
     private static final String VARIABLE = "SIEVE_STORE_PASSWORD";
     private static final String PASSWORD_SOURCES = "set " + VARIABLE + " or give --store-password-file";
@@ -24,7 +26,7 @@ public final class StoreLocation {
     @Parameters(
             index = "0",
             paramLabel = "STORE",
-            description = "A folder, or a database: mongodb://[USER@]HOST[:PORT]/DATABASE.")
+            description = "A folder, s3://BUCKET/PREFIX, or a database: mongodb://[USER@]HOST[:PORT]/DATABASE.")
     private String location = "";
 
     @Option(
@@ -37,14 +39,28 @@ public final class StoreLocation {
     public boolean isDatabase() throws SieveException {
         if (location.isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
         if (location.startsWith("mongodb://") || location.startsWith("mongodb+srv://")) return true;
-        if (location.indexOf(':') > 0 && location.matches("(?is)\\s*(mongo(db)?(\\+srv)?:|[a-z][a-z0-9+.-]*://).*")) {
+        if (isBucket()) return false;
+        if (location.indexOf(':') > 0 && location.matches("(?is)\\s*(s3:|mongo(db)?(\\+srv)?:|[a-z][a-z0-9+.-]*://).*")) {
             throw Usage.error(
-                    "a store is a folder or a mongodb:// URI; put ./ before a folder's name that is like one");
+                    "a store is a folder or a mongodb:// or s3:// URI; put ./ before a folder's name that is like one");
         }
         return false;
     }
 
-    /** Returns the folder, if it names no database. */
+    public boolean isFolder() throws SieveException {
+        return !isDatabase() && !isBucket();
+    }
+
+    private boolean isBucket() {
+        return location.startsWith("s3://");
+    }
+
+    /** Refuses a rule that the store cannot follow. */
+    public void check(OnExists onExists) throws SieveException {
+        if (isBucket() && onExists == OnExists.VERSION) throw Usage.error("--on-exists version: " + S3Backend.NO_VERSIONS);
+    }
+
+    /** Returns the folder, if it names one. */
     public Path folder() {
         return RawPaths.of(location);
     }
@@ -60,6 +76,11 @@ public final class StoreLocation {
     }
 
     private Backend open(boolean writable, Map<String, String> environment) throws SieveException {
+        if (isBucket()) {
+            // By default the JDK keeps five idle connections, and each further request would need a new handshake.
+            System.getProperties().putIfAbsent("http.maxConnections", "64");
+            return S3Backend.open(location, environment);
+        }
         return isDatabase()
                 ? MongoBackend.open(withPassword(environment), writable)
                 : DiskBackend.serve(folder(), writable);

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "decrypt",
-        description = "Decrypt an age file, armoured or not, or a Sieve container.",
+        description = "Decrypt an age file, armoured or not, a Sieve container, or a folder of those.",
         footer = {
             "  sieve vault decrypt dump.sql.age -i vault.key -o dump.sql",
             "  sieve vault decrypt app.log.age -i vault.key --range=-4K"
@@ -35,6 +35,22 @@ final class DecryptCommand extends FilterCommand {
 
     DecryptCommand(Terminal terminal) {
         super(terminal);
+    }
+
+    @Override
+    int run(FolderFilter folder) throws IOException {
+        if (range != null) throw Usage.error("--range is for one file; name it, or drop the range");
+        boolean byPassphrase = identities.files().isEmpty() && passphrase.isGiven(terminal);
+        List<X25519Identity> keys = byPassphrase ? List.of() : identities.read();
+        try (Passphrase phrase = byPassphrase ? passphrase.read(terminal, false) : null) {
+            List<? extends Identity> unlocking = phrase == null ? keys : List.of(phrase);
+            return folder.run(
+                    null,
+                    byPassphrase ? passphrase.files() : identities.files(),
+                    (in, out, parallelism) -> new Decryptor(in).decrypt(unlocking, out, parallelism));
+        } finally {
+            keys.forEach(X25519Identity::close);
+        }
     }
 
     @Override

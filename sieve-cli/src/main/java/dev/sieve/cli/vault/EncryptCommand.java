@@ -1,5 +1,6 @@
 package dev.sieve.cli.vault;
 
+import dev.sieve.SieveException;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.vault.internal.age.Passphrase;
@@ -17,9 +18,10 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "encrypt",
-        description = "Encrypt a file or a pipe for recipients, or with a passphrase.",
+        description = "Encrypt a file, a folder or a pipe for recipients, or with a passphrase.",
         footer = {
             "  sieve vault encrypt dump.sql -R vault.pub -o dump.sql.age",
+            "  sieve vault encrypt reports -R vault.pub -o reports.encrypted",
             "  tar c reports | sieve vault encrypt --passphrase-file phrase.txt > reports.tar.age"
         })
 final class EncryptCommand extends FilterCommand {
@@ -45,8 +47,7 @@ final class EncryptCommand extends FilterCommand {
         super(terminal);
     }
 
-    @Override
-    void run(ReadableByteChannel in, Parallelism parallelism) throws IOException {
+    private boolean wantsPassphrase() throws SieveException {
         boolean wantsPassphrase = usePassphrase || !passphrase.files().isEmpty();
         if (wantsPassphrase != recipients.isEmpty()) {
             throw Usage.error(
@@ -54,6 +55,20 @@ final class EncryptCommand extends FilterCommand {
                             ? "a file has recipients or a passphrase, never both; give one"
                             : "nobody could open it; give -r RECIPIENT, from sieve vault keygen, or -p for a passphrase");
         }
+        return wantsPassphrase;
+    }
+
+    @Override
+    int run(FolderFilter folder) throws IOException {
+        try (Passphrase phrase = wantsPassphrase() ? passphrase.read(terminal, true) : null) {
+            Encryptor encryptor = new Encryptor(suite, phrase == null ? Recipients.of("-r", recipients) : List.of(phrase));
+            return folder.run(suite.extension(), passphrase.files(), encryptor::encrypt);
+        }
+    }
+
+    @Override
+    void run(ReadableByteChannel in, Parallelism parallelism) throws IOException {
+        boolean wantsPassphrase = wantsPassphrase();
         List<X25519Recipient> keys = Recipients.of("-r", recipients);
         try (Output out = openOutput(false, recipients.stream().map(Path::of).toList());
                 Passphrase phrase = wantsPassphrase ? passphrase.read(terminal, true) : null) {

@@ -23,13 +23,13 @@ import picocli.CommandLine.Parameters;
 /** What encrypting and decrypting share: one input, one output, and failures that name the input. */
 @Command(abbreviateSynopsis = true, footerHeading = "%nExamples:%n")
 abstract class FilterCommand extends Subcommand {
-    @Parameters(paramLabel = "FILE", arity = "0..1", description = "The input (default: -, standard input).")
+    @Parameters(paramLabel = "FILE", arity = "0..1", description = "The input, a file or a folder (default: -, standard input).")
     private String file = "-";
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "OUT",
-            description = "The output, which appears whole or not at all (default: -, standard output).")
+            description = "The output, a folder for a folder. A file appears whole or not at all (default: -, standard output).")
     private @Nullable String output;
 
     @Option(names = "--threads", paramLabel = "N", description = "1 to 256 (default: one for each core).")
@@ -45,14 +45,21 @@ abstract class FilterCommand extends Subcommand {
     /** The input is a {@link FileChannel} only if it is a regular file. */
     abstract void run(ReadableByteChannel in, Parallelism parallelism) throws IOException;
 
+    /** Returns the exit code. */
+    abstract int run(FolderFilter folder) throws IOException;
+
     @Override
     public final Integer call() throws SieveException {
         Parallelism parallelism = threads == null ? Parallelism.allCores() : Parallelism.of(threads);
         String name = file.equals("-") ? "standard input" : file;
-        try (ReadableByteChannel in = openInput();
-                Interruption onSignal = new Interruption(in instanceof StandardInput pipe ? pipe::close : () -> {})) {
-            run(in, parallelism);
-            return 0;
+        try {
+            if (!file.isEmpty() && !file.equals("-") && Files.isDirectory(Path.of(file)))
+                return run(FolderFilter.of(terminal, file, output, parallelism));
+            try (ReadableByteChannel in = openInput();
+                    Interruption onSignal = new Interruption(in instanceof StandardInput pipe ? pipe::close : () -> {})) {
+                run(in, parallelism);
+                return 0;
+            }
         } catch (SieveException e) {
             boolean aboutInput = e.kind() == SieveException.Kind.INTEGRITY || e.kind() == SieveException.Kind.REFUSED;
             throw aboutInput ? new SieveException(e.kind(), name + ": " + e.getMessage(), e) : e;
@@ -66,7 +73,6 @@ abstract class FilterCommand extends Subcommand {
         if (file.equals("-")) return new StandardInput(terminal.in());
         Path path = Path.of(file);
         if (file.isEmpty()) throw Usage.error("the file's name is empty, as an unset variable would be; give one");
-        if (Files.isDirectory(path)) throw Usage.error(file + " is a folder; name one file, or pipe tar into this");
         return Files.isRegularFile(path) ? FileChannel.open(path) : new StandardInput(Files.newInputStream(path));
     }
 

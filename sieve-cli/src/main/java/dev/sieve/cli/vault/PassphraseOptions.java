@@ -27,6 +27,11 @@ final class PassphraseOptions {
         return file == null ? List.of() : List.of(file);
     }
 
+    /** Says whether there is one, or a person to ask for one. */
+    boolean isGiven(Terminal terminal) {
+        return file != null || terminal.environment().containsKey(VARIABLE) || terminal.outIsTerminal();
+    }
+
     /** A new one is asked for twice. */
     Passphrase read(Terminal terminal, boolean isNew) throws SieveException {
         char[] text = file != null

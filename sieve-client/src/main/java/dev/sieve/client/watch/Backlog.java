@@ -2,6 +2,7 @@ package dev.sieve.client.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.client.watch.Pending.Comparison;
 import dev.sieve.internal.os.BackOff;
@@ -76,6 +77,14 @@ final class Backlog {
             settle(file);
         }
         return true;
+    }
+
+    /** Describes what waits, together with what the caller knows. */
+    synchronized Watcher.Status status(Instant lastSuccess, String trouble) {
+        long now = clock.getAsLong();
+        long oldest = files.values().stream().mapToLong(file -> file.noticedNanos).min().orElse(now);
+        String wrong = trouble.isEmpty() && failing > 0 ? "some files fail" : trouble;
+        return new Watcher.Status(files.size(), failing, Duration.ofNanos(now - oldest), lastSuccess, wrong);
     }
 
     synchronized boolean hasRoom() {

@@ -1,5 +1,6 @@
 package dev.sieve.client.watch;
 
+import java.time.Instant;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
@@ -17,6 +18,9 @@ import java.util.function.Consumer;
 
 /** Sends batches, and hands each file's outcome to the backlog as soon as it is known. For one thread. */
 final class BatchSender implements TransferListener {
+    /** When the server last stored a file, or confirmed that it has one. Any thread may read it. */
+    volatile Instant lastSuccess = Instant.EPOCH;
+
 
     private final NoteLimiter notes;
     private final WatchListener listener;
@@ -79,6 +83,7 @@ final class BatchSender implements TransferListener {
                 && file.comparison == Comparison.CONFIRMED) {
             backlog.doubted(file);
         } else {
+            if (result.outcome() != FileResult.Outcome.PASSED_OVER) lastSuccess = Instant.now();
             backlog.delivered(file);
             tell(result);
         }

@@ -16,6 +16,7 @@ final class Pending {
 
     final String name;
     final long number;
+    final long noticedNanos;
     FileSnapshot snapshot;
     Comparison comparison;
 
@@ -35,6 +36,7 @@ final class Pending {
         this.number = number;
         this.snapshot = snapshot;
         this.comparison = comparison;
+        noticedNanos = now;
         changingSinceNanos = now;
     }
 }

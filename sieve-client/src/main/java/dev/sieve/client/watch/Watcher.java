@@ -1,5 +1,7 @@
 package dev.sieve.client.watch;
 
+import java.time.Duration;
+import java.time.Instant;
 import dev.sieve.SieveException;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.client.ClientBuilder;
@@ -34,6 +36,17 @@ import org.jspecify.annotations.Nullable;
  * <p>It outlasts a server that is down, a full disk and a folder that is replaced. Deletions are not passed on.
  */
 public final class Watcher implements AutoCloseable {
+    /**
+     * How a watcher is doing.
+     *
+     * @param waiting the files that settle, queue or wait for a retry, up to 50,000
+     * @param failing those of them that have failed
+     * @param longestWait since the oldest of them was noticed, or zero
+     * @param lastSuccess when the server last stored a file or confirmed that it has one, or the epoch
+     * @param trouble what keeps files from arriving, without any name, or empty
+     */
+    public record Status(int waiting, int failing, Duration longestWait, Instant lastSuccess, String trouble) {}
+
     /** How often an idle watcher makes sure of its session. */
     private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
@@ -56,6 +69,7 @@ public final class Watcher implements AutoCloseable {
     private final ReentrantLock running = new ReentrantLock();
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile @Nullable Throwable scannerFailure;
+    private volatile boolean cutOff;
 
     Watcher(WatcherBuilder choices) throws SieveException {
         LongSupplier clock = () -> System.nanoTime() - originNanos;
@@ -124,6 +138,12 @@ public final class Watcher implements AutoCloseable {
         }
     }
 
+    /** Says how it is doing, to any thread. */
+    public Status status() {
+        String trouble = cutOff ? "the server cannot be used" : "";
+        return backlog.status(sender.lastSuccess, Files.isReadable(tree.path("")) ? trouble : "the folder cannot be read");
+    }
+
     /** Sends a batch if one is due, and returns how long there will be nothing to do. */
     private long work() throws SieveException {
         List<Pending> batch = backlog.take();
@@ -131,7 +151,9 @@ public final class Watcher implements AutoCloseable {
             if (batch.isEmpty()) client.connect();
             else outage.batchEnded(sender.send(client, tree.path(""), backlog, batch, remoteFolder));
             outage.over();
+            cutOff = false;
         } catch (SieveException e) {
+            cutOff = true;
             if (!closed.get() && !Thread.currentThread().isInterrupted()) outage.failed(e);
             return 0;
         } finally {

@@ -2,6 +2,8 @@ package dev.sieve.vault.internal.backend;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.store.Backend;
@@ -30,6 +32,7 @@ public final class FolderCipher {
     }
 
     private static final int FILES_PER_COMMIT = 256;
+    private static final int STOP_WAIT_SECONDS = 3;
 
     /** Threads and large buffers would cost a small file more than its cipher does. */
     private static final int SMALL_BYTES = 1 << 20;
@@ -47,6 +50,8 @@ public final class FolderCipher {
     /** A folder ends after all that is in it, because storing that would change its time. */
     private final Deque<Entry> openFolders = new ArrayDeque<>();
 
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private volatile boolean stopped;
     private long failures;
 
     /**
@@ -85,7 +90,22 @@ public final class FolderCipher {
             return failures;
         } finally {
             finished.forEach(entry -> entry.upload().abandon(false));
+            ended.countDown();
         }
+    }
+
+    /** Stops the work from another thread, and gives it a moment to remove its unfinished files. */
+    public void stop() {
+        stopped = true;
+        try {
+            boolean unused = ended.await(STOP_WAIT_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void checkRunning() throws SieveException {
+        if (stopped) throw new SieveException(SieveException.Kind.OTHER, "it was stopped; run it again");
     }
 
     private Entry start(String name, String place, FileInfo info) throws IOException {
@@ -122,7 +142,7 @@ public final class FolderCipher {
             Upload upload = to.create(target, FileInfo.of(FileInfo.Kind.STREAM, -1, file.info().metadata(), ""));
             try {
                 upload.begin(0);
-                UploadChannel out = new UploadChannel(upload);
+                UploadChannel out = new UploadChannel(upload, this::checkRunning);
                 filter.apply(in, out, file.size() < SMALL_BYTES ? new Parallelism(1, 1) : parallelism);
                 if (file.hasChanged()) throw new IOException("it changed while it was read; run this again");
                 upload.finish(out.position(), file.info().metadata());
