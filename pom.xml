@@ -146,6 +146,7 @@
             </additionalClasspathElements>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>
           </configuration>
         </plugin>

@@ -9,6 +9,8 @@ import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.transport.Transport;
 import dev.sieve.vault.internal.file.Suite;
+import io.netty.util.internal.logging.InternalLoggerFactory;
+import io.netty.util.internal.logging.JdkLoggerFactory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,6 +36,8 @@ public final class Main {
     }
 
     public static void main(String[] args) {
+        // Otherwise Netty would start SLF4J, which only the S3 client needs.
+        InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
         if (args.length > 0 && Preload.suits(args[0])) Preload.start();
         if (args.length > 1 && args[0].equals("vault") && args[1].endsWith("crypt")) Preload.ciphers();
         System.exit(new Main(Terminal.ofProcess()).run(args));

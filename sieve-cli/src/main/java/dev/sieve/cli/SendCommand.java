@@ -1,10 +1,7 @@
 package dev.sieve.cli;
 
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
-import picocli.CommandLine.Model.CommandSpec;
-import dev.sieve.cli.process.CommandOutput;
 import static java.util.Objects.requireNonNull;
+
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.BatchSelection;
 import dev.sieve.cli.options.ConnectionOptions;
@@ -15,6 +12,7 @@ import dev.sieve.cli.options.TransferOptions;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.TransferOutput;
+import dev.sieve.cli.process.CommandOutput;
 import dev.sieve.cli.process.Interruption;
 import dev.sieve.cli.process.StandardInput;
 import dev.sieve.client.ClientBuilder;
@@ -26,12 +24,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "send",
         description = "Send files and folders. Unchanged files are skipped, and interrupted ones resume.",
-        customSynopsis = {"sieve send [OPTIONS] SRC... DEST", "   or: sieve send [OPTIONS] --stdin-from-command DEST -- PROGRAM [ARG...]"},
+        customSynopsis = {
+            "sieve send [OPTIONS] SRC... DEST",
+            "   or: sieve send [OPTIONS] --stdin-from-command DEST -- PROGRAM [ARG...]"
+        },
         footerHeading = "%nExamples:%n",
         footer = {
             "  sieve send --marked report.txt sieve://archive.example.org:7483/inbox/ --keys client.p12",
@@ -88,7 +92,9 @@ final class SendCommand extends ConfiguredCommand {
             throw Usage.error("send needs a source and a destination; try sieve send FILE HOST:PATH --keys client.p12");
         }
         Remote destination = place(remoteArgument());
-        Transfers.Job job = fromCommand ? commandJob(destination.path()) : job(places.subList(0, places.size() - 1), listed, destination.path());
+        Transfers.Job job = fromCommand
+                ? commandJob(destination.path())
+                : job(places.subList(0, places.size() - 1), listed, destination.path());
         ClientBuilder builder =
                 sending.client(destination, connection, transfer, terminal).dryRun(batch.dryRun());
         return Transfers.run(
@@ -108,7 +114,8 @@ final class SendCommand extends ConfiguredCommand {
     }
 
     private Transfers.Job commandJob(String path) throws SieveException {
-        if (Names.meansContents(path)) throw Usage.error("a program's output needs a file name; end the destination with one");
+        if (Names.meansContents(path))
+            throw Usage.error("a program's output needs a file name; end the destination with one");
         return client -> {
             try (CommandOutput output = new CommandOutput(places.subList(1, places.size()));
                     Interruption onSignal = new Interruption(output::close)) {

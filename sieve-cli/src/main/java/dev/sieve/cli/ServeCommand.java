@@ -41,7 +41,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "serve",
-        description = "Receive files from the clients of our CA, into a folder or, encrypted, into MongoDB.",
+        description = "Receive files from the clients of our CA, into a folder, into S3 or, encrypted, into MongoDB.",
         customSynopsis = "sieve serve [OPTIONS] STORE",
         footerHeading = "%nExamples:%n",
         footer = {
@@ -125,7 +125,7 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(
             names = "--metrics",
             paramLabel = "HOST:PORT",
-            description = "Serve Prometheus metrics at /metrics there (default host: 127.0.0.1).")
+            description = "Serve Prometheus metrics at /metrics there, and /healthz (default host: 127.0.0.1).")
     private @Nullable HostPort metrics;
 
     @Option(
@@ -169,10 +169,12 @@ final class ServeCommand extends ConfiguredCommand {
         if (location.isDatabase() && recipients.isEmpty()) {
             throw Usage.error("a database holds only encrypted files; add --encrypt-to RECIPIENT");
         }
-        if (location.isDatabase() && hook != null) {
-            throw Usage.error("--on-receive needs a path, and a file in a database has none; follow --audit-log");
+        location.check(store.onExists());
+        if (!location.isFolder() && hook != null) {
+            throw Usage.error(
+                    "--on-receive needs a path, and a file in a database or a bucket has none; follow --audit-log");
         }
-        if (marker != null && (location.isDatabase() || Names.fault(marker) != null)) {
+        if (marker != null && (!location.isFolder() || Names.fault(marker) != null)) {
             throw Usage.error(
                     "--require-marker takes the name of a file inside a served folder; give one such as .store");
         }
@@ -215,14 +217,20 @@ final class ServeCommand extends ConfiguredCommand {
         if (grace != null) builder.grace(grace);
         if (marker != null) builder.requireMarker(marker);
         if (keepPartial != null) builder.keepPartial(keepPartial);
-        addListeners(builder);
+        Metrics counted = addListeners(builder);
         SieveServer server = builder.start();
         closers.push(server::close);
+        if (counted != null) counted.checkHealthOf(server);
         return server;
     }
 
     private ServerBuilder builder(Credentials credentials) throws IOException {
-        if (recipients.isEmpty()) return SieveServer.builder(location.folder(), credentials);
+        if (recipients.isEmpty() && location.isFolder()) return SieveServer.builder(location.folder(), credentials);
+        if (recipients.isEmpty()) {
+            Backend bucket = location.openForWriting(terminal.environment());
+            closers.push(bucket::close);
+            return SieveServer.builder(bucket, bucket, credentials);
+        }
         Encryptor encryptor =
                 new Encryptor(suite == null ? Suite.AGE : suite, Recipients.of("--encrypt-to", recipients));
         Backend store = marker == null
@@ -232,15 +240,18 @@ final class ServeCommand extends ConfiguredCommand {
         return SieveServer.builder(store, EncryptedBackend.encrypting(store, encryptor), credentials);
     }
 
-    private void addListeners(ServerBuilder builder) throws SieveException {
+    /** Returns the metrics, if there are any. */
+    private @Nullable Metrics addListeners(ServerBuilder builder) throws SieveException {
+        AuditLog log = null;
+        Metrics served = null;
         if (auditLog != null) {
-            AuditLog log = AuditLog.open(auditLog, terminal::note);
+            log = AuditLog.open(auditLog, terminal::note);
             closers.push(log::close);
             builder.listener(log);
         }
         if (metrics != null) {
             if (metrics.port() == HostPort.NO_PORT) throw Usage.error("--metrics needs a port; write HOST:PORT");
-            Metrics served = Metrics.serve(metrics.resolve("127.0.0.1", 0));
+            served = Metrics.serve(metrics.resolve("127.0.0.1", 0));
             closers.push(served::close);
             builder.listener(served);
             terminal.note("metrics on http://" + Addresses.format(served.address()) + "/metrics");
@@ -249,7 +260,10 @@ final class ServeCommand extends ConfiguredCommand {
             ReceiveHook program = ReceiveHook.of(hook, terminal::note);
             closers.push(program::close);
             builder.listener(program);
+            if (log != null) program.reportingTo(log);
+            if (served != null) program.reportingTo(served);
         }
+        return served;
     }
 
     private synchronized void stop() {

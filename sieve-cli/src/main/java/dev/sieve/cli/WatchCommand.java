@@ -1,24 +1,24 @@
 package dev.sieve.cli;
 
-import dev.sieve.cli.options.HostPort;
-import dev.sieve.cli.output.WatchMetrics;
-import dev.sieve.server.internal.MetricsPage;
 import dev.sieve.SieveException;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.cli.options.BatchOptions;
 import dev.sieve.cli.options.ConnectionOptions;
+import dev.sieve.cli.options.HostPort;
 import dev.sieve.cli.options.Remote;
 import dev.sieve.cli.options.SendingOptions;
 import dev.sieve.cli.options.TransferOptions;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.TransferOutput;
+import dev.sieve.cli.output.WatchMetrics;
 import dev.sieve.cli.output.WatchOutput;
 import dev.sieve.cli.process.Interruption;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.watch.Watcher;
 import dev.sieve.client.watch.WatcherBuilder;
 import dev.sieve.internal.store.RawPaths;
+import dev.sieve.server.internal.MetricsPage;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -112,11 +112,14 @@ final class WatchCommand extends ConfiguredCommand {
     @Override
     public Integer call() throws SieveException {
         if (folder.isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
-        if (metrics != null && metrics.port() == HostPort.NO_PORT) throw Usage.error("--metrics needs a port; write HOST:PORT");
+        if (metrics != null && metrics.port() == HostPort.NO_PORT)
+            throw Usage.error("--metrics needs a port; write HOST:PORT");
         BatchRule rule = batch.rule(kind);
         WatchOutput output = new WatchOutput(terminal, transfer.style());
         try (Watcher watcher = builder().rule(rule).listener(output).build();
-                MetricsPage page = metrics == null ? null : WatchMetrics.serve(watcher, metrics.resolve("127.0.0.1", 0), terminal);
+                MetricsPage page = metrics == null
+                        ? null
+                        : WatchMetrics.serve(watcher, metrics.resolve("127.0.0.1", 0), terminal);
                 Interruption onSignal = new Interruption(watcher::close)) {
             String advice = batch.adviceOn(rule);
             if (advice != null) terminal.note(advice);

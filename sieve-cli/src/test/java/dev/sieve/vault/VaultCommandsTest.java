@@ -146,7 +146,7 @@ class VaultCommandsTest {
         fails(2, "it is a secret key", "encrypt", plain, "-r", key, "-o", out);
         fails(2, "choose chacha20-poly1305", "encrypt", plain, "-r", recipient, "--cipher", "aes-cbc", "-o", out);
         fails(2, "1 to 256", "encrypt", plain, "-r", recipient, "--threads", 0, "-o", out);
-        fails(2, "is a folder", "encrypt", rig.source(), "-r", recipient, "-o", out);
+        fails(2, "is a folder", "encrypt", rig.source(), "-r", recipient);
         fails(2, "is a folder", "encrypt", plain, "-r", recipient, "-o", out + "/");
         fails(2, "would replace", "encrypt", plain, "-r", recipient, "-o", plain);
         fails(1, "no such file", "encrypt", rig.source().resolve("none"), "-r", recipient, "-o", out);

@@ -114,6 +114,15 @@ public final class AuditLog implements ServerListener, AutoCloseable {
     }
 
     @Override
+    public void onHookFailed(Client client, String path, String reason) {
+        log("hook-failed", json -> {
+            write(json, client);
+            json.writeStringField("path", path);
+            json.writeStringField("error", reason);
+        });
+    }
+
+    @Override
     public synchronized void close() {
         closed = true;
         try {

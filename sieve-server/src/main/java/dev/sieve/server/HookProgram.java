@@ -2,8 +2,8 @@ package dev.sieve.server;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.sieve.internal.os.Programs;
 import dev.sieve.SieveException;
+import dev.sieve.internal.os.Programs;
 import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Printable;
@@ -57,8 +57,8 @@ final class HookProgram {
         if (!survivesAsText(file)) return Optional.of("was not run, as the name is not text in this locale");
         Process process;
         try {
-            ProcessBuilder builder =
-                    Programs.builder(List.of(executable.toString(), file.toString())).redirectErrorStream(true);
+            ProcessBuilder builder = Programs.builder(List.of(executable.toString(), file.toString()))
+                    .redirectErrorStream(true);
             builder.environment().putAll(variables);
             process = builder.start();
             process.getOutputStream().close();

@@ -41,6 +41,11 @@ record Listeners(List<ServerListener> all) implements ServerListener {
     }
 
     @Override
+    public void onHookFailed(Client client, String path, String reason) {
+        tell(listener -> listener.onHookFailed(client, path, reason));
+    }
+
+    @Override
     public void onWarning(String warning) {
         tell(listener -> listener.onWarning(warning));
     }

@@ -1,22 +1,9 @@
 package dev.sieve.server;
 
-import dev.sieve.server.internal.MetricsPage;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
-import dev.sieve.http.internal.server.HttpServer;
-import dev.sieve.http.internal.server.Limits;
-import dev.sieve.http.internal.server.Reply;
-import dev.sieve.http.internal.server.Request;
-import dev.sieve.http.internal.server.Site;
-import dev.sieve.internal.text.Causes;
-import dev.sieve.internal.text.Printable;
-import dev.sieve.internal.text.Remedy;
+import dev.sieve.server.internal.MetricsPage;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,7 +26,8 @@ public final class Metrics implements ServerListener, AutoCloseable {
     private final Counter goodSessions = page.counter("sieve.sessions", "Sessions that ended", "result", "ok");
     private final Counter failedSessions = page.counter("sieve.sessions", "Sessions that ended", "result", "failed");
     private final Counter refusals = page.counter("sieve.refusals", "Connections turned away");
-    private final Counter hookFailures = page.counter("sieve.hook.failures", "Stored files whose hook failed or never ran");
+    private final Counter hookFailures =
+            page.counter("sieve.hook.failures", "Stored files whose hook failed or never ran");
     private final Traffic received = new Traffic("received");
     private final Traffic served = new Traffic("served");
 
@@ -120,7 +108,8 @@ public final class Metrics implements ServerListener, AutoCloseable {
                 String label = status.name().toLowerCase(Locale.ROOT);
                 files.put(
                         status,
-                        page.counter("sieve.files", "Files by their final state", "direction", direction, "status", label));
+                        page.counter(
+                                "sieve.files", "Files by their final state", "direction", direction, "status", label));
             }
             secureBytes = page.counter("sieve.bytes", "File content", "direction", direction, "channel", "secure");
             plainBytes = page.counter("sieve.bytes", "File content", "direction", direction, "channel", "plain");

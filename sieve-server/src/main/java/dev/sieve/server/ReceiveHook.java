@@ -2,7 +2,6 @@ package dev.sieve.server;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Workers;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +75,8 @@ public final class ReceiveHook implements ServerListener, AutoCloseable {
     public void onReceived(Client client, FileResult result, @Nullable Path stored) {
         if (stored == null) return;
         Job job = new Job(
-client, result.path(),
+                client,
+                result.path(),
                 stored.toAbsolutePath(),
                 Map.of(
                         "SIEVE_NAME",

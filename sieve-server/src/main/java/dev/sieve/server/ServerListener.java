@@ -38,6 +38,9 @@ public interface ServerListener {
     /** A file that a client asked for has reached its final state. */
     default void onServed(Client client, FileResult result) {}
 
+    /** A {@link ReceiveHook} that reports to this listener has failed on a stored file, or never ran on it. */
+    default void onHookFailed(Client client, String path, String reason) {}
+
     /** A connection was turned away before it became part of a session. */
     default void onRefused(String address, String reason) {}
 

@@ -85,6 +85,10 @@ public final class SieveServer implements AutoCloseable {
                 options.listen().getAddress(), ((InetSocketAddress) socket.localAddress()).getPort());
     }
 
+    Backend store() {
+        return options.stored();
+    }
+
     /** Waits until another thread has closed the server. */
     public void awaitClose() throws InterruptedException {
         closed.await();

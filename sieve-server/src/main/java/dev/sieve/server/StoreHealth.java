@@ -22,7 +22,9 @@ final class StoreHealth {
 
     /** Returns what is wrong, without any name, or an empty string. */
     String trouble() {
-        return latest().copy().completeOnTimeout("the store does not answer", PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+        return latest().copy()
+                .completeOnTimeout("the store does not answer", PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .join();
     }
 
     private synchronized CompletableFuture<String> latest() {

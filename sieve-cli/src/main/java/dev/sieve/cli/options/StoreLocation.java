@@ -3,12 +3,12 @@ package dev.sieve.cli.options;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sieve.OnExists;
-import dev.sieve.stores.internal.s3.S3Backend;
 import dev.sieve.SieveException;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.DiskBackend;
 import dev.sieve.internal.store.RawPaths;
 import dev.sieve.stores.internal.MongoBackend;
+import dev.sieve.stores.internal.s3.S3Backend;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -40,7 +40,8 @@ public final class StoreLocation {
         if (location.isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
         if (location.startsWith("mongodb://") || location.startsWith("mongodb+srv://")) return true;
         if (isBucket()) return false;
-        if (location.indexOf(':') > 0 && location.matches("(?is)\\s*(s3:|mongo(db)?(\\+srv)?:|[a-z][a-z0-9+.-]*://).*")) {
+        if (location.indexOf(':') > 0
+                && location.matches("(?is)\\s*(s3:|mongo(db)?(\\+srv)?:|[a-z][a-z0-9+.-]*://).*")) {
             throw Usage.error(
                     "a store is a folder or a mongodb:// or s3:// URI; put ./ before a folder's name that is like one");
         }
@@ -57,7 +58,8 @@ public final class StoreLocation {
 
     /** Refuses a rule that the store cannot follow. */
     public void check(OnExists onExists) throws SieveException {
-        if (isBucket() && onExists == OnExists.VERSION) throw Usage.error("--on-exists version: " + S3Backend.NO_VERSIONS);
+        if (isBucket() && onExists == OnExists.VERSION)
+            throw Usage.error("--on-exists version: " + S3Backend.NO_VERSIONS);
     }
 
     /** Returns the folder, if it names one. */

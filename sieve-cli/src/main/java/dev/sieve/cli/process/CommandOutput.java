@@ -58,7 +58,8 @@ public final class CommandOutput implements ReadableByteChannel {
             return process;
         } catch (IOException e) {
             String cause = Causes.of(e.getCause() == null ? e : e.getCause());
-            throw new IOException(program() + " cannot be run (" + cause + ")" + NOTHING_STORED + "; check its name", e);
+            throw new IOException(
+                    program() + " cannot be run (" + cause + ")" + NOTHING_STORED + "; check its name", e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sieve.cli.vault;
 
+import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.vault.internal.age.Damage;
 import dev.sieve.vault.internal.age.Identity;

@@ -61,7 +61,8 @@ final class EncryptCommand extends FilterCommand {
     @Override
     int run(FolderFilter folder) throws IOException {
         try (Passphrase phrase = wantsPassphrase() ? passphrase.read(terminal, true) : null) {
-            Encryptor encryptor = new Encryptor(suite, phrase == null ? Recipients.of("-r", recipients) : List.of(phrase));
+            Encryptor encryptor =
+                    new Encryptor(suite, phrase == null ? Recipients.of("-r", recipients) : List.of(phrase));
             return folder.run(suite.extension(), passphrase.files(), encryptor::encrypt);
         }
     }

@@ -23,13 +23,17 @@ import picocli.CommandLine.Parameters;
 /** What encrypting and decrypting share: one input, one output, and failures that name the input. */
 @Command(abbreviateSynopsis = true, footerHeading = "%nExamples:%n")
 abstract class FilterCommand extends Subcommand {
-    @Parameters(paramLabel = "FILE", arity = "0..1", description = "The input, a file or a folder (default: -, standard input).")
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "0..1",
+            description = "The input, a file or a folder (default: -, standard input).")
     private String file = "-";
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "OUT",
-            description = "The output, a folder for a folder. A file appears whole or not at all (default: -, standard output).")
+            description =
+                    "The output, a folder for a folder. A file appears whole or not at all (default: -, standard output).")
     private @Nullable String output;
 
     @Option(names = "--threads", paramLabel = "N", description = "1 to 256 (default: one for each core).")
@@ -56,7 +60,8 @@ abstract class FilterCommand extends Subcommand {
             if (!file.isEmpty() && !file.equals("-") && Files.isDirectory(Path.of(file)))
                 return run(FolderFilter.of(terminal, file, output, parallelism));
             try (ReadableByteChannel in = openInput();
-                    Interruption onSignal = new Interruption(in instanceof StandardInput pipe ? pipe::close : () -> {})) {
+                    Interruption onSignal =
+                            new Interruption(in instanceof StandardInput pipe ? pipe::close : () -> {})) {
                 run(in, parallelism);
                 return 0;
             }

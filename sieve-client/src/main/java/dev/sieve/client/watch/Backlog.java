@@ -2,11 +2,11 @@ package dev.sieve.client.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Instant;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.client.watch.Pending.Comparison;
 import dev.sieve.internal.os.BackOff;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -82,7 +82,10 @@ final class Backlog {
     /** Describes what waits, together with what the caller knows. */
     synchronized Watcher.Status status(Instant lastSuccess, String trouble) {
         long now = clock.getAsLong();
-        long oldest = files.values().stream().mapToLong(file -> file.noticedNanos).min().orElse(now);
+        long oldest = files.values().stream()
+                .mapToLong(file -> file.noticedNanos)
+                .min()
+                .orElse(now);
         String wrong = trouble.isEmpty() && failing > 0 ? "some files fail" : trouble;
         return new Watcher.Status(files.size(), failing, Duration.ofNanos(now - oldest), lastSuccess, wrong);
     }

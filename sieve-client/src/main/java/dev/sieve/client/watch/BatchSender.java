@@ -1,6 +1,5 @@
 package dev.sieve.client.watch;
 
-import java.time.Instant;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
@@ -10,6 +9,7 @@ import dev.sieve.client.SieveClient;
 import dev.sieve.client.watch.Pending.Comparison;
 import dev.sieve.internal.transfer.Source;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +20,6 @@ import java.util.function.Consumer;
 final class BatchSender implements TransferListener {
     /** When the server last stored a file, or confirmed that it has one. Any thread may read it. */
     volatile Instant lastSuccess = Instant.EPOCH;
-
 
     private final NoteLimiter notes;
     private final WatchListener listener;

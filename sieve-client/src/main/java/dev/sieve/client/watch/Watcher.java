@@ -1,7 +1,5 @@
 package dev.sieve.client.watch;
 
-import java.time.Duration;
-import java.time.Instant;
 import dev.sieve.SieveException;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.client.ClientBuilder;
@@ -14,6 +12,8 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Semaphore;
@@ -141,7 +141,8 @@ public final class Watcher implements AutoCloseable {
     /** Says how it is doing, to any thread. */
     public Status status() {
         String trouble = cutOff ? "the server cannot be used" : "";
-        return backlog.status(sender.lastSuccess, Files.isReadable(tree.path("")) ? trouble : "the folder cannot be read");
+        return backlog.status(
+                sender.lastSuccess, Files.isReadable(tree.path("")) ? trouble : "the folder cannot be read");
     }
 
     /** Sends a batch if one is due, and returns how long there will be nothing to do. */

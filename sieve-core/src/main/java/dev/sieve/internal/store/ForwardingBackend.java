@@ -77,7 +77,10 @@ public abstract class ForwardingBackend implements Backend {
     @Override
     public List<Committed> commit(List<Upload> uploads, OnExists onExists) throws IOException {
         return store.commit(
-                uploads.stream().map(upload -> upload instanceof Feeding outer ? outer.fed() : upload).toList(), onExists);
+                uploads.stream()
+                        .map(upload -> upload instanceof Feeding outer ? outer.fed() : upload)
+                        .toList(),
+                onExists);
     }
 
     @Override

@@ -36,6 +36,16 @@ public interface OpenFile extends RangeReader {
         return !infoNow().isSameState(info());
     }
 
+    /** Says whether it can be read only in order, and gives other bytes each time, as when it is being encrypted. */
+    default boolean readsOnce() {
+        return false;
+    }
+
+    /** For a file that {@link #readsOnce}: says whether it still has the content that the last reading came from. */
+    default boolean stillHoldsWhatWasRead() throws IOException {
+        return false;
+    }
+
     /** Describes the file that a stream comes from, as it was before the first read. Returns null if there is none. */
     default @Nullable FileInfo redirectedFrom() {
         return null;

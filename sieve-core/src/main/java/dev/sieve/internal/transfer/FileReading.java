@@ -121,9 +121,14 @@ final class FileReading implements AutoCloseable {
         // A file that grows just after it was rewritten is probably unfinished. Only the last attempt takes it for a
         // log.
         boolean mayGrow = attempt == 1 || attempt == ContentReader.MAX_ATTEMPTS;
-        if (!item.isUntouched(content.file()) && !(mayGrow && cursor.stream().stillMatches()))
-            throw new DocumentChangedException();
+        if (!item.isUntouched(content.file()) && !(mayGrow && stillMatches())) throw new DocumentChangedException();
         return new ReadEvent.Ended(entry, SourceItem.attributesOf(content.file().info()));
+    }
+
+    private boolean stillMatches() throws IOException {
+        return content.file().readsOnce()
+                ? content.file().stillHoldsWhatWasRead()
+                : cursor.stream().stillMatches();
     }
 
     @Override

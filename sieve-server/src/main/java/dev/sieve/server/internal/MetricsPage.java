@@ -50,7 +50,10 @@ public final class MetricsPage implements AutoCloseable {
      */
     public InetSocketAddress serve(InetSocketAddress address, Duration requestLimit, Supplier<String> trouble)
             throws SieveException {
-        gauge("sieve.healthy", "1 while /healthz answers 200", () -> trouble.get().isEmpty() ? 1 : 0);
+        gauge(
+                "sieve.healthy",
+                "1 while /healthz answers 200",
+                () -> trouble.get().isEmpty() ? 1 : 0);
         Limits limits = new Limits(MAX_CONNECTIONS, requestLimit, requestLimit);
         try {
             http = new HttpServer(address, null, new Pages(trouble), limits, failure -> {});
@@ -78,7 +81,8 @@ public final class MetricsPage implements AutoCloseable {
 
         @Override
         public Reply answer(Request request) {
-            if (request.path().equals("/metrics")) return Reply.text(200, "text/plain; version=0.0.4", registry.scrape());
+            if (request.path().equals("/metrics"))
+                return Reply.text(200, "text/plain; version=0.0.4", registry.scrape());
             if (!request.path().equals("/healthz")) return Reply.message(404, "the metrics are at /metrics");
             String wrong = trouble.get();
             return wrong.isEmpty() ? Reply.message(200, "ok") : Reply.message(503, wrong);

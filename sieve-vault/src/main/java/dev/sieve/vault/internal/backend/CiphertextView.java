@@ -26,7 +26,10 @@ final class CiphertextView extends ForwardingBackend {
     private final Cancellation cancellation;
 
     CiphertextView(
-            Backend plain, @Nullable Encryptor encryptor, List<? extends Identity> identities, Cancellation cancellation) {
+            Backend plain,
+            @Nullable Encryptor encryptor,
+            List<? extends Identity> identities,
+            Cancellation cancellation) {
         super(plain);
         this.encryptor = encryptor;
         this.identities = identities;

@@ -64,7 +64,8 @@ final class DecryptingUpload extends SequentialUpload implements ForwardingBacke
     }
 
     static IOException ofThisFile(SieveException failure) {
-        boolean damage = failure.kind() == SieveException.Kind.INTEGRITY || failure.kind() == SieveException.Kind.REFUSED;
+        boolean damage =
+                failure.kind() == SieveException.Kind.INTEGRITY || failure.kind() == SieveException.Kind.REFUSED;
         return damage ? new UnusableContentException(failure) : failure;
     }
 

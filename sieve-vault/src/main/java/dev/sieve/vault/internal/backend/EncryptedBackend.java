@@ -1,10 +1,7 @@
 package dev.sieve.vault.internal.backend;
 
-import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.store.Backend;
-import dev.sieve.internal.store.Backend.Capability;
-import dev.sieve.internal.store.Backend.Committed;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.ForwardingBackend;
@@ -17,7 +14,6 @@ import dev.sieve.vault.internal.file.Envelope;
 import dev.sieve.vault.internal.file.OpenedFiles;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +111,6 @@ public final class EncryptedBackend extends ForwardingBackend {
         return new PlainFile(stored, () -> opened.open(name, info, stored));
     }
 
-
     @Override
     public Upload create(String name, FileInfo wanted) throws IOException {
         if (!CiphertextView.hasContent(wanted)) return store.create(name, wanted);
@@ -151,7 +146,6 @@ public final class EncryptedBackend extends ForwardingBackend {
             return false;
         }
     }
-
 
     @Override
     public String storedName(String name) {

@@ -11,7 +11,6 @@ import dev.sieve.vault.internal.file.EncryptingWriter;
 import dev.sieve.vault.internal.file.Encryptor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.WritableByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /** A file that is encrypted as it arrives. It never resumes, because that would reuse the key and its nonces. */

@@ -2,8 +2,6 @@ package dev.sieve.vault.internal.backend;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.store.Backend;
@@ -21,6 +19,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +61,12 @@ public final class FolderCipher {
      * @param notes hears of each entry that failed or was passed over
      */
     public FolderCipher(
-            Backend from, Backend to, @Nullable String extension, Filter filter, Parallelism parallelism, Consumer<String> notes) {
+            Backend from,
+            Backend to,
+            @Nullable String extension,
+            Filter filter,
+            Parallelism parallelism,
+            Consumer<String> notes) {
         this.from = from;
         this.to = to;
         this.extension = extension;
@@ -76,7 +81,8 @@ public final class FolderCipher {
             walker.enter("");
             openFolders.push(start("", folder, requireNonNull(from.stat(""))));
             for (Backend.Child child = walker.next(); child != null; child = walker.next()) {
-                while (!Names.isBelow(openFolders.element().name(), child.name()) && openFolders.size() > 1) endFolder();
+                while (!Names.isBelow(openFolders.element().name(), child.name()) && openFolders.size() > 1)
+                    endFolder();
                 try {
                     if (child.failure() != null) throw child.failure();
                     copy(child.name(), Names.join(folder, child.name()), requireNonNull(child.info()), walker);
@@ -119,7 +125,8 @@ public final class FolderCipher {
             openFolders.push(start(name, place, info));
             walker.enter(name);
         } else if (info.isLink()) {
-            String rival = extension == null ? EncryptedNames.resolve(from, name) : EncryptedNames.withoutExtension(name);
+            String rival =
+                    extension == null ? EncryptedNames.resolve(from, name) : EncryptedNames.withoutExtension(name);
             FileInfo file = rival.equals(name) ? null : from.stat(rival);
             if (file != null && file.isFile()) throw new IOException("the file beside it gets its name; rename one");
             finish(start(name, place, info));
@@ -139,7 +146,8 @@ public final class FolderCipher {
         String target = extension == null ? EncryptedNames.withoutExtension(place) : place + extension;
         try (OpenFile file = from.open(name);
                 ReadableByteChannel in = file.read(0, file.size())) {
-            Upload upload = to.create(target, FileInfo.of(FileInfo.Kind.STREAM, -1, file.info().metadata(), ""));
+            Upload upload = to.create(
+                    target, FileInfo.of(FileInfo.Kind.STREAM, -1, file.info().metadata(), ""));
             try {
                 upload.begin(0);
                 UploadChannel out = new UploadChannel(upload, this::checkRunning);
@@ -166,7 +174,8 @@ public final class FolderCipher {
     private void commit() throws IOException {
         List<Entry> entries = List.copyOf(finished);
         finished.clear();
-        List<Backend.Committed> results = to.commit(entries.stream().map(Entry::upload).toList(), OnExists.REPLACE);
+        List<Backend.Committed> results =
+                to.commit(entries.stream().map(Entry::upload).toList(), OnExists.REPLACE);
         for (int i = 0; i < entries.size(); i++) {
             IOException failure = results.get(i).failure();
             if (failure != null) fail(entries.get(i).name(), failure);
@@ -174,7 +183,8 @@ public final class FolderCipher {
     }
 
     private void fail(String name, IOException failure) throws IOException {
-        if (failure instanceof SieveException known && DecryptingUpload.ofThisFile(known) instanceof SieveException) throw known;
+        if (failure instanceof SieveException known && DecryptingUpload.ofThisFile(known) instanceof SieveException)
+            throw known;
         failures++;
         notes.accept((name.isEmpty() ? "." : name) + ": " + Causes.of(failure));
     }
