@@ -38,9 +38,11 @@ final class Backups {
         rig.write("a.txt.age", "only its name is that of an encrypted file");
         rig.write("empty", "");
         rig.write("sub/é b+c.log", SECRET.repeat(9000));
-        for (int size : new int[] {65535, 65536, 65537, 131072, 262144 - 200}) rig.write("sub/deep/" + size, Rig.randomBytes(size, size));
+        for (int size : new int[] {65535, 65536, 65537, 131072, 262144 - 200})
+            rig.write("sub/deep/" + size, Rig.randomBytes(size, size));
         Files.setPosixFilePermissions(rig.source().resolve("a.txt"), PosixFilePermissions.fromString("rwxr-----"));
-        Files.setLastModifiedTime(rig.source().resolve("a.txt"), FileTime.from(Instant.parse("2001-02-03T04:05:06.7Z")));
+        Files.setLastModifiedTime(
+                rig.source().resolve("a.txt"), FileTime.from(Instant.parse("2001-02-03T04:05:06.7Z")));
     }
 
     String at(String path) {
@@ -54,7 +56,10 @@ final class Backups {
     }
 
     Finished remote(int code, String command, Object... arguments) {
-        return local(code, Stream.concat(Stream.of(command, "--keys", rig.keystore("client")), Stream.of(arguments)).toArray());
+        return local(
+                code,
+                Stream.concat(Stream.of(command, "--keys", rig.keystore("client")), Stream.of(arguments))
+                        .toArray());
     }
 
     /** Describes each file and link under a folder, and each folder if asked. */

@@ -18,11 +18,17 @@ class FromCommandTest {
         Backups site = new Backups(rig);
         site.port = rig.serve();
         site.remote(0, "send", FLAG, site.at("dump"), "--", "printf", "%s|", "good", "$HOME", "--json");
-        for (String script : new String[] {"exit 3", "head -c 3000000 /dev/zero; exit 3", "echo half; exec >&-; sleep 0.1; exit 3"}) {
-            assertThat(site.remote(6, "send", FLAG, site.at("dump"), "--", "sh", "-c", script).err()).contains("exited with 3");
+        for (String script :
+                new String[] {"exit 3", "head -c 3000000 /dev/zero; exit 3", "echo half; exec >&-; sleep 0.1; exit 3"
+                }) {
+            assertThat(site.remote(6, "send", FLAG, site.at("dump"), "--", "sh", "-c", script)
+                            .err())
+                    .contains("exited with 3");
         }
         site.remote(6, "send", FLAG, site.at("dump"), "--", "sh", "-c", "echo half; kill -9 $$");
-        assertThat(site.remote(6, "send", FLAG, site.at("dump"), "--", "/no/such/program").err()).contains("cannot be run");
+        assertThat(site.remote(6, "send", FLAG, site.at("dump"), "--", "/no/such/program")
+                        .err())
+                .contains("cannot be run");
         assertThat(rig.inbox().resolve("dump")).hasContent("good|$HOME|--json|");
         Rig.await("nothing else is left", () -> Rig.filesIn(rig.inbox()).size() == 1);
     }

@@ -27,11 +27,26 @@ class HealthTest {
         Path marker = Files.createFile(rig.inbox().resolve(".store"));
         Path log = rig.root().resolve("audit");
         int metrics = rig.reservePort();
-        Served server = Served.start(rig, "serve", rig.inbox(), "--keys", rig.keystore("server"), "--listen", "127.0.0.1:0",
-                "--metrics", "127.0.0.1:" + metrics, "--audit-log", log, "--on-receive", "false", "--require-marker", ".store");
+        Served server = Served.start(
+                rig,
+                "serve",
+                rig.inbox(),
+                "--keys",
+                rig.keystore("server"),
+                "--listen",
+                "127.0.0.1:0",
+                "--metrics",
+                "127.0.0.1:" + metrics,
+                "--audit-log",
+                log,
+                "--on-receive",
+                "false",
+                "--require-marker",
+                ".store");
         assertThat(get(metrics, "/healthz")).startsWith("HTTP/1.1 200");
         assertThat(value(metrics, "sieve_hook_failures_total")).isZero();
-        rig.client(Integer.parseInt(server.url().replaceAll(".*:", "")), it -> it).send(rig.write("f", "x"), "");
+        rig.client(Integer.parseInt(server.url().replaceAll(".*:", "")), it -> it)
+                .send(rig.write("f", "x"), "");
         Rig.await("the failure counts", () -> value(metrics, "sieve_hook_failures_total") == 1);
         assertThat(Files.readString(log)).containsPattern("\"event\":\"hook-failed\".*\"path\":\"f\".*exited with 1");
         Files.delete(marker);
@@ -47,8 +62,17 @@ class HealthTest {
         SieveServer server = rig.serve(it -> it.listen(address));
         rig.write("first", "x");
         double started = System.currentTimeMillis() / 1000.0;
-        Served.start(rig, "watch", rig.source(), "sieve://127.0.0.1:" + port + "/", "--keys", rig.keystore("client"),
-                "--settle", "0s", "--metrics", "127.0.0.1:" + metrics);
+        Served.start(
+                rig,
+                "watch",
+                rig.source(),
+                "sieve://127.0.0.1:" + port + "/",
+                "--keys",
+                rig.keystore("client"),
+                "--settle",
+                "0s",
+                "--metrics",
+                "127.0.0.1:" + metrics);
         assertThat(get(metrics, "/healthz")).startsWith("HTTP/1.1 200");
         assertThat(value(metrics, "sieve_watch_last_success_timestamp_seconds")).isGreaterThanOrEqualTo(started);
         assertThat(value(metrics, "sieve_watch_oldest_waiting_age_seconds")).isZero();
@@ -61,7 +85,9 @@ class HealthTest {
         assertThat(get(metrics, "/metrics")).contains(alertsUse(true)).doesNotContain("payroll");
 
         rig.serve(it -> it.listen(address));
-        Rig.await("it catches up", () -> value(metrics, "sieve_watch_backlog_files") == 0 && value(metrics, "sieve_healthy") == 1);
+        Rig.await(
+                "it catches up",
+                () -> value(metrics, "sieve_watch_backlog_files") == 0 && value(metrics, "sieve_healthy") == 1);
     }
 
     /** Returns the metrics of a watcher, or those of a server, that the example rules name. */

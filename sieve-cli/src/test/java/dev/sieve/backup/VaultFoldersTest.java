@@ -21,13 +21,25 @@ class VaultFoldersTest {
         Files.createSymbolicLink(rig.source().resolve("link"), Path.of("/etc/absent"));
         Path sealed = rig.root().resolve("new/sealed");
         site.local(0, "vault", "encrypt", rig.source(), "-r", site.recipient, "-o", sealed);
-        assertThat(Rig.filesIn(sealed)).contains("a.txt.age", "a.txt.age.age", "empty.age", "link").doesNotContain("a.txt");
-        site.local(0, "vault", "decrypt", sealed, "-i", site.key, "-o", rig.root().resolve("whole"));
+        assertThat(Rig.filesIn(sealed))
+                .contains("a.txt.age", "a.txt.age.age", "empty.age", "link")
+                .doesNotContain("a.txt");
+        site.local(
+                0, "vault", "decrypt", sealed, "-i", site.key, "-o", rig.root().resolve("whole"));
         Map<String, String> expected = Backups.describe(rig.source(), true);
         assertThat(Backups.describe(rig.root().resolve("whole"), true)).isEqualTo(expected);
 
         Backups.flip(sealed.resolve("sub/deep/131072.age"), 100_000);
-        assertThat(site.local(6, "vault", "decrypt", sealed, "-i", site.key, "-o", rig.root().resolve("rest")).err())
+        assertThat(site.local(
+                                6,
+                                "vault",
+                                "decrypt",
+                                sealed,
+                                "-i",
+                                site.key,
+                                "-o",
+                                rig.root().resolve("rest"))
+                        .err())
                 .contains("sub/deep/131072.age: its content");
         expected.remove("sub/deep/131072");
         assertThat(Backups.describe(rig.root().resolve("rest"), true)).isEqualTo(expected);
@@ -39,10 +51,14 @@ class VaultFoldersTest {
         rig.write("f", "x");
         Path alias = Files.createSymbolicLink(rig.root().resolve("alias"), rig.source());
         for (Path output : new Path[] {rig.source(), alias.resolve("inside"), rig.root()}) {
-            assertThat(site.local(2, "vault", "encrypt", rig.source(), "-r", site.recipient, "-o", output).err()).contains("overlaps");
+            assertThat(site.local(2, "vault", "encrypt", rig.source(), "-r", site.recipient, "-o", output)
+                            .err())
+                    .contains("overlaps");
         }
         Path key = Files.copy(site.key, rig.inbox().resolve("key"));
-        assertThat(site.local(2, "vault", "decrypt", rig.source(), "-i", key, "-o", rig.inbox()).err()).contains("could replace");
+        assertThat(site.local(2, "vault", "decrypt", rig.source(), "-i", key, "-o", rig.inbox())
+                        .err())
+                .contains("could replace");
         assertThat(Rig.filesIn(rig.source())).containsExactly("f");
     }
 }

@@ -57,9 +57,8 @@ final class HookProgram {
         if (!survivesAsText(file)) return Optional.of("was not run, as the name is not text in this locale");
         Process process;
         try {
-            ProcessBuilder builder = Programs.builder(List.of(executable.toString(), file.toString()))
+            ProcessBuilder builder = Programs.builder(List.of(executable.toString(), file.toString()), variables)
                     .redirectErrorStream(true);
-            builder.environment().putAll(variables);
             process = builder.start();
             process.getOutputStream().close();
         } catch (IOException | IllegalArgumentException e) {

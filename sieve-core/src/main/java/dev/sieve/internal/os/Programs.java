@@ -1,14 +1,16 @@
 package dev.sieve.internal.os;
 
 import java.util.List;
+import java.util.Map;
 
 /** Starts and ends the programs that an operator names. */
 public final class Programs {
     private Programs() {}
 
     /** Returns a builder whose program does not inherit the passwords that were meant for us. */
-    public static ProcessBuilder builder(List<String> command) {
+    public static ProcessBuilder builder(List<String> command, Map<String, String> variables) {
         ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(variables);
         builder.environment().keySet().removeAll(List.of("SIEVE_KEYSTORE_PASSWORD", "SIEVE_STORE_PASSWORD"));
         return builder;
     }

@@ -89,6 +89,17 @@ public abstract class ForwardingBackend implements Backend {
     }
 
     @Override
+    public void retire(String name) throws IOException {
+        FileInfo found = stat(name);
+        store.retire(found == null ? name : locate(name, found));
+    }
+
+    @Override
+    public boolean isMarker(String name) {
+        return store.isMarker(name);
+    }
+
+    @Override
     public @Nullable String lacks(Aspect aspect, String folder) throws IOException {
         return store.lacks(aspect, folder);
     }

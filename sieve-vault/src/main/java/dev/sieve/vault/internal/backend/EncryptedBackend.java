@@ -120,9 +120,6 @@ public final class EncryptedBackend extends ForwardingBackend {
         return new EncryptedUpload(encryptor, ciphertext, cancellation == null ? Cancellation.NEVER : cancellation);
     }
 
-
-
-
     @Override
     public boolean isMarker(String name) {
         return store.isMarker(name + extension());
