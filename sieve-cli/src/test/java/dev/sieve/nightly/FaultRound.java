@@ -1,6 +1,5 @@
 package dev.sieve.nightly;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.Split;
@@ -8,14 +7,11 @@ import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import dev.sieve.rig.SieveProcess;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
@@ -29,7 +25,8 @@ final class FaultRound {
     }
 
     private static final int FILES = 24;
-    private static final byte[] OLD = "last night's file".getBytes(UTF_8);
+    private static final String SPARED = "f.spared";
+    private static final int EXTRA_FILES = 5;
 
     /** A sender commits before and after a file this long, so acknowledgements come all along the batch. */
     private static final long SPARSE_BYTES = 16 << 20;
@@ -42,7 +39,8 @@ final class FaultRound {
     private final Path from;
     private final Path to;
     private final Path reference;
-    private final Set<String> hadOld = new HashSet<>();
+    private final Path old;
+    private final boolean mirrors;
     private final List<String> flags = new ArrayList<>();
 
     FaultRound(Site steady, String name, SplittableRandom random) throws IOException {
@@ -54,12 +52,15 @@ final class FaultRound {
         from = Files.createDirectory((sending ? rig.source() : rig.inbox()).resolve(name));
         to = Files.createDirectory((sending ? rig.inbox() : rig.source()).resolve(name));
         reference = Files.createDirectory(rig.root().resolve(name));
+        old = Files.createDirectory(rig.root().resolve(name + "-old"));
+        mirrors = random.nextBoolean();
+        if (mirrors) flags.addAll(List.of("--delta", "--delete", "--exclude=" + SPARED));
         flags.addAll(List.of("--json", "--secure-channels=" + random.nextInt(1, 4)));
         List<Split> splits = List.of(Split.values());
         flags.add("--split=" + splits.get(random.nextInt(splits.size())));
         if (sending && random.nextBoolean())
             flags.addAll(List.of("--public", "--plain-channels=" + random.nextInt(1, 4)));
-        if (sending && random.nextBoolean()) flags.add("--remove-source-files");
+        if (sending && !mirrors && random.nextBoolean()) flags.add("--remove-source-files");
     }
 
     /** Returns how many files were acknowledged before the fault. */
@@ -70,7 +71,9 @@ final class FaultRound {
         for (String file : Trees.names(reference)) {
             Path copy = to.resolve(file);
             // The old file is recognised in one read, since the receiver may still be replacing it.
-            boolean untouched = hadOld.contains(file) ? Arrays.equals(start(copy), OLD) : Files.notExists(copy);
+            boolean untouched = Files.exists(old.resolve(file))
+                    ? Files.mismatch(copy, old.resolve(file)) < 0
+                    : Files.notExists(copy);
             boolean owed = acknowledged.contains(file) || Files.notExists(from.resolve(file));
             if (owed || !untouched) Trees.assertSame(copy, reference.resolve(file));
         }
@@ -79,10 +82,11 @@ final class FaultRound {
         for (String file : Trees.names(reference)) Trees.assertSame(to.resolve(file), reference.resolve(file));
         try (Stream<Path> all = Files.list(to)) {
             assertThat(all.filter(path -> !path.getFileName().toString().startsWith(".sieve-")))
-                    .hasSize(FILES);
+                    .hasSize(mirrors ? FILES + 1 : FILES);
         }
+        if (mirrors) assertThat(to.resolve(SPARED)).exists();
         if (flags.contains("--remove-source-files")) assertThat(from).isEmptyDirectory();
-        for (Path folder : List.of(from, to, reference)) empty(folder);
+        for (Path folder : List.of(from, to, reference, old)) empty(folder);
         return acknowledged.size();
     }
 
@@ -91,21 +95,30 @@ final class FaultRound {
         for (int i = 0; i < FILES; i++) {
             String file = "f" + (100 + i);
             int size = random.nextInt(4) == 0 ? random.nextInt(1_500_000) : random.nextInt(10_000);
-            Trees.writeAt(
-                    from.resolve(file), i % 8 == 4 ? SPARSE_BYTES : 0, Rig.randomBytes(random.nextLong(), size + 1));
+            long start = i % 8 == 4 ? SPARSE_BYTES : 0;
+            byte[] content = Rig.randomBytes(random.nextLong(), size + 1);
+            Trees.writeAt(from.resolve(file), start, content);
             Files.createLink(reference.resolve(file), from.resolve(file));
             if (random.nextBoolean()) {
-                Files.write(to.resolve(file), OLD);
-                hadOld.add(file);
+                // Last night's file has half of the content, at another offset.
+                Trees.writeAt(old.resolve(file), 7, Arrays.copyOfRange(content, size / 4, size / 4 + size / 2));
+                Files.createLink(to.resolve(file), old.resolve(file));
+                if (mirrors) size /= 2;
             }
             contentBytes += size;
         }
+        for (int i = 0; mirrors && i < EXTRA_FILES; i++) {
+            Files.writeString(Files.createDirectory(to.resolve("extra" + i)).resolve("gone"), "gone");
+        }
+        if (mirrors) Files.writeString(to.resolve(SPARED), "excluded");
         return contentBytes;
     }
 
     /** The gate holds back the last of the content, so the fault always finds the transfer under way. */
     private Finished breakOff(Fault fault, long afterBytes) throws Exception {
-        try (SieveProcess server = fault == Fault.KILL_SERVER ? Site.serve(List.of(), rig, "--allow-get") : null;
+        try (SieveProcess server = fault == Fault.KILL_SERVER
+                        ? Site.serve(List.of(), rig, "--allow-get", "--allow-delete")
+                        : null;
                 Gate gate = new Gate(server == null ? steady : new Site(rig, server.port()), sending, afterBytes)) {
             Object[] command = command(steady.through(gate.relay()));
             SieveProcess client = fault == Fault.KILL_CLIENT ? steady.start(List.of(), command) : null;
@@ -126,12 +139,6 @@ final class FaultRound {
                 ? Stream.of("send", from + "/", site.at(name))
                 : Stream.of("get", site.at(name + "/"), to.toString());
         return Stream.concat(places, flags.stream()).toArray();
-    }
-
-    private static byte[] start(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            return in.readNBytes(OLD.length + 1);
-        }
     }
 
     private static void empty(Path folder) throws IOException {

@@ -17,6 +17,8 @@ import dev.sieve.server.ServerListener;
 import dev.sieve.server.ServerListener.Client;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -44,7 +46,7 @@ class SoakTest {
     @Test
     void faults() throws Exception {
         SplittableRandom random = new SplittableRandom(SEED);
-        Site steady = Site.open(rig);
+        Site steady = Site.open(rig, server -> server.allowGet(true).allowDelete(true));
         List<FaultRound.Fault> course = new ArrayList<>();
         for (int i = 0; i < (FULL ? 40 : 1); i++) {
             course.addAll(List.of(FaultRound.Fault.KILL_CLIENT, FaultRound.Fault.KILL_SERVER));
@@ -169,6 +171,42 @@ class SoakTest {
                 assertThat(Files.readString(rig.inbox().resolve(count + "/" + smallFile(i))))
                         .isEqualTo("file " + i);
             }
+        }
+    }
+
+    /** The two trees are made directly, since sending them is what {@link #manyFiles} shows. */
+    @Test
+    void manyDeletions() throws Exception {
+        List<String> heap = Programs.prefix("env", "_JAVA_OPTIONS=-Xmx128m");
+        Site site = new Site(rig, Site.serve(heap, rig, "--allow-delete").port());
+        int written = 0;
+        for (int count : FULL ? List.of(250_000, 1_000_000) : List.of(3000)) {
+            Path mirror = rig.inbox().resolve("mirror");
+            for (int i = 0; i < count; i++) {
+                Path copy = mirror.resolve(smallFile(i));
+                if (i % 100 < 2) Files.createDirectories(copy.getParent());
+                if (i % 4 >= 2) Files.createFile(copy);
+                else
+                    Files.copy(
+                            i < written
+                                    ? rig.source().resolve(smallFile(i))
+                                    : Files.setLastModifiedTime(rig.write(smallFile(i), ""), FileTime.fromMillis(0)),
+                            copy,
+                            StandardCopyOption.COPY_ATTRIBUTES);
+            }
+            written = count;
+
+            long start = System.nanoTime();
+            Finished mirrored = site.start(heap, "send", "--delete", "--stats", rig.source() + "/", site.at("mirror/"))
+                    .finish();
+            long mirroredNanos = System.nanoTime();
+            assertThat(exits(0, mirrored).out())
+                    .contains("Number of deleted files: " + count / 2 + "\n", count / 2 + " skipped");
+            exits(0, site.start(heap, "rm", "-r", site.at("mirror")).finish());
+            assertThat(mirror).doesNotExist();
+            print(
+                    "%d names mirrored and half deleted in %.1f s, and the rest removed in %.1f s",
+                    count, (mirroredNanos - start) / 1e9, (System.nanoTime() - mirroredNanos) / 1e9);
         }
     }
 

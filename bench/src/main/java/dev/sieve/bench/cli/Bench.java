@@ -4,6 +4,7 @@ import dev.sieve.bench.ciphers.CiphersCommand;
 import dev.sieve.bench.edge.EdgeCommand;
 import dev.sieve.bench.peers.LinkCommand;
 import dev.sieve.bench.peers.MemoryCommand;
+import dev.sieve.bench.peers.NightCommand;
 import dev.sieve.bench.peers.PeersCommand;
 import dev.sieve.bench.storage.StorageCommand;
 import dev.sieve.bench.thesis.ThesisCommand;
@@ -23,6 +24,7 @@ import picocli.CommandLine.Command;
         subcommands = {
             PeersCommand.class,
             LinkCommand.class,
+            NightCommand.class,
             MemoryCommand.class,
             ThesisCommand.class,
             ThreadsCommand.class,

@@ -77,12 +77,8 @@ public final class LinkCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         if (rounds < 1 || (megabytes != null && megabytes < 1))
             throw new IOException("--megabytes and --rounds must be at least 1");
-        List<LinkShape> shapes;
-        try {
-            shapes = points.stream().map(LinkShape::parse).toList();
-        } catch (IllegalArgumentException e) {
-            throw new IOException("cannot use --points; " + e.getMessage());
-        }
+        List<LinkShape> shapes = new ArrayList<>();
+        for (String point : points) shapes.add(LinkShape.fromOption("--points", point));
         Path parts = output.folder("link/parts");
         for (LinkShape shape : reportOnly ? List.<LinkShape>of() : shapes) {
             new LinkReport.Point(shape, measure(shape)).write(parts);

@@ -1,6 +1,7 @@
 package dev.sieve.bench.peers;
 
 import dev.sieve.bench.report.Table;
+import java.io.IOException;
 
 /** A link's round trip, its rate in each direction, and the share of packets that it loses at random. */
 record LinkShape(int roundTripMillis, int megabits, double lossPercent) {
@@ -11,6 +12,14 @@ record LinkShape(int roundTripMillis, int megabits, double lossPercent) {
                 || megabits > 10_000
                 || !(lossPercent >= 0 && lossPercent <= 10)) {
             throw new IllegalArgumentException("give 1 to 2000 ms, 1 to 10000 Mbit/s, and a loss of 0 to 10 percent");
+        }
+    }
+
+    static LinkShape fromOption(String option, String text) throws IOException {
+        try {
+            return parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new IOException("cannot use " + option + "; " + e.getMessage(), e);
         }
     }
 

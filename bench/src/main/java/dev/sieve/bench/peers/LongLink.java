@@ -80,6 +80,15 @@ final class LongLink implements Network, Closeable {
                 .strip();
     }
 
+    /** Returns the bytes of all packets so far, in both directions and with their headers. */
+    long carriedBytes() throws IOException {
+        String counters = "/sys/class/net/" + Tun.NAME + "/statistics/";
+        return ip(words("netns exec %s cat %s %s", near, counters + "rx_bytes", counters + "tx_bytes"))
+                .lines()
+                .mapToLong(Long::parseLong)
+                .sum();
+    }
+
     private String ip(List<String> arguments) throws IOException {
         return Programs.run(ipCommand(arguments, List.of()), logs.path());
     }

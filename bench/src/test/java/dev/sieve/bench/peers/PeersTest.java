@@ -82,7 +82,7 @@ class PeersTest {
     /** Only a lower bound on the time, which no load can break: 2 MB at 40 Mbit/s, and two round trips. */
     @Test
     void toolsCrossALongLink() throws IOException {
-        Trials.assumeInstalled("ip", "socat");
+        Trials.assumeInstalled("ip", "socat", "rsync", "sqlite3");
         assumeTrue(
                 Files.isWritable(Path.of("/dev/net/tun"))
                         && Files.getAttribute(folder, "unix:uid").equals(0),
@@ -92,6 +92,10 @@ class PeersTest {
         assertThat(rows.findValuesAsText("tool")).containsExactly("tcp", "sieve-get");
         assertThat(rows.findValues("median s")).allMatch(seconds -> seconds.asDouble() > 0.49);
         assertThat(rows.findValues("server peak MB")).allMatch(peak -> peak.asDouble() > 0.1);
+
+run("night", "--tools=rsync-daemon", "--rounds=1");
+
+assertThat(Trials.rows(folder.resolve("night/night.json")).get(0).get("MB on the wire").asDouble()).isBetween(0.02, 1.0);
     }
 
     @Test

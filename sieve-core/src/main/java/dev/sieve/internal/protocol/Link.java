@@ -34,7 +34,7 @@ public final class Link {
     /** Below this, the exact round trip changes nothing. */
     private static final long SHORT_LINK_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
 
-    /** A peer that probes and does not read gets no more echoes than this. */
+    /** A peer that does not read gets no more echoes and notices than this. */
     private static final int MAX_UNSENT_ECHO_BYTES = 2 << 20;
 
     /**
@@ -216,9 +216,10 @@ public final class Link {
         return inbox.isAsked();
     }
 
-    /** Tells the client why it waits, if it can understand that. */
+    /** Tells the client why it waits, if it can understand that and reads what we send. */
     public void sayWaiting(String reason) {
-        if (has(Feature.WAITING) && isAlive() && unsentBytes(Lane.CONTROL) == 0) signal(new Signal.Waiting(reason));
+        if (has(Feature.WAITING) && isAlive() && unsentBytes(Lane.CONTROL) < MAX_UNSENT_ECHO_BYTES)
+            signal(new Signal.Waiting(reason));
     }
 
     /** Returns the last reason for waiting that the peer gave, once. */
