@@ -93,9 +93,13 @@ class PeersTest {
         assertThat(rows.findValues("median s")).allMatch(seconds -> seconds.asDouble() > 0.49);
         assertThat(rows.findValues("server peak MB")).allMatch(peak -> peak.asDouble() > 0.1);
 
-run("night", "--tools=rsync-daemon", "--rounds=1");
+        run("night", "--tools=rsync-daemon", "--rounds=1");
 
-assertThat(Trials.rows(folder.resolve("night/night.json")).get(0).get("MB on the wire").asDouble()).isBetween(0.02, 1.0);
+        assertThat(Trials.rows(folder.resolve("night/night.json"))
+                        .get(0)
+                        .get("MB on the wire")
+                        .asDouble())
+                .isBetween(0.02, 1.0);
     }
 
     @Test
