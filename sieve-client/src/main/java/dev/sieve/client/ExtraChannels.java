@@ -50,7 +50,7 @@ final class ExtraChannels {
         long secureBytes = meter.total(true);
         long carried = secureBytes + meter.total(false);
         // Content that goes on beyond its known size is a stream, which will likely last as long again.
-        long remaining = remainingBytes == 0 && nothingRemained ? carried : remainingBytes;
+        long remaining = remainingBytes == 0 && nothingRemained ? carried : meter.expectedToTravel(remainingBytes);
         nothingRemained = remainingBytes == 0;
         if (carried == 0) return;
         long now = System.nanoTime();

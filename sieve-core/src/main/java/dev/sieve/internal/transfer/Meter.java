@@ -1,6 +1,7 @@
 package dev.sieve.internal.transfer;
 
 import dev.sieve.TransferReport;
+import dev.sieve.internal.protocol.Block;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Protocol;
 import java.util.ArrayList;
@@ -10,8 +11,19 @@ import java.util.List;
 public final class Meter {
     private final long[] bytes = new long[Lane.COUNT];
 
-    void add(int[] bytesByLane) {
+    private long copiedBytes;
+
+    void add(int[] bytesByLane, List<Block.Step> steps) {
+        for (Block.Step step : steps) {
+            if (step instanceof Block.Copy copy) copiedBytes += copy.bytes();
+        }
         for (int lane = 0; lane < Lane.COUNT; lane++) bytes[lane] += bytesByLane[lane];
+    }
+
+    /** Returns how much of some more content will travel, if deltas save as much as they have so far. */
+    public long expectedToTravel(long contentBytes) {
+        double carried = total(true) + total(false);
+        return copiedBytes == 0 ? contentBytes : (long) (contentBytes * carried / (carried + copiedBytes));
     }
 
     public long total(boolean secure) {

@@ -279,7 +279,7 @@ public final class Receiver extends Coordinator {
         ReceivedBlock block = poll(blocks);
         if (block == null) return false;
         link.consumed(block.layout);
-        meter.add(block.bytesByLane);
+        meter.add(block.bytesByLane, block.layout.steps());
         List<IncomingEntry> failed = new ArrayList<>();
         for (ReceivedBlock.Action action : block.actions) {
             IncomingEntry entry = action.entry();

@@ -244,7 +244,7 @@ public final class Sender extends Coordinator {
         link.send(block.message());
         packer.onSent(block.layout());
         deltas.onBlockSent(block.message().contentCost(), now);
-        meter.add(block.layout().bytesByLane);
+        meter.add(block.layout().bytesByLane, block.layout().steps);
         if (options.bytesPerSecond() > 0) {
             if (now - sendDueNanos > BURST_NANOS) sendDueNanos = now - BURST_NANOS;
             sendDueNanos += TimeUnit.SECONDS.toNanos(block.message().contentCost()) / options.bytesPerSecond();
