@@ -35,6 +35,9 @@ build() {
     fail "the build failed; see above"
   }
   rm -f "$unfinished"
+  # As the last step of a build, this leaves nothing running afterwards.
+  mkdir -p "$cache"
+  prepare_now
 }
 
 if [ -w "$root" ] && stale; then

@@ -229,6 +229,58 @@
         </plugins>
       </build>
     </profile>
+    <!-- The archive with its own Java, made by the JDK 25 that -Djlink names. -->
+    <profile>
+      <id>jlink</id>
+      <activation>
+        <property>
+          <name>jlink</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>jlink</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/src/dist/bundle</executable>
+                  <arguments>
+                    <argument>${jlink}</argument>
+                    <argument>${project.build.directory}/sieve-${project.version}.tar.gz</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>jlink</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <test>SelfContainedCheck</test>
+                  <systemPropertyVariables>
+                    <sieve.version>${project.version}</sieve.version>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Compares the public API with the release's. The merged jars let a class move to another module. -->
     <profile>
       <id>japicmp</id>

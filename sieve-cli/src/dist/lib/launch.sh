@@ -7,30 +7,77 @@ fail() {
   exit 1
 }
 
-java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") || java=
-[ -x "$java" ] || fail "no Java found${JAVA_HOME:+ in JAVA_HOME, $JAVA_HOME}; install Java 17 or later, or set JAVA_HOME to it"
+# A self-contained release has its own Java, and its classes were archived for that one.
+bundled=${jar%/*}/java/bin/java
+if [ -x "$bundled" ]; then
+  java=$bundled
+else
+  bundled=
+  java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") || java=
+  [ -x "$java" ] || fail "no Java found${JAVA_HOME:+ in JAVA_HOME, $JAVA_HOME}; install Java 17 or later, or set JAVA_HOME to it"
+fi
+
+# Sets $runtime to the folder for the native libraries and the class archive, or to nothing.
+locate_runtime() {
+  runtime=
+  if [ -n "$bundled" ]; then
+    runtime=${jar%/*}/prepared
+  elif [ -n "$cache" ]; then
+    # A class archive fits one jar and one JVM.
+    # shellcheck disable=SC2012 # Only the checksum is read.
+    identity=$(LC_ALL=C TZ=UTC0 ls -Lin "$java" "$jar" | cksum)
+    runtime=$cache/runtime-${identity%% *}
+  fi
+}
+
+check_java() {
+  "$java" --enable-native-access=ALL-UNNAMED -version >/dev/null 2>&1 </dev/null ||
+    fail "$java does not run, or is older than Java 17; install a later one, or set JAVA_HOME to it"
+}
+
+is_being_prepared() {
+  read -r preparer 2>/dev/null <"$runtime.pid" && kill -0 "$preparer" 2>/dev/null
+}
 
 # Unpacks the native libraries and archives the classes in use. Without them Sieve only starts more slowly.
-# The folder gets its name when it is finished, so commands that start together need no lock.
-prepare() {
-  "$java" --enable-native-access=ALL-UNNAMED -version >/dev/null 2>&1 ||
-    fail "$java does not run, or is older than Java 17; install a later one, or set JAVA_HOME to it"
+# The arguments go before each java command. The folder gets its name when it is finished, so nobody sees half of one.
+prepare() (
   draft=$runtime.$$
-  mkdir "$draft" 2>/dev/null || return 0
-  if [ -t 2 ]; then echo "sieve: preparing for quick starts, once" >&2; fi
-  trap 'rm -rf "$draft"; exit 130' INT
-  trap 'rm -rf "$draft"; exit 143' TERM
-  find "$cache" -mindepth 1 -maxdepth 1 -name 'runtime-*' -mtime +6 -exec rm -rf {} + 2>/dev/null || true
+  mkdir "$draft" 2>/dev/null || exit 0
+  trap 'rm -rf "$draft" "${runtime:?}/${draft##*/}" "$runtime.pid"' EXIT
+  trap 'exit 1' HUP INT TERM
+  find "${runtime%/*}" -mindepth 1 -maxdepth 1 -name 'runtime-*' -mtime +6 -exec rm -rf {} + 2>/dev/null || true
   {
-    "$java" -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList="$draft/classes.list" -cp "$jar" \
+    "$@" "$java" -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList="$draft/classes.list" -cp "$jar" \
       dev.sieve.cli.Prepare "$draft/lib" &&
-      "$java" -Xshare:dump -XX:SharedClassListFile="$draft/classes.list" \
+      "$@" "$java" -Xshare:dump -XX:SharedClassListFile="$draft/classes.list" \
         -XX:SharedArchiveFile="$draft/classes.new" -cp "$jar" &&
       mv "$draft/classes.new" "$draft/classes.jsa"
-  } >"$draft/prepare.log" 2>&1 </dev/null || true
+  } >"$draft/prepare.log" 2>&1 </dev/null || [ $? -lt 128 ] || exit 0 # After a signal, a later command tries again.
   [ -d "$runtime" ] || mv "$draft" "$runtime" 2>/dev/null || true
-  rm -rf "$draft" "${runtime:?}/${draft##*/}"
-  trap - INT TERM
+)
+
+# It keeps none of the command's descriptors, or sshd, a pipeline or a lock would wait for it after all.
+prepare_in_background() {
+  if is_being_prepared; then return; fi
+  check_java
+  [ -w "${runtime%/*}" ] || return 0
+  rm -f "$runtime.pid"
+  (
+    exec </dev/null >/dev/null 2>&1 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-
+    # Of commands that start together, one makes the file.
+    set -C
+    : >"$runtime.pid"
+    prepare nice -n 19 &
+    echo $! >>"$runtime.pid"
+  ) || true
+}
+
+prepare_now() {
+  locate_runtime
+  [ -n "$runtime" ] || return 0
+  while [ ! -d "$runtime" ] && is_being_prepared; do sleep 1; done
+  [ -d "$runtime" ] || { check_java && prepare; }
 }
 
 launch() {
@@ -40,14 +87,15 @@ launch() {
     *) if [ -d /System/Library ]; then export LC_ALL=en_US.UTF-8; else export LC_ALL=C.UTF-8; fi ;;
   esac
 
-  runtime=${jar%/*}
-  if [ -n "$cache" ]; then
-    # A class archive fits one jar and one JVM.
-    # shellcheck disable=SC2012 # Only the checksum is read.
-    identity=$(LC_ALL=C TZ=UTC0 ls -Lin "$java" "$jar" | cksum)
-    runtime=$cache/runtime-${identity%% *}
-    [ -d "$runtime" ] || prepare
+  if [ "${1:-}" = --prepare ]; then
+    prepare_now
+    [ -n "$runtime" ] || fail "there is no cache folder of this user's own; set XDG_CACHE_HOME to one"
+    [ -f "$runtime/classes.jsa" ] || fail "no class archive was made in $runtime; see prepare.log there, if it can be written"
+    exit 0
   fi
+
+  locate_runtime
+  if [ -z "$runtime" ]; then runtime=${jar%/*}; elif [ ! -d "$runtime" ]; then prepare_in_background; fi
 
   # A closed standard input would pass to the first file that the JVM opens, and "-" would send that. This one fails.
   { true 3<&0; } 2>/dev/null || exec 0>/dev/null
@@ -89,5 +137,6 @@ launch() {
     -Dsieve.terminals="$terminals" ${JAVA_OPTS:-} "$@"
   # Naming an archive that is missing would turn off the JDK's own too.
   if [ -f "$runtime/classes.jsa" ]; then set -- -XX:SharedArchiveFile="$runtime/classes.jsa" "$@"; fi
+  if [ -f "$runtime/lib/zstd" ]; then set -- -DZstdNativePath="$runtime/lib/zstd" "$@"; fi
   exec "$java" "$@"
 }

@@ -52,9 +52,21 @@ final class KeysCommand {
             @Mixin PasswordOptions password)
             throws SieveException {
         unlock(dir, password, secret -> Authority.create(dir, hosts == null ? List.of() : hosts, secret));
-        print(dir.resolve("server.p12") + "  goes to the server");
-        print(dir.resolve("client.p12") + "  goes to the client");
-        print(dir.resolve("ca.p12") + "      issues and revokes; keep it somewhere safe");
+        String host = hosts == null ? "localhost" : hosts.get(0);
+        print(dir.resolve("server.p12") + "  goes to the server, " + host);
+        print(dir.resolve("client.p12") + "  goes to the client, the machine that sends");
+        print(dir.resolve("ca.p12") + "      stays with you, somewhere safe; it issues and revokes");
+        print("");
+        // Keys for this machine alone are used where they lie.
+        Path folder = hosts == null ? dir : Path.of("");
+        print("Then, on the server:");
+        print("  sieve serve inbox --keys "
+                + quoted(folder.resolve("server.p12").toString()));
+        print("and on the client:");
+        String place =
+                (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host.replace("*", "HOST")) + ":";
+        print("  sieve send FILE " + quoted(place) + " --keys "
+                + quoted(folder.resolve("client.p12").toString()));
     }
 
     @Command(
@@ -120,6 +132,10 @@ final class KeysCommand {
         } finally {
             Arrays.fill(secret, '\0');
         }
+    }
+
+    private static String quoted(String word) {
+        return word.matches("[\\w./:@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     private void print(String line) {

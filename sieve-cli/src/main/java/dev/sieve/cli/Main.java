@@ -4,6 +4,7 @@ import dev.sieve.SieveException;
 import dev.sieve.cli.options.Defaults;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
+import dev.sieve.client.SshLogin;
 import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.text.Causes;
@@ -38,7 +39,7 @@ public final class Main {
     public static void main(String[] args) {
         // Otherwise Netty would start SLF4J, which only the S3 client needs.
         InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
-        if (args.length > 0 && Preload.suits(args[0])) Preload.start();
+        Preload.startFor(args);
         if (args.length > 1 && args[0].equals("vault") && args[1].endsWith("crypt")) Preload.ciphers();
         System.exit(new Main(Terminal.ofProcess()).run(args));
     }
@@ -53,10 +54,12 @@ public final class Main {
                 }
                 case "-h", "--help", "help" -> help(args.length > 1 ? topic(args) : commands.all());
                 case "-V", "--version", "version" -> version();
+                case "--prepare" -> 0; // Where there is anything to prepare, the launcher does it.
+                case SshLogin.FAR_COMMAND -> SshSession.runUnconfined(terminal);
                 default -> execute(first, Arrays.copyOfRange(args, 1, args.length));
             };
             return terminal.reportLostOutput() && exitCode == 0 ? SieveException.Kind.OTHER.exitCode() : exitCode;
-        } catch (SieveException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
             Throwable cause = e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e;
             if (cause instanceof IOException && !(cause instanceof SieveException) && terminal.reportLostOutput()) {
                 return SieveException.Kind.OTHER.exitCode();

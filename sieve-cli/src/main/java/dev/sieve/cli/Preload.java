@@ -1,8 +1,11 @@
 package dev.sieve.cli;
 
+import dev.sieve.cli.options.Remote;
+import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.transport.Transport;
 import dev.sieve.vault.internal.cipher.Algorithm;
+import java.security.SecureRandom;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +15,23 @@ final class Preload {
 
     private Preload() {}
 
-    static boolean suits(String command) {
-        return List.of("send", "get", "ls").contains(command)
-                && Runtime.getRuntime().availableProcessors() > 1;
+    /** A command that turns out to use ssh after all, through a named remote, has only wasted some work. */
+    static void startFor(String[] args) {
+        boolean dials =
+                args.length > 0 && List.of("send", "get", "ls", "rm", "verify").contains(args[0]);
+        if (!dials || Runtime.getRuntime().availableProcessors() == 1) return;
+        boolean ssh = false;
+        for (String argument : args) ssh |= argument.equals("-e") || Remote.namesSsh(argument);
+        if (ssh) startForPipe();
+        else start();
+    }
+
+    /** Loads what a session over ssh needs, which has neither TLS nor sockets. */
+    static void startForPipe() {
+        thread = Workers.once("sieve-preload", () -> {
+            Buffers.direct(1).release();
+            new SecureRandom().nextBytes(new byte[1]);
+        });
     }
 
     static void start() {

@@ -1,7 +1,10 @@
 package dev.sieve.cli;
 
+import com.github.luben.zstd.util.ZstdVersion;
 import dev.sieve.cli.demo.ScratchFolder;
 import dev.sieve.cli.output.Terminal;
+import dev.sieve.client.SshLogin;
+import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.store.Names;
 import dev.sieve.keys.Authority;
 import dev.sieve.keys.Credentials;
@@ -9,9 +12,12 @@ import dev.sieve.server.SieveServer;
 import dev.sieve.vault.internal.age.KeyFile;
 import dev.sieve.vault.internal.age.X25519Identity;
 import dev.sieve.vault.internal.file.Suite;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -32,8 +38,11 @@ public final class Prepare {
         unpackNatives(Files.createDirectories(Path.of(args[0])));
         Preload.start(); // Only so that its classes are archived too.
         Preload.await();
+        Preload.startForPipe();
+        Preload.await();
         try (ScratchFolder scratch = ScratchFolder.create()) {
             rehearse(scratch.path());
+            rehearseSsh(scratch.path());
         }
     }
 
@@ -44,12 +53,15 @@ public final class Prepare {
                 "META-INF/native/" + System.mapLibraryName("netty_transport_native_epoll_" + cpu),
                 "META-INF/native/" + System.mapLibraryName("netty_tcnative_" + system + "_" + cpu),
                 "com/sun/jna/" + com.sun.jna.Platform.RESOURCE_PREFIX + "/" + System.mapLibraryName("jnidispatch"));
-        for (String resource : resources) {
-            try (InputStream library = ClassLoader.getSystemResourceAsStream(resource)) {
-                if (library != null) {
-                    Files.copy(library, folder.resolve(Names.last(resource)), StandardCopyOption.REPLACE_EXISTING);
-                }
-            }
+        for (String resource : resources) unpack(resource, folder.resolve(Names.last(resource)));
+        // Its name holds its version, so the launcher knows it by another.
+        String zstd = System.mapLibraryName("zstd-jni-" + ZstdVersion.VERSION);
+        unpack(system + "/" + System.getProperty("os.arch") + "/" + zstd, folder.resolve("zstd"));
+    }
+
+    private static void unpack(String resource, Path file) throws IOException {
+        try (InputStream library = ClassLoader.getSystemResourceAsStream(resource)) {
+            if (library != null) Files.copy(library, file, StandardCopyOption.REPLACE_EXISTING);
         }
     }
 
@@ -87,6 +99,33 @@ public final class Prepare {
                     List.of("inspect", "--marked", small.toString()));
             run(terminal, commands);
             rehearseVault(terminal, folder, file.toString());
+        }
+    }
+
+    /** Both ends run in this process, joined by named pipes and a stand-in for ssh. */
+    private static void rehearseSsh(Path folder) throws IOException, InterruptedException {
+        Path up = folder.resolve("up");
+        Path down = folder.resolve("down");
+        if (new ProcessBuilder("mkfifo", up.toString(), down.toString()).start().waitFor() != 0) return;
+        Map<String, String> environment =
+                Map.of("PATH", System.getenv().getOrDefault("PATH", ""), "HOME", folder.toString());
+        String shell = "--rsh=sh -c 'cd; cat <down & exec cat >up'";
+        String place = "me@host:" + folder.resolve("over-ssh") + "/";
+        Terminal near = new Terminal(
+                InputStream.nullInputStream(), OutputStream.nullOutputStream(), System.err, environment, false, false);
+        for (List<String> command : List.of(
+                List.of("send", shell, folder.resolve("small").toString(), place),
+                List.of("get", shell, place, folder.resolve("from-ssh").toString()))) {
+            Thread far = Workers.once("sieve-far-end", () -> {
+                try (InputStream in = new FileInputStream(up.toFile());
+                        OutputStream out = new FileOutputStream(down.toFile())) {
+                    new Main(new Terminal(in, out, System.err, environment, false, false)).run(SshLogin.FAR_COMMAND);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+            run(near, List.of(command));
+            far.join();
         }
     }
 

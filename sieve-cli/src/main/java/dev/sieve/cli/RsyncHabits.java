@@ -34,7 +34,7 @@ final class RsyncHabits {
     private static @Nullable String adviceFor(String flag) {
         return switch (flag) {
             case "--delete", "--delete-excluded", "--max-delete", "--link-dest" -> "use send to keep a mirror";
-            case "-e", "--rsh" -> "give --keys instead, as Sieve dials sieve serve and not ssh";
+            case "--rsync-path" -> "write --sieve-path";
             case "-f", "--filter", "-F" -> "write its rules with --include, --exclude and --exclude-from";
             case "-C", "--cvs-exclude" -> "list the names in a file, and give --exclude-from";
             case "-x", "--one-file-system" -> "--exclude what is in the mount points, such as '/proc/*'";

@@ -20,6 +20,7 @@ import dev.sieve.keys.Credentials;
 import dev.sieve.mark.Marking;
 import dev.sieve.server.AuditLog;
 import dev.sieve.server.Metrics;
+import dev.sieve.server.PipeServer;
 import dev.sieve.server.ReceiveHook;
 import dev.sieve.server.ServerBuilder;
 import dev.sieve.server.SieveServer;
@@ -63,6 +64,11 @@ final class ServeCommand extends ConfiguredCommand {
             paramLabel = "HOST:PORT",
             description = "Where a session's further channels go, if not to the address that the client dialled.")
     private @Nullable HostPort advertise;
+
+    @Option(
+            names = "--stdio",
+            description = "Serve one client on the standard streams, as the forced command of an ssh key.")
+    private boolean stdio;
 
     @Mixin
     private KeyOptions keys = new KeyOptions();
@@ -160,6 +166,8 @@ final class ServeCommand extends ConfiguredCommand {
     /** Closed last first, so the server has stopped before its listeners do. */
     private final Deque<Runnable> closers = new ArrayDeque<>();
 
+    private @Nullable Metrics counted;
+
     ServeCommand(Terminal terminal) {
         super(terminal);
     }
@@ -182,6 +190,7 @@ final class ServeCommand extends ConfiguredCommand {
             throw Usage.error("--cipher alone encrypts nothing; add --encrypt-to RECIPIENT");
         }
         try (Interruption onSignal = new Interruption(this::stop)) {
+            if (stdio) return serveOne();
             SieveServer server = start();
             terminal.result("listening on " + Addresses.format(server.address()));
             server.awaitClose();
@@ -191,16 +200,36 @@ final class ServeCommand extends ConfiguredCommand {
         }
     }
 
+    private int serveOne() throws IOException, InterruptedException {
+        boolean forPort = !listen.equals(new HostPort("", HostPort.NO_PORT))
+                || advertise != null
+                || metrics != null
+                || maxSessions != null;
+        if (forPort || keys.areGiven() || revoked != null || !allowed.isEmpty() || perClient) {
+            throw Usage.error(
+                    "with --stdio, sshd listens and admits the client; leave out the options for ports, keys and clients");
+        }
+        return SshSession.run(terminal, () -> choices(null));
+    }
+
     private synchronized SieveServer start() throws IOException {
-        ServerBuilder builder = builder(keys.load(terminal.environment()))
+        SieveServer server = choices(keys.load(terminal.environment())).start();
+        closers.push(server::close);
+        if (counted != null) counted.checkHealthOf(server);
+        return server;
+    }
+
+    /** Takes null over ssh, where the client sees standard error, and so nothing is logged there. */
+    private synchronized ServerBuilder choices(@Nullable Credentials credentials) throws IOException {
+        ServerBuilder builder = builder(credentials)
                 .listen(listen.resolve("", Protocol.DEFAULT_PORT))
                 .requireSecure(requireSecure)
                 .allowGet(allowGet)
                 .allowDelete(allowDelete)
                 .perClient(perClient)
                 .onExists(store.onExists())
-                .unsafeLinks(store.unsafeLinks())
-                .listener(new ServerLog(terminal, quiet));
+                .unsafeLinks(store.unsafeLinks());
+        if (credentials != null) builder.listener(new ServerLog(terminal, quiet));
         allowed.forEach(builder::allow);
         Marking chosen = marking.marking(false);
         if (chosen != null && chosen.allowsClear() && requireSecure) {
@@ -217,19 +246,26 @@ final class ServeCommand extends ConfiguredCommand {
         if (grace != null) builder.grace(grace);
         if (marker != null) builder.requireMarker(marker);
         if (keepPartial != null) builder.keepPartial(keepPartial);
-        Metrics counted = addListeners(builder);
-        SieveServer server = builder.start();
-        closers.push(server::close);
-        if (counted != null) counted.checkHealthOf(server);
-        return server;
+        counted = addListeners(builder);
+        return builder;
     }
 
-    private ServerBuilder builder(Credentials credentials) throws IOException {
-        if (recipients.isEmpty() && location.isFolder()) return SieveServer.builder(location.folder(), credentials);
+    private static ServerBuilder builder(Backend stored, Backend incoming, @Nullable Credentials credentials) {
+        return credentials == null
+                ? PipeServer.builder(stored, incoming)
+                : SieveServer.builder(stored, incoming, credentials);
+    }
+
+    private ServerBuilder builder(@Nullable Credentials credentials) throws IOException {
+        if (recipients.isEmpty() && location.isFolder()) {
+            return credentials == null
+                    ? PipeServer.builder(location.folder())
+                    : SieveServer.builder(location.folder(), credentials);
+        }
         if (recipients.isEmpty()) {
             Backend bucket = location.openForWriting(terminal.environment());
             closers.push(bucket::close);
-            return SieveServer.builder(bucket, bucket, credentials);
+            return builder(bucket, bucket, credentials);
         }
         Encryptor encryptor =
                 new Encryptor(suite == null ? Suite.AGE : suite, Recipients.of("--encrypt-to", recipients));
@@ -237,7 +273,7 @@ final class ServeCommand extends ConfiguredCommand {
                 ? location.openForWriting(terminal.environment())
                 : DiskBackend.serve(location.folder(), false, marker);
         closers.push(store::close);
-        return SieveServer.builder(store, EncryptedBackend.encrypting(store, encryptor), credentials);
+        return builder(store, EncryptedBackend.encrypting(store, encryptor), credentials);
     }
 
     /** Returns the metrics, if there are any. */

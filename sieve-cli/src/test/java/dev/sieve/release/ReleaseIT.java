@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.nightly.Programs;
 import dev.sieve.rig.Finished;
+import dev.sieve.rig.Rig;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -79,6 +80,9 @@ class ReleaseIT {
         assertThat(demo.exitCode()).isZero();
         assertThat(demo.out()).contains("tap");
 
+        // The demo has only set the preparation off.
+        assertThat(sieve(Map.of("JAVA_HOME", jdk.toString()), "--prepare")).hasToString("exit 0\n");
+
         // Only our archive has this class. JDK 17 reads none of Sieve's own from it, given a space in the path.
         Finished again = sieve(
                 Map.of("JAVA_HOME", jdk.toString(), "JAVA_OPTS", "-Xshare:on -Xlog:class+load"),
@@ -88,6 +92,37 @@ class ReleaseIT {
                 jdk.getFileName() + " key");
         assertThat(again.err()).isEmpty();
         assertThat(again.out()).contains("sun.security.provider.NativePRNG source: shared objects file", "\nage1");
+    }
+
+    @Test
+    void theFirstCommandDoesNotWaitForThePreparation() throws Exception {
+        // This Java prepares until it is told to stop, and runs every other command at once.
+        Path jdk = root.resolve("slow java");
+        Path java = Files.createDirectories(jdk.resolve("bin")).resolve("java");
+        Files.writeString(java, """
+                #!/bin/sh
+                case "$*" in
+                  *cli.Prepare*) echo >>"$HOME/preparing"
+                    for try in $(seq 600); do [ -e "$HOME/enough" ] || sleep 0.1; done; exit 1 ;;
+                  *cli.Main*) echo ran ;;
+                esac
+                """);
+        Programs.run("chmod", "-R", "755", jdk);
+        Map<String, String> slow = Map.of("JAVA_HOME", jdk.toString());
+
+        try {
+            assertThat(sieve(slow, "--version").out()).isEqualTo("ran\n");
+            Rig.await("it prepares", () -> Files.exists(home.resolve("preparing")));
+            assertThat(sieve(slow, "--version").out()).isEqualTo("ran\n");
+            assertThat(Programs.run("find", home, "-name", "runtime-*.pid")).hasLineCount(1);
+        } finally {
+            Files.createFile(home.resolve("enough"));
+        }
+
+        assertThat(sieve(slow, "--prepare").err()).startsWith("sieve: no class archive was made");
+        assertThat(Files.readString(home.resolve("preparing")))
+                .as("it prepared once")
+                .isEqualTo("\n");
     }
 
     @Test

@@ -24,9 +24,7 @@ public final class ClientBuilder {
     private static final Duration MIN_TIMEOUT = Duration.ofSeconds(2);
     private static final int MAX_EXCLUDE_CHARS = 32 * 1024;
 
-    private final String host;
-    private final int port;
-    private final Credentials credentials;
+    private final Endpoint endpoint;
     private @Nullable Marking marking;
     private @Nullable Transport transport;
     private Split split = Split.ADAPTIVE;
@@ -55,10 +53,12 @@ public final class ClientBuilder {
     private TransferListener listener = TransferListener.NONE;
 
     ClientBuilder(String host, int port, Credentials credentials) {
+        this(new Endpoint.Listening(host, port, credentials));
         require(port >= 1 && port <= 0xffff, "a port is from 1 to 65535");
-        this.host = host;
-        this.port = port;
-        this.credentials = credentials;
+    }
+
+    ClientBuilder(Endpoint endpoint) {
+        this.endpoint = endpoint;
     }
 
     /** Says what may travel clear when sending. By default nothing does. */
@@ -237,20 +237,19 @@ public final class ClientBuilder {
             hint = "it has <$S> tags, which a policy alone ignores; add --marked to honour them";
         if (marker.equals(Marker.allPublic()))
             hint = "it has <$S> tags, which --public ignores; did you mean --marked?";
+        if (endpoint.isSsh()) hint = "";
         MirrorRules mirror = mirrorRules();
         require(
                 delta != Delta.ALWAYS || !marker.rewrites(),
                 "changes cannot be sent while tags are stripped; choose one");
         SenderRules rules = new SenderRules(delta, compressSecure, mirror.deletes());
         return new SieveClient(new ClientOptions(
-                host,
-                port,
-                credentials,
+                endpoint,
                 transport == null ? Transport.best() : transport,
                 new SendOptions(
                         marker, split, checksum, compress, removeSourceFiles && !dryRun, bytesPerSecond, hint, rules),
                 secureChannels,
-                plainChannels,
+                endpoint.isSsh() ? 0 : plainChannels,
                 allowClear,
                 dryRun,
                 excludes,

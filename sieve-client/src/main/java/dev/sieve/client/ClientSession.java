@@ -5,17 +5,14 @@ import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.protocol.Attempt;
 import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Feature;
-import dev.sieve.internal.protocol.Handshake;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Role;
 import dev.sieve.internal.protocol.WindowBudget;
 import dev.sieve.internal.transfer.ChannelSupply;
 import dev.sieve.internal.transfer.SessionDriver;
-import dev.sieve.internal.transport.Connection;
 import dev.sieve.internal.transport.TlsFailures;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,28 +30,25 @@ final class ClientSession implements ChannelSupply {
     /** Plain joins share their threads with the TLS handshakes, and a busy CPU must not pass for a firewall. */
     private static final Duration HANDSHAKE_TIME = Duration.ofMillis(200);
 
-    private final Dialer dialer;
+    private final Dialer.Route route;
     private final ClientOptions options;
     private final Link link;
     private final SessionDriver driver;
-    private final List<InetSocketAddress> addresses;
+
     private final Duration plainJoinTime;
-    private @Nullable List<CompletableFuture<Connection>> plainJoins;
+    private @Nullable List<CompletableFuture<?>> plainJoins;
     private final ExtraChannels extra;
+    private int secureChannels = 1;
     private int plainChannels = OPENING;
     private long plainStartNanos;
     private long connectNanos;
 
-    private ClientSession(Dialer dialer, ClientOptions options, Connection first, long startNanos)
-            throws SieveException {
-        this.dialer = dialer;
+    private ClientSession(Dialer.Route route, ClientOptions options, long startNanos) {
+        this.route = route;
         this.options = options;
-        link = first.link();
+        link = route.link();
         driver = new SessionDriver(link);
-        InetSocketAddress advertised = link.advertised();
-        addresses = advertised == null
-                ? List.of(first.remoteAddress())
-                : Dialer.resolve(advertised.getHostString(), advertised.getPort());
+
         plainJoinTime = PLAIN_JOIN_TIME
                 .plusNanos(3 * (System.nanoTime() - startNanos))
                 .plus(HANDSHAKE_TIME.multipliedBy(options.secureChannels() - 1));
@@ -76,38 +70,46 @@ final class ClientSession implements ChannelSupply {
                 options.transport().nativeAllowed(),
                 null,
                 System::nanoTime);
-        List<InetSocketAddress> addresses = Dialer.resolve(options.host(), options.port());
-        Connection first = await(
-                dialer.dial(addresses, true, options.timeout(), outlet -> Handshake.open(outlet, settings, attempt)),
-                options);
+        Dialer.Route route = dialer.open(settings, attempt);
         try {
-            ClientSession session = new ClientSession(dialer, options, first, start);
+            ClientSession session = new ClientSession(route, options, start);
             session.joinOthers();
             session.connectNanos = System.nanoTime() - start;
             return session;
         } catch (SieveException | RuntimeException e) {
-            first.link().close(null);
+            route.link().close(null);
             throw e;
         }
     }
 
     private void joinOthers() throws SieveException {
-        List<CompletableFuture<Connection>> secureJoins = new ArrayList<>();
+        List<CompletableFuture<?>> secureJoins = new ArrayList<>();
         for (int index = 1; index < options.secureChannels(); index++) secureJoins.add(join(Lane.of(true, index)));
         boolean told =
                 options.plainChannels() > 0 && (options.sending().marker().allowsClear() || offersClear());
         if (told) startPlain();
-        for (CompletableFuture<Connection> join : secureJoins) await(join, options);
+        awaitSecureChannels(secureJoins);
         if (told) awaitPlainChannels();
     }
 
-    private CompletableFuture<Connection> join(int lane) {
-        boolean secure = Lane.isSecure(lane);
-        CompletableFuture<Connection> joined = dialer.dial(
-                addresses,
-                secure,
-                secure ? options.timeout() : plainJoinTime,
-                outlet -> Handshake.extend(outlet, link, lane));
+    /** Where the route can do without some, the session uses those before the first that failed. */
+    private void awaitSecureChannels(List<CompletableFuture<?>> joins) throws SieveException {
+        for (CompletableFuture<?> join : joins) {
+            try {
+                Workers.await(join);
+                secureChannels++;
+            } catch (IOException e) {
+                route.checkDispensable(e);
+                options.listener()
+                        .onNote("going on with " + secureChannels + " of " + options.secureChannels()
+                                + " connections, because " + Faults.of(e).reason());
+                return;
+            }
+        }
+    }
+
+    private CompletableFuture<?> join(int lane) {
+        CompletableFuture<?> joined = route.join(lane, Lane.isSecure(lane) ? options.timeout() : plainJoinTime);
         CompletableFuture<?> unused = joined.whenComplete((connection, failure) -> link.wake());
         return joined;
     }
@@ -125,7 +127,7 @@ final class ClientSession implements ChannelSupply {
         return extra;
     }
 
-    private List<CompletableFuture<Connection>> startPlain() {
+    private List<CompletableFuture<?>> startPlain() {
         if (plainJoins != null) return plainJoins;
         plainJoins = new ArrayList<>();
         plainStartNanos = System.nanoTime();
@@ -137,7 +139,7 @@ final class ClientSession implements ChannelSupply {
 
     @Override
     public int secureChannels() {
-        return options.secureChannels();
+        return secureChannels;
     }
 
     /** Returns how many joined before the first that did not. Without any, public text goes over TLS. */
@@ -145,7 +147,7 @@ final class ClientSession implements ChannelSupply {
     public int plainChannels() throws SieveException {
         if (plainChannels != OPENING) return plainChannels;
         int joined = 0;
-        for (CompletableFuture<Connection> join : startPlain()) {
+        for (CompletableFuture<?> join : startPlain()) {
             if (!join.isDone()) return OPENING;
             try {
                 Workers.await(join);
@@ -191,14 +193,5 @@ final class ClientSession implements ChannelSupply {
 
     SessionDriver driver() {
         return driver;
-    }
-
-    private static Connection await(CompletableFuture<Connection> greeting, ClientOptions options)
-            throws SieveException {
-        try {
-            return Workers.await(greeting);
-        } catch (IOException e) {
-            throw TlsFailures.atClient(options.host(), options.server(), e);
-        }
     }
 }

@@ -54,7 +54,7 @@ final class Download {
             throw new SieveException(
                     SieveException.Kind.USAGE, "a mirror has too many sources; get the folder that holds them");
         }
-        return options.mirroring().rulesFor(Root.served(paths, List.of()), !listed.isEmpty());
+        return options.mirroring().rulesFor(options.roots(paths, List.of()), !listed.isEmpty());
     }
 
     void run(ClientSession session, Destination destination, Tally tally) throws SieveException {
@@ -81,10 +81,13 @@ final class Download {
             throws SieveException {
         SendOptions sending = options.sending();
         Set<String> names = new HashSet<>();
-        for (Root root : Root.served(somePaths, someListed)) names.add(root.name());
+        for (Root root : options.roots(somePaths, someListed)) names.add(root.name());
         AskedFor asked = new AskedFor(names, options.excludes());
         int plainChannels = withContent && session.offersClear() ? session.awaitPlainChannels() : 0;
-        if (withContent && options.allowClear() && !session.offersClear()) {
+        if (withContent
+                && options.allowClear()
+                && !session.offersClear()
+                && !options.endpoint().isSsh()) {
             tally.onNote("the server marks nothing as public, so everything comes over TLS");
         }
         Link link = session.link();

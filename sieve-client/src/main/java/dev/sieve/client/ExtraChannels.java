@@ -4,7 +4,6 @@ import dev.sieve.Split;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.transfer.Meter;
-import dev.sieve.internal.transport.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,19 +17,19 @@ final class ExtraChannels {
 
     private final Link link;
     private final ClientOptions options;
-    private final IntFunction<CompletableFuture<Connection>> dial;
+    private final IntFunction<CompletableFuture<?>> dial;
     private final ChannelGrowth growth;
 
     /** The joins of each kind, from its second channel on. */
-    private final List<CompletableFuture<Connection>> secureJoins = new ArrayList<>();
+    private final List<CompletableFuture<?>> secureJoins = new ArrayList<>();
 
-    private final List<CompletableFuture<Connection>> plainJoins = new ArrayList<>();
+    private final List<CompletableFuture<?>> plainJoins = new ArrayList<>();
     private long probedNanos = System.nanoTime();
     private boolean joining;
     private boolean blocked;
     private boolean nothingRemained;
 
-    ExtraChannels(Link link, ClientOptions options, IntFunction<CompletableFuture<Connection>> dial) {
+    ExtraChannels(Link link, ClientOptions options, IntFunction<CompletableFuture<?>> dial) {
         this.link = link;
         this.options = options;
         this.dial = dial;
@@ -80,7 +79,7 @@ final class ExtraChannels {
         }
     }
 
-    private void openUpTo(boolean secure, int count, List<CompletableFuture<Connection>> joins) {
+    private void openUpTo(boolean secure, int count, List<CompletableFuture<?>> joins) {
         while (joins.size() + 1 < count) {
             joins.add(dial.apply(Lane.of(secure, joins.size() + 1)));
             joining = true;
@@ -95,7 +94,7 @@ final class ExtraChannels {
     }
 
     /** A firewall may limit the connections. The transfer then goes on with those before the first that failed. */
-    private int usable(List<CompletableFuture<Connection>> joins) {
+    private int usable(List<CompletableFuture<?>> joins) {
         int joined = 0;
         while (joined < joins.size() && !joins.get(joined).isCompletedExceptionally()) joined++;
         blocked |= joined < joins.size();

@@ -6,7 +6,6 @@ import dev.sieve.internal.protocol.Attempt;
 import dev.sieve.internal.protocol.Faults;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -59,9 +58,8 @@ final class Sessions implements AutoCloseable {
 
     private Dialer dialer() throws SieveException {
         checkOpen();
-        options.credentials().checkUsableAs(false);
-        options.credentials().checkValid(Instant.now());
-        Dialer ready = dialer == null ? new Dialer(options) : dialer;
+        options.endpoint().checkUsable();
+        Dialer ready = dialer == null ? options.endpoint().newDialer(options) : dialer;
         dialer = ready;
         return ready;
     }

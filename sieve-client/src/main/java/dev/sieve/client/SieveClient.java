@@ -234,6 +234,12 @@ public final class SieveClient implements AutoCloseable {
         return options.excludes().matches(name, folder);
     }
 
+    /** Returns a remote folder in one spelling, or refuses a path that no server would take. */
+    @Internal
+    public String remoteFolder(String path) throws SieveException {
+        return options.folder(path);
+    }
+
     /** Says whether sources are deleted once they have arrived. */
     @Internal
     public boolean removesSourceFiles() {

@@ -51,7 +51,7 @@ record Requests(
                                 listener -> listener.onDeleted(client, Names.join(options.homeOf(client), storedName)));
                 }
             };
-            Destination destination = new Destination(home, request, options.storing(), folder -> {});
+            Destination destination = new Destination(home, request, options.storing(), options.sweeper(home));
             Receiver.Screen screen = entry -> {
                 if (entry.kind() == Entry.Kind.STREAM) onStream.run();
                 return null;

@@ -1,5 +1,7 @@
 package dev.sieve.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.Internal;
@@ -37,10 +39,14 @@ public final class ServerBuilder {
 
     private final Site site;
     private final UnaryOperator<Backend> wrapIncoming;
-    private final Credentials credentials;
+
+    /** Null over ssh, which has admitted the client already. */
+    private final @Nullable Credentials credentials;
+
     private final Set<String> allowed = new HashSet<>();
     private final List<ServerListener> listeners = new ArrayList<>();
     private @Nullable Transport transport;
+    private @Nullable Account account;
     private InetSocketAddress listen = new InetSocketAddress(Protocol.DEFAULT_PORT);
     private @Nullable InetSocketAddress advertise;
     private @Nullable Path revocationList;
@@ -57,7 +63,7 @@ public final class ServerBuilder {
     private Duration grace = Duration.ofSeconds(5);
     private Duration keepPartial = Duration.ofDays(7);
 
-    ServerBuilder(Site site, UnaryOperator<Backend> wrapIncoming, Credentials credentials) {
+    ServerBuilder(Site site, UnaryOperator<Backend> wrapIncoming, @Nullable Credentials credentials) {
         this.site = site;
         this.wrapIncoming = wrapIncoming;
         this.credentials = credentials;
@@ -181,16 +187,28 @@ public final class ServerBuilder {
         return this;
     }
 
+    ServerBuilder account(Account value) {
+        account = value;
+        return this;
+    }
+
     /** Makes the folder if need be, and starts listening. */
     public SieveServer start() throws SieveException {
-        credentials.checkUsableAs(true);
-        credentials.trustForClients(); // Fails before the folder is made.
-        credentials.checkValid(Instant.now());
+        Credentials own = requireNonNull(credentials);
+        own.checkUsableAs(true);
+        own.trustForClients(); // Fails before the folder is made.
+        own.checkValid(Instant.now());
+        return new SieveServer(options(), own);
+    }
+
+    /** Makes the folder if need be. */
+    ServerOptions options() throws SieveException {
         Backend stored = site.open(marker);
-        return new SieveServer(new ServerOptions(
+        return new ServerOptions(
                 stored,
                 wrapIncoming.apply(stored),
-                credentials,
+                credentials == null ? new Sweeper(keepPartial) : null,
+                account,
                 transport == null ? Transport.best() : transport,
                 listen,
                 advertise,
@@ -200,12 +218,12 @@ public final class ServerBuilder {
                 allowGet,
                 perClient,
                 Set.copyOf(allowed),
-                revocationList == null ? null : RevocationList.follow(revocationList, credentials),
+                revocationList == null ? null : RevocationList.follow(revocationList, requireNonNull(credentials)),
                 maxSessions,
                 timeout,
                 grace,
                 keepPartial,
-                new Listeners(List.copyOf(listeners))));
+                new Listeners(List.copyOf(listeners)));
     }
 
     /** Returns how many sessions the heap has room for. */

@@ -1,6 +1,10 @@
 package dev.sieve.server;
 
 import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.protocol.Feature;
+import dev.sieve.internal.protocol.Link;
+import dev.sieve.internal.protocol.Role;
+import dev.sieve.internal.protocol.WindowBudget;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.text.Remedy;
@@ -14,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +26,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stored the files as they are kept, which is how a get returns them
  * @param incoming the same place, perhaps behind encryption
+ * @param sweeper null unless the session runs over ssh
+ * @param account null unless the client may go wherever its account can
  * @param allowed empty if every client of the CA is admitted
  */
 record ServerOptions(
         Backend stored,
         Backend incoming,
-        Credentials credentials,
+        @Nullable Sweeper sweeper,
+        @Nullable Account account,
         Transport transport,
         InetSocketAddress listen,
         @Nullable InetSocketAddress advertise,
@@ -42,6 +50,49 @@ record ServerOptions(
         Duration grace,
         Duration keepPartial,
         ServerListener listener) {
+
+    /** Returns the same choices for another place. */
+    ServerOptions at(Backend place) {
+        return new ServerOptions(
+                place,
+                place,
+                sweeper,
+                null,
+                transport,
+                listen,
+                advertise,
+                marker,
+                storing,
+                requireSecure,
+                allowGet,
+                perClient,
+                allowed,
+                revoked,
+                maxSessions,
+                timeout,
+                grace,
+                keepPartial,
+                listener);
+    }
+
+    /** Returns what clears abandoned partial files from a folder. A server that listens sweeps its whole store instead. */
+    Consumer<String> sweeper(Backend home) {
+        return sweeper == null ? folder -> {} : folder -> sweeper.sweep(home, folder);
+    }
+
+    /** Over ssh there is no clear channel, and ssh renews its own keys. */
+    Link.Settings settingsForPipe() {
+        Set<Feature> features = Feature.builtIn();
+        features.remove(Feature.RENEWAL);
+        return new Link.Settings(
+                Role.SERVER,
+                features,
+                WindowBudget.forThisProcess(),
+                timeout,
+                transport.nativeAllowed(),
+                null,
+                System::nanoTime);
+    }
 
     /** Returns the name of the folder to which a client is confined, or nothing. */
     String homeOf(ServerListener.Client client) {

@@ -6,8 +6,8 @@ import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Message;
 import dev.sieve.internal.protocol.Request;
+import dev.sieve.internal.store.DiskBackend;
 import dev.sieve.internal.transfer.SessionDriver;
-import dev.sieve.keys.Credentials;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
 import java.util.Collection;
@@ -39,14 +39,14 @@ final class ServerSession implements Turns.Holder {
             Link link,
             List<X509Certificate> chain,
             @Nullable Attempt attempt,
-            String address,
+            ServerListener.Client client,
             SessionEvents events) {
         this.options = options;
         this.link = link;
         this.chain = chain;
         this.attempt = attempt;
         this.events = events;
-        client = new ServerListener.Client(Credentials.nameOf(chain.get(0)), address);
+        this.client = client;
         driver = new SessionDriver(link, events::flush);
     }
 
@@ -90,7 +90,7 @@ final class ServerSession implements Turns.Holder {
 
     private void serve(Turns turns, Turns.Ticket ticket, Collection<ServerSession> all)
             throws IOException, InterruptedException {
-        Requests requests = new Requests(options, client, link, driver, events);
+
         // A client that only stays connected, as a watcher does, needs neither a turn nor a window.
         link.inviteRequest();
         while (!link.isAsked()) driver.awaitChange();
@@ -99,12 +99,22 @@ final class ServerSession implements Turns.Holder {
         Message request = driver.receive();
         while (true) {
             setWorking(true);
+            ServerOptions placed = options;
+            Account account = options.account();
+            if (account != null && request instanceof Request asked) {
+                Account.Placed resolved = account.place(asked);
+                placed = options.at(DiskBackend.at(resolved.root()));
+                request = resolved.request();
+            }
+            Requests requests = new Requests(placed, client, link, driver, events);
             if (request instanceof Request.Put put) {
                 awaitEarlierAttempts(all);
                 storing = true;
                 requests.put(put, () -> storingStream = true);
                 storing = false;
                 storingStream = false;
+                Sweeper sweeper = options.sweeper();
+                if (sweeper != null) sweeper.sweepAfter(placed.stored(), put);
             }
             if (request instanceof Request.Get get) requests.get(get);
             setWorking(false);

@@ -6,6 +6,7 @@ import dev.sieve.internal.protocol.Attempt;
 import dev.sieve.internal.protocol.Handshake;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.transport.Connection;
+import dev.sieve.keys.Credentials;
 import java.nio.ByteBuffer;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -46,8 +47,9 @@ final class SessionTable {
             throw new SieveException(SieveException.Kind.CONNECTION, "it has too many sessions; try again later");
         }
         Link link = first.link();
+        ServerListener.Client client = new ServerListener.Client(Credentials.nameOf(chain.get(0)), address);
         SessionEvents events = new SessionEvents(options.listener(), link, unheardEvents);
-        ServerSession session = new ServerSession(options, link, chain, attempt, address, events);
+        ServerSession session = new ServerSession(options, link, chain, attempt, client, events);
         for (ServerSession other : sessions.values()) {
             // A server that was paused may read the greetings in any order.
             if (other.replaces(session)) throw replaced();
@@ -104,7 +106,7 @@ final class SessionTable {
         }
     }
 
-    private static SieveException replaced() {
+    static SieveException replaced() {
         return new SieveException(SieveException.Kind.CONNECTION, "the client has given this session up for a new one");
     }
 

@@ -49,9 +49,9 @@ public final class SieveServer implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private Optional<String> revocationProblem = Optional.empty();
 
-    SieveServer(ServerOptions options) throws SieveException {
+    SieveServer(ServerOptions options, Credentials credentials) throws SieveException {
         this.options = options;
-        tls = Tls.forServer(options.credentials(), options.transport());
+        tls = Tls.forServer(credentials, options.transport());
         group = options.transport().newGroup("sieve-server");
         sessions = new SessionTable(options);
         admission = new Admission(options, tls, sessions);

@@ -25,6 +25,7 @@ import picocli.CommandLine.Command;
             PeersCommand.class,
             LinkCommand.class,
             NightCommand.class,
+            dev.sieve.bench.peers.SshCommand.class,
             MemoryCommand.class,
             ThesisCommand.class,
             ThreadsCommand.class,

@@ -79,7 +79,8 @@ enum Service {
     private List<String> sieve(Site site, int port) throws IOException {
         String address = site.network().serverAddress();
         if (!Files.exists(site.file("keys"))) Authority.create(site.file("keys"), List.of(address), new char[0]);
-        site.run(words("%s --version", site.launcher(this))); // It may have to build, which takes longer than a start.
+        // It may have to build and to archive its classes, which takes longer than a start.
+        site.run(words(isBaseline() ? "%s --version" : "%s --prepare", site.launcher(this)));
         return words(
                 "%s serve %s --keys keys/server.p12 --listen %s" + (isForGets() ? " --allow-get" : ""),
                 site.launcher(this),

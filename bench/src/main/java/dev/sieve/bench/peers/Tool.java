@@ -22,6 +22,7 @@ enum Tool {
     SIEVE_MARKED_NOAES(Service.SIEVE_WITHOUT_AES),
     SIEVE_SECURE_NOAES(Service.SIEVE_WITHOUT_AES),
     SCP_CHACHA(Service.SSH, "scp"),
+    SIEVE_SSH(Service.SSH),
     SIEVE_MARKED_128M(Service.SIEVE_IN_SMALL_HEAP),
     SIEVE_GET(Service.SIEVE_FOR_GETS),
     SIEVE_MARKED_BASELINE(Service.BASELINE),
@@ -74,6 +75,14 @@ enum Tool {
                 words(
                         "%s get sieve://%s inbox/ --keys keys/client.p12",
                         site.launcher(service), server + "/" + source.getFileName());
+            case SIEVE_SSH ->
+                words(
+                        "%s send %s peer:%s/ -e %s --sieve-path %s",
+                        site.launcher(service),
+                        source,
+                        site.inbox(),
+                        "ssh -F ssh_config",
+                        "'" + site.launcher(service) + "'");
             case SCP, SCP_CHACHA ->
                 words("scp -F ssh_config -r -c %s %s peer:%s/", this == SCP ? AES : CHACHA, source, site.inbox());
             case RSYNC_SSH, RSYNC_SSH_FSYNC ->

@@ -35,7 +35,7 @@ enum Workload {
         return switch (this) {
             case LARGE ->
                 Stream.of(Tool.values())
-                        .filter(tool -> tool != Tool.SIEVE_MARKED_128M)
+                        .filter(tool -> tool != Tool.SIEVE_MARKED_128M && tool != Tool.SIEVE_SSH)
                         .toList();
             case DENSE ->
                 List.of(Tool.SIEVE_MARKED, Tool.SIEVE_SECURE, Tool.SIEVE_MARKED_BASELINE, Tool.SIEVE_SECURE_BASELINE);

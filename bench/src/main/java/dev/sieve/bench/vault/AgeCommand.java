@@ -118,7 +118,7 @@ public final class AgeCommand implements Callable<Integer> {
             tools.add(new Tool(name, words("%s -r %s", named, recipient), words("%s -d -i key", named)));
         }
         Path sieve = places.launcher.toAbsolutePath();
-        Programs.run(words("%s --version", sieve), folder);
+        Programs.run(words("%s --prepare", sieve), folder);
         for (Suite suite : suites) {
             tools.add(new Tool(
                     "Sieve, " + suite.cipherName(),

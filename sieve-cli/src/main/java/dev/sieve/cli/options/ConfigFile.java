@@ -24,7 +24,7 @@ record ConfigFile(Section client, Section serve, Map<String, Section> remotes) {
         static final Section EMPTY = new Section(Map.of(), Path.of(""));
     }
 
-    private static final ConfigFile NONE = new ConfigFile(Section.EMPTY, Section.EMPTY, Map.of());
+    static final ConfigFile NONE = new ConfigFile(Section.EMPTY, Section.EMPTY, Map.of());
 
     /** Reads the file that is named, or else the user's own if there is one. */
     static ConfigFile load(@Nullable Path named, Map<String, String> environment) throws SieveException {
@@ -45,13 +45,13 @@ record ConfigFile(Section client, Section serve, Map<String, Section> remotes) {
     }
 
     /** Reads a remote place, which may start with the name of a remote. */
-    Remote place(String text) throws SieveException {
+    Remote place(String text, boolean shellGiven) throws SieveException {
         String name = Remote.nameIn(text);
         Section remote = name == null ? null : remotes.get(name);
-        if (name == null || remote == null) return Remote.parse(text);
+        if (name == null || remote == null) return Remote.parse(text, shellGiven);
         Setting url = requireNonNull(remote.settings().get(ConfigReader.URL));
         try {
-            return Remote.parse(url.values().get(0)).resolve(text.substring(name.length() + 1));
+            return Remote.parse(url.values().get(0), shellGiven).resolve(text.substring(name.length() + 1));
         } catch (SieveException e) {
             throw Usage.error(url.origin() + ": " + e.getMessage());
         }

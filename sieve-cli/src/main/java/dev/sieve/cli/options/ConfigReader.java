@@ -116,7 +116,8 @@ final class ConfigReader {
                     : section(false);
             ConfigFile.Setting url = remote.settings().get(URL);
             if (url == null || url.values().size() != 1) {
-                throw Usage.error(origin + ": the remote " + name + " needs one url; add url: sieve://HOST:PORT/PATH");
+                throw Usage.error(origin + ": the remote " + name
+                        + " needs one url; add url: sieve://HOST:PORT/PATH, or url: USER@HOST:PATH");
             }
             if (remotes.put(name, remote) != null) throw Usage.error(origin + ": two remotes are called " + name);
         }

@@ -1,13 +1,21 @@
 package dev.sieve.cli.options;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.SieveException;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.SieveClient;
+import dev.sieve.client.SshLogin;
+import dev.sieve.internal.text.Printable;
+import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** What every command that dials needs. */
 public final class ConnectionOptions {
@@ -16,6 +24,18 @@ public final class ConnectionOptions {
 
     @Option(names = "--port", paramLabel = "PORT", description = "The server's port, for HOST:PATH (default: 7483).")
     private int port = SieveClient.DEFAULT_PORT;
+
+    @Option(
+            names = {"-e", "--rsh"},
+            paramLabel = "COMMAND",
+            description = "Go over ssh, and run this for it, such as 'ssh -p 2222' (default: ssh).")
+    private String shell = "ssh";
+
+    @Option(
+            names = "--sieve-path",
+            paramLabel = "PROGRAM",
+            description = "Over ssh: what the remote shell runs as Sieve (default: sieve).")
+    private String farProgram = "sieve";
 
     @Option(
             names = "--timeout",
@@ -32,18 +52,43 @@ public final class ConnectionOptions {
     @Mixin
     private FilterOptions filters = new FilterOptions();
 
+    /** The command that these options are part of. */
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
     public ClientBuilder builder(Remote remote, Map<String, String> environment) throws SieveException {
-        HostPort server = remote.server();
-        ClientBuilder builder = SieveClient.builder(
-                        server.host(), server.port() == HostPort.NO_PORT ? port : server.port(), keys.load(environment))
-                .retries(retries)
-                .excludes(filters.patterns());
+        ClientBuilder builder =
+                start(remote.server(), environment).retries(retries).excludes(filters.patterns());
         return timeout == null ? builder : builder.timeout(timeout);
+    }
+
+    private ClientBuilder start(Remote.Server server, Map<String, String> environment) throws SieveException {
+        if (!server.ssh()) {
+            return SieveClient.builder(
+                    server.host(), server.port() == HostPort.NO_PORT ? port : server.port(), keys.load(environment));
+        }
+        int sshPort = server.port() == Remote.Server.PORT_OF_FLAG ? port : server.port();
+        if (server.port() != HostPort.NO_PORT && (sshPort < 1 || sshPort > 0xffff))
+            throw Usage.error("a port is from 1 to 65535; give sshd's");
+        if (farProgram.isBlank())
+            throw Usage.error("--sieve-path is empty, as an unset variable would be; name a program");
+        PrintWriter errors = requireNonNull(command).commandLine().getErr();
+        Consumer<String> sshMessages = line -> errors.println(Printable.of(line));
+        return new SshLogin(
+                        ShellWords.split(shell),
+                        server.user(),
+                        server.host(),
+                        sshPort,
+                        farProgram,
+                        environment,
+                        sshMessages)
+                .client();
     }
 
     /** Returns a note if {@code HOST:PORT/PATH} was written, which quietly fills a folder named after the port. */
     @Nullable
     String portInPath(Remote remote) {
+        if (remote.server().ssh()) return null;
         if (remote.server().port() != HostPort.NO_PORT || !remote.path().matches(port + "([/:].*)?")) return null;
         return port + " is taken as a name on the server; for a port, write sieve://HOST:" + port + "/PATH";
     }

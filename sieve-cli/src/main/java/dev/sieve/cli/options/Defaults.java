@@ -40,6 +40,9 @@ public final class Defaults {
     private final ConfigFile config;
     private final boolean portGiven;
 
+    /** What was said of this very place, on the command line or in its named remote. Wider settings may be for servers. */
+    private final Set<String> saidOfPlace = new HashSet<>();
+
     /**
      * Works out the defaults of a parsed command.
      *
@@ -50,12 +53,16 @@ public final class Defaults {
             throws SieveException {
         this.command = parsed.commandSpec();
         this.environment = environment;
-        config = ConfigFile.load(parsed.matchedOptionValue("--config", null), environment);
+        // A forced command must mean what it says, whatever a client has put into the environment or the home folder.
+        boolean forced = parsed.hasMatchedOption("--stdio");
+        Path named = parsed.matchedOptionValue("--config", null);
+        config = forced && named == null ? ConfigFile.NONE : ConfigFile.load(named, environment);
         Set<String> given = new HashSet<>();
         for (OptionSpec option : parsed.matchedOptions())
             given.add(option.longestName().substring(2));
+        saidOfPlace.addAll(given);
         decide(given, parsed.matchedOptionValue("--marked", false));
-        apply(fromEnvironment(), name -> false);
+        if (!forced) apply(fromEnvironment(), name -> false);
         if (!environment.getOrDefault(PasswordOptions.VARIABLE, "").isEmpty()) decided.add("password-file");
         portGiven = decided.contains("port");
         if (command.name().equals("serve")) {
@@ -64,6 +71,7 @@ public final class Defaults {
         }
         String name = Remote.nameIn(place);
         ConfigFile.Section remote = name == null ? null : config.remotes().get(name);
+        if (remote != null) saidOfPlace.addAll(remote.settings().keySet());
         if (remote != null) apply(remote, isClientFlag.or(ConfigReader.URL::equals));
         apply(config.client(), isClientFlag);
     }
@@ -74,10 +82,13 @@ public final class Defaults {
 
     /** Reads a remote place. The port in a named remote's url yields to a flag or a variable, like all in the file. */
     public Remote place(String text) throws SieveException {
-        Remote place = config.place(text);
+        Remote place = config.place(text, saidOfPlace.contains("rsh"));
+        Remote.Server server = place.server();
         String name = Remote.nameIn(text);
-        if (!portGiven || name == null || !config.remotes().containsKey(name)) return place;
-        return new Remote(new HostPort(place.server().host(), HostPort.NO_PORT), place.path());
+        boolean yields = portGiven && name != null && config.remotes().containsKey(name);
+        if (!server.ssh()) return yields ? new Remote(server.withPort(HostPort.NO_PORT), place.path()) : place;
+        boolean flagged = saidOfPlace.contains("port") && (yields || server.port() == HostPort.NO_PORT);
+        return flagged ? new Remote(server.withPort(Remote.Server.PORT_OF_FLAG), place.path()) : place;
     }
 
     private ConfigFile.Section fromEnvironment() {

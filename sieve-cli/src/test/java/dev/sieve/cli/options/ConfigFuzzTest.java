@@ -35,7 +35,7 @@ class ConfigFuzzTest extends FuzzTest {
         try {
             ConfigFile config = ConfigReader.read(saved(input));
             for (String remote : config.remotes().keySet())
-                assertThat(config.place(remote + ":x").path()).endsWith("x");
+                assertThat(config.place(remote + ":x", false).path()).endsWith("x");
             return true;
         } catch (SieveException refused) {
             assertThat(refused.kind()).isEqualTo(SieveException.Kind.USAGE);

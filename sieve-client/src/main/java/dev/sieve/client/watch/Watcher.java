@@ -5,7 +5,6 @@ import dev.sieve.batch.BatchRule;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.SieveClient;
 import dev.sieve.internal.protocol.Faults;
-import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.text.Causes;
 import java.io.IOException;
@@ -90,7 +89,7 @@ public final class Watcher implements AutoCloseable {
                 "\0",
                 RawPaths.text(choices.folder.toAbsolutePath().normalize()),
                 client.server(),
-                Names.normalise(remoteFolder));
+                client.remoteFolder(remoteFolder));
         deliveries = new Deliveries(
                 table, choices.stateFile == null ? null : StateFile.open(choices.stateFile, owner, table), notes);
         Backlog.Rules rules =

@@ -4,7 +4,6 @@ import dev.sieve.SieveException;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.SieveClient;
-import dev.sieve.internal.store.Names;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -90,7 +89,7 @@ public final class WatcherBuilder {
      * @throws SieveException if the folder, the remote path or the state file is unusable, or the choices conflict
      */
     public Watcher build() throws SieveException {
-        Names.normalise(remoteFolder);
+
         return new Watcher(this);
     }
 

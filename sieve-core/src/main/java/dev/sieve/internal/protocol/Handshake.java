@@ -35,6 +35,9 @@ public final class Handshake {
     /** How much a client writes on a plain channel before its first frame. */
     public static final int PLAIN_JOIN_BYTES = PlainJoin.OPENING_BYTES + SessionSecret.PROOF_BYTES;
 
+    /** The first frame on a secure channel is never shorter. */
+    public static final int MIN_GREETING_BYTES = Framing.SECURE_HEADER_BYTES + Framing.padded(0);
+
     /** The server's sessions. */
     public interface Sessions {
         @Nullable
@@ -113,6 +116,34 @@ public final class Handshake {
         return PlainJoin.startsWith(first);
     }
 
+    /** Says whether the first frame on a secure channel may start with this byte. No text does. */
+    public static boolean startsGreeting(byte first) {
+        return first >= FrameType.HELLO.code() && first <= FrameType.ABORT.code();
+    }
+
+    /** Takes the start of a secure channel's first frame, and returns its whole length. */
+    public static int greetingBytes(byte[] start) throws SieveException {
+        return Framing.SECURE_HEADER_BYTES + Framing.padded(bodyBytes(start));
+    }
+
+    private static int bodyBytes(byte[] header) throws SieveException {
+        int length = ByteBuffer.wrap(header).getInt(1);
+        if (length < 0 || length > Protocol.MAX_SIGNAL_BYTES) throw Faults.violation("a greeting is too long");
+        return length;
+    }
+
+    /** Reads a secure channel's whole first frame, without acting on it. */
+    public static Message peek(byte[] frame) throws SieveException {
+        int start = Framing.SECURE_HEADER_BYTES;
+        return FrameType.of(frame[0]).read(Arrays.copyOfRange(frame, start, start + bodyBytes(frame)), Set.of());
+    }
+
+    /** Takes a secure channel's whole first frame, after which the channel may join. */
+    public void receiveGreeting(byte[] frame) throws SieveException {
+        receive(Arrays.copyOf(frame, Framing.SECURE_HEADER_BYTES));
+        receive(Arrays.copyOfRange(frame, Framing.SECURE_HEADER_BYTES, frame.length));
+    }
+
     /** Returns how many bytes {@link #receive} takes next, or 0 once the channel may join. */
     public int wantedBytes() {
         return header == null ? state.bytes : Framing.padded(header.getInt(1));
@@ -166,10 +197,8 @@ public final class Handshake {
     private State onFramePart(byte[] bytes) throws SieveException {
         ByteBuffer start = header;
         if (start == null) {
-            start = ByteBuffer.wrap(bytes);
-            if (start.getInt(1) < 0 || start.getInt(1) > Protocol.MAX_SIGNAL_BYTES)
-                throw Faults.violation("a greeting is too long");
-            header = start;
+            bodyBytes(bytes);
+            header = ByteBuffer.wrap(bytes);
             return state;
         }
         header = null;
