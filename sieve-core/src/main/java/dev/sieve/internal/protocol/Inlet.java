@@ -17,6 +17,8 @@ public final class Inlet {
     /** Whether the connection has failed, or its lane has moved to another. Either way, nothing more counts. */
     private boolean ended;
 
+    private boolean doneEarly;
+
     Inlet(Link link, Inbox inbox, Channel channel) {
         this.link = link;
         this.inbox = inbox;
@@ -70,8 +72,11 @@ public final class Inlet {
         public void onHeader(int lane, FrameType type, int length) throws SieveException {
             if (ended) throw Faults.violation("a frame after SWITCH");
             boolean charged = type.flow() == FrameType.Flow.CHARGED;
-            if (!charged && type.flow() != FrameType.Flow.SIGNAL && !link.expectsReplies())
-                throw Faults.violation(type + " before any request");
+            if (!charged && type.flow() != FrameType.Flow.SIGNAL && !link.expectsReplies()) {
+                // A request that offers nothing, such as a removal, may be done before its turn has come.
+                if (type != FrameType.DONE || doneEarly) throw Faults.violation(type + " before any request");
+                doneEarly = true;
+            }
             channel.countRead(Framing.cost(lane, length));
             link.renewIfDue(channel);
             inbox.onHeader(lane, type, length);
