@@ -1,5 +1,6 @@
 package dev.sieve.internal.store;
 
+import dev.sieve.internal.os.Host;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.HashMap;
@@ -93,17 +94,17 @@ final class Syncs implements AutoCloseable {
     Future<?> soon(Task task) {
         slots.acquireUninterruptibly();
         FutureTask<?> timed = new FutureTask<>(() -> {
-            long start = System.nanoTime();
+            long start = Host.current().nanoTime();
             try {
                 task.run();
             } finally {
                 slots.release();
             }
-            quick = System.nanoTime() - start < QUICK_NANOS;
+            quick = Host.current().nanoTime() - start < QUICK_NANOS;
             return true;
         });
         if (quick) timed.run();
-        else THREADS.execute(timed);
+        else Host.current().threads(THREADS).execute(timed);
         return timed;
     }
 }

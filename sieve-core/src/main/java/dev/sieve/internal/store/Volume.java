@@ -1,5 +1,6 @@
 package dev.sieve.internal.store;
 
+import dev.sieve.internal.os.Host;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
@@ -47,15 +48,16 @@ final class Volume implements AutoCloseable {
         if (change <= syncedChanges) return;
         if (failure != null) throw failure;
         long covered = changes.get();
-        Instant start = Instant.now();
-        long startNanos = System.nanoTime();
+        Instant start = Host.current().now();
+        long startNanos = Host.current().nanoTime();
         try {
             handle.sync();
         } catch (IOException e) {
             failure = e;
             throw e;
         }
-        boolean slow = System.nanoTime() - startNanos > SLOW_NANOS + SLOW_NANOS_PER_CHANGE * (covered - syncedChanges);
+        boolean slow =
+                Host.current().nanoTime() - startNanos > SLOW_NANOS + SLOW_NANOS_PER_CHANGE * (covered - syncedChanges);
         int before = slowInARow;
         slowInARow = slow ? before + 1 : 0;
         syncedChanges = covered;
