@@ -44,8 +44,9 @@ public final class SeaweedFs {
                 command.add("-" + service + flag + ports.get(ports.size() - 1).number());
             }
         }
-        process = new ProcessBuilder(command)
-                .directory(folder.toFile())
+        ProcessBuilder weed = new ProcessBuilder(command);
+        weed.environment().put("WEED_MASTER_VOLUME_GROWTH_COPY_1", "1"); // A second volume would come 12 seconds later.
+        process = weed.directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("log").toFile())
                 .start();

@@ -15,10 +15,10 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The table of commands. Only the one that runs is built, since building one takes reflection and so time. */
 final class Commands {
-    static final List<String> NAMES =
-            List.of("demo", "keys", "serve", "send", "get", "ls", "rm", "watch", "inspect", "vault", "edge", "sim");
+    static final List<String> NAMES = List.of(
+            "demo", "keys", "serve", "send", "get", "ls", "rm", "verify", "watch", "inspect", "vault", "edge", "sim");
 
-    private static final List<String> CLIENTS = List.of("send", "get", "ls", "rm", "watch", "inspect");
+    private static final List<String> CLIENTS = List.of("send", "get", "ls", "rm", "verify", "watch", "inspect");
 
     /** The place of --help in a help text. Picocli compares places by subtracting, so the largest int would overflow. */
     static final int LAST_OPTION = 1000;
@@ -38,6 +38,7 @@ final class Commands {
             case "get" -> new GetCommand(terminal);
             case "ls" -> new ListCommand(terminal);
             case "rm" -> new RemoveCommand(terminal);
+            case "verify" -> new VerifyCommand(terminal);
             case "watch" -> new WatchCommand(terminal);
             case "inspect" -> new InspectCommand(terminal);
             case "vault" -> VaultCommand.build(terminal);

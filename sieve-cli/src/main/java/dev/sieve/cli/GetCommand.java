@@ -1,5 +1,7 @@
 package dev.sieve.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.BatchSelection;
 import dev.sieve.cli.options.ConnectionOptions;
@@ -10,6 +12,7 @@ import dev.sieve.cli.options.TransferOptions;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.TransferOutput;
+import dev.sieve.cli.vault.Restoring;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.RawPaths;
@@ -20,8 +23,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "get",
@@ -30,6 +36,7 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {
             "  sieve get sieve://archive.example.org:7483/reports/ restored/ --keys client.p12",
+            "  sieve get archive:home/ home --identity backup.key",
             "  sieve get archive:shop.sql - | psql shop"
         })
 final class GetCommand extends ConfiguredCommand {
@@ -44,6 +51,12 @@ final class GetCommand extends ConfiguredCommand {
 
     @Option(names = "--allow-clear", description = "Let what the server's marking calls public travel clear.")
     private boolean allowClear;
+
+    @Option(names = "--identity", paramLabel = "KEY", description = Restoring.DESCRIPTION)
+    private List<Path> keyFiles = new ArrayList<>();
+
+    @Spec
+    private @Nullable CommandSpec spec;
 
     @Mixin
     private StoreOptions store = new StoreOptions();
@@ -77,7 +90,7 @@ final class GetCommand extends ConfiguredCommand {
         Remote first = place(remoteArgument());
         List<String> paths = pathsOnOneServer(places.subList(0, places.size() - 1));
         String local = places.get(places.size() - 1);
-        Transfers.Job job = job(paths, batch.names(terminal.in()), local);
+        Transfers.Job job = decrypting(job(paths, batch.names(terminal.in()), local));
         ClientBuilder builder = transfer.applyTo(connection.builder(first, terminal.environment()))
                 .allowClear(allowClear)
                 .dryRun(batch.dryRun())
@@ -90,6 +103,23 @@ final class GetCommand extends ConfiguredCommand {
                 mirror.applyTo(builder),
                 mirror.applyTo(new TransferOutput(terminal, transfer.style(), "received", batch.dryRun(), toOutput)),
                 job);
+    }
+
+    private Transfers.Job decrypting(Transfers.Job job) throws SieveException {
+        if (keyFiles.isEmpty()) return job;
+        ParseResult given = requireNonNull(spec).commandLine().getParseResult();
+        if (given.matchedOptionValue("--delta", false))
+            throw Usage.error(
+                    "--delta cannot work with --identity: plain files share no bytes with encrypted ones; drop it");
+        if (given.matchedOptionValue("--delete-excluded", false)) {
+            throw Usage.error("--delete-excluded cannot work with --identity: the server cannot apply patterns to "
+                    + "encrypted files' names; use --delete");
+        }
+        return client -> {
+            try (Restoring keys = new Restoring(keyFiles)) {
+                return job.run(client.decrypting(keys.decryption()));
+            }
+        };
     }
 
     private Transfers.Job job(List<String> paths, @Nullable List<String> listed, String local) throws SieveException {

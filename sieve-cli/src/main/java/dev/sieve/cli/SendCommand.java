@@ -15,12 +15,15 @@ import dev.sieve.cli.output.TransferOutput;
 import dev.sieve.cli.process.CommandOutput;
 import dev.sieve.cli.process.Interruption;
 import dev.sieve.cli.process.StandardInput;
+import dev.sieve.cli.vault.EncryptingOptions;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.Selection;
+import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.RawPaths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,6 +43,7 @@ import picocli.CommandLine.Spec;
         footer = {
             "  sieve send --marked report.txt sieve://archive.example.org:7483/inbox/ --keys client.p12",
             "  sieve send reports/ archive:                 # a remote from the config file",
+            "  sieve send home/ archive:home --encrypt-to backup.pub",
             "  sieve send --stdin-from-command archive:shop.sql -- pg_dump shop"
         })
 final class SendCommand extends ConfiguredCommand {
@@ -62,6 +66,9 @@ final class SendCommand extends ConfiguredCommand {
 
     @Mixin
     private SendingOptions sending = new SendingOptions();
+
+    @Mixin
+    private EncryptingOptions encrypting = new EncryptingOptions();
 
     @Mixin
     private BatchSelection batch = new BatchSelection();
@@ -95,12 +102,13 @@ final class SendCommand extends ConfiguredCommand {
         Transfers.Job job = fromCommand
                 ? commandJob(destination.path())
                 : job(places.subList(0, places.size() - 1), listed, destination.path());
-        ClientBuilder builder =
-                sending.client(destination, connection, transfer, terminal).dryRun(batch.dryRun());
+        UnaryOperator<Backend> wrapper = encrypting.wrapper();
+        ClientBuilder builder = sending.client(destination, connection, transfer, terminal, wrapper != null)
+                .dryRun(batch.dryRun());
         return Transfers.run(
                 mirror.applyTo(builder),
                 mirror.applyTo(new TransferOutput(terminal, transfer.style(), "sent", batch.dryRun(), false)),
-                job);
+                client -> job.run(client.encrypting(wrapper)));
     }
 
     /** Without the dashes, a program's options would be taken for ours, or a file for a program. */

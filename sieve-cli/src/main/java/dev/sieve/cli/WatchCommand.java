@@ -14,13 +14,16 @@ import dev.sieve.cli.output.TransferOutput;
 import dev.sieve.cli.output.WatchMetrics;
 import dev.sieve.cli.output.WatchOutput;
 import dev.sieve.cli.process.Interruption;
+import dev.sieve.cli.vault.EncryptingOptions;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.watch.Watcher;
 import dev.sieve.client.watch.WatcherBuilder;
+import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.RawPaths;
 import dev.sieve.server.internal.MetricsPage;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -95,6 +98,9 @@ final class WatchCommand extends ConfiguredCommand {
     private SendingOptions sending = new SendingOptions();
 
     @Mixin
+    private EncryptingOptions encrypting = new EncryptingOptions();
+
+    @Mixin
     private TransferOptions transfer = new TransferOptions();
 
     @Mixin
@@ -135,12 +141,13 @@ final class WatchCommand extends ConfiguredCommand {
 
     private WatcherBuilder builder() throws SieveException {
         Remote remote = place(destination);
-        ClientBuilder client = sending.client(remote, connection, transfer, terminal);
+        UnaryOperator<Backend> wrapper = encrypting.wrapper();
+        ClientBuilder client = sending.client(remote, connection, transfer, terminal, wrapper != null);
         WatcherBuilder builder = Watcher.builder(client, RawPaths.of(folder), remote.path());
         if (settle != null) builder.settle(settle);
         if (settleLimit != null) builder.settleLimit(settleLimit);
         if (rescan != null) builder.rescan(rescan);
         if (state != null) builder.stateFile(state);
-        return builder.includeTemporary(includeTemporary);
+        return builder.includeTemporary(includeTemporary).encrypting(wrapper);
     }
 }

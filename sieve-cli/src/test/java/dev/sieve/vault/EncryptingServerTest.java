@@ -188,7 +188,7 @@ class EncryptingServerTest {
             assertThat(rig.inbox().resolve("link")).isSymbolicLink();
             assertThat(rig.inbox().resolve("empty")).isEmptyDirectory();
         } else {
-            assertThat(notes).contains("link: skipped: a database keeps no links", "empty: skipped");
+            assertThat(notes).contains("link: skipped: this kind of store keeps no links", "empty: skipped");
         }
     }
 

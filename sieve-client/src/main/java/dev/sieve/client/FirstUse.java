@@ -1,11 +1,14 @@
 package dev.sieve.client;
 
+import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.StreamBackend;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
 import java.nio.channels.Channel;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
+import org.jspecify.annotations.Nullable;
 
 /** Notices the first use of something that cannot be rewound, such as a stream. Until then its transfer can be retried. */
 final class FirstUse {
@@ -32,7 +35,7 @@ final class FirstUse {
     }
 
     /** It is handed out for one direction only, so both methods do the same. */
-    private final class Watched implements ByteChannel {
+    private final class Watched implements ByteChannel, StreamBackend.Redirected {
         private final Channel stream;
         private final Operation operation;
 
@@ -51,6 +54,11 @@ final class FirstUse {
         public int write(ByteBuffer from) throws IOException {
             record();
             return operation.apply(from);
+        }
+
+        @Override
+        public @Nullable FileInfo file() {
+            return stream instanceof StreamBackend.Redirected redirected ? redirected.file() : null;
         }
 
         @Override

@@ -47,7 +47,7 @@ final class LocalTarget {
 
     void receive(Download download, ClientSession session, Destination.Rules rules, Tally tally) throws SieveException {
         try (Backend view = root.within("", session.link()::checkAlive)) {
-            download.run(session, new Destination(view, placement, rules, this::sweep), tally);
+            download.run(session, new Destination(download.feeding(view), placement, rules, this::sweep), tally);
         }
     }
 

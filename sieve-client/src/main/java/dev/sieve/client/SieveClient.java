@@ -7,11 +7,14 @@ import dev.sieve.internal.Internal;
 import dev.sieve.internal.os.Workers;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Feature;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.MirrorRules;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.Request;
 import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.StreamBackend;
 import dev.sieve.internal.text.RawText;
 import dev.sieve.internal.transfer.Destination;
@@ -33,6 +36,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,10 +63,34 @@ public final class SieveClient implements AutoCloseable {
 
     private final ClientOptions options;
     private final Sessions sessions;
+    private final UnaryOperator<Backend> encryption;
+    private final @Nullable Decryption decryption;
 
     SieveClient(ClientOptions options) {
+        this(options, new Sessions(options), UnaryOperator.identity(), null);
+    }
+
+    private SieveClient(
+            ClientOptions options,
+            Sessions sessions,
+            UnaryOperator<Backend> encryption,
+            @Nullable Decryption decryption) {
         this.options = options;
-        sessions = new Sessions(options);
+        this.sessions = sessions;
+        this.encryption = encryption;
+        this.decryption = decryption;
+    }
+
+    /** Returns a client on the same session that sends its files as this wrapper shows them, unless that is null. */
+    @Internal
+    public SieveClient encrypting(@Nullable UnaryOperator<Backend> wrapper) {
+        return wrapper == null ? this : new SieveClient(options, sessions, wrapper, decryption);
+    }
+
+    /** Returns a client on the same session that decrypts what it gets. */
+    @Internal
+    public SieveClient decrypting(Decryption keys) {
+        return new SieveClient(options, sessions, encryption, keys);
     }
 
     /** Starts on a client for the server whose certificate names {@code host}. */
@@ -78,8 +106,11 @@ public final class SieveClient implements AutoCloseable {
     /** Sends a batch into a folder. A lone file takes {@code remotePath} as its name, unless that is a folder. */
     public TransferReport send(Selection sources, String remotePath) throws SieveException {
         Supplier<Source> walks = () -> sources.restrict(
-                Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive(), options.wantsClear()));
-        MirrorRules mirror = options.mirroring().rulesFor(sources.roots(), sources.isListed());
+                Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive(), options.wantsClear())
+                        .through(encryption));
+        MirrorRules mirror = options.mirroring()
+                .rulesFor(sources.roots(), sources.isListed())
+                .withSuffix(suffix());
         Request.Put request = new Request.Put(checked(remotePath), sources.isSingle(), options.dryRun(), mirror);
         List<FileResult> unsent = new ArrayList<>();
         try (Source walk = walks.get()) {
@@ -91,7 +122,9 @@ public final class SieveClient implements AutoCloseable {
                 try (EarlyCheck check = first == null || options.dryRun()
                         ? null
                         : EarlyCheck.startFirst(walk, first, sending, task -> Workers.once("sieve-check", task))) {
-                    return put(List.of(request), () -> true, sending, link -> walks.get(), check);
+                    boolean lone =
+                            sources.isSingle() && first != null && first.entry().hasContent();
+                    return put(List.of(request), lone, () -> true, sending, link -> walks.get(), check);
                 }
             }
         }
@@ -109,10 +142,11 @@ public final class SieveClient implements AutoCloseable {
                         checked(remoteName),
                         true,
                         options.dryRun(),
-                        options.mirroring().rules())),
+                        options.mirroring().rules().withSuffix(suffix()))),
+                true,
                 use::isAhead,
                 options.sending(),
-                link -> Source.ofStream(use.reading(stream), link::checkAlive),
+                link -> Source.ofStream(use.reading(stream), link::checkAlive).through(encryption),
                 null);
     }
 
@@ -125,14 +159,32 @@ public final class SieveClient implements AutoCloseable {
         for (String path : remotePaths) requests.add(new Request.Put(checked(path), false, options.dryRun(), rules));
         return put(
                 requests,
+                false,
                 () -> true,
                 options.sending(),
                 link -> Source.onDisk(List.of(), options.excludes(), false, false),
                 null);
     }
 
+    /** Returns what is added to the name of each file that is sent. */
+    private String suffix() {
+        return encryption
+                .apply(StreamBackend.writing(Channels.newChannel(OutputStream.nullOutputStream())))
+                .storedName("");
+    }
+
+    /** A lone file may take the request's path as its name, and only a newer server adds the suffix to that. */
+    private static void checkNaming(Link link, Request.Put request) throws SieveException {
+        if (request.mirror().suffix().isEmpty() || link.has(Feature.MIRROR) || Names.meansContents(request.path()))
+            return;
+        throw new SieveException(
+                SieveException.Kind.REFUSED,
+                "the server is too old to name an encrypted file; upgrade Sieve on the server, or send a file into FOLDER/");
+    }
+
     private TransferReport put(
             List<Request.Put> requests,
+            boolean lone,
             BooleanSupplier repeatable,
             SendOptions sending,
             Function<Link, Source> sources,
@@ -141,6 +193,7 @@ public final class SieveClient implements AutoCloseable {
         return sessions.run(repeatable, (session, tally) -> {
             for (Request.Put request : requests) {
                 Mirroring.checkServer(session.link(), request.mirror(), sending.rules());
+                if (lone) checkNaming(session.link(), request);
                 try (Source source = sources.apply(session.link())) {
                     // Giving credit asks for a turn, even if the request is too long to leave without one.
                     session.link().openWindow();
@@ -162,7 +215,8 @@ public final class SieveClient implements AutoCloseable {
 
     /** Gets a file or a folder. A file takes {@code local} as its name, unless that is a folder. */
     public TransferReport get(String remotePath, Path local) throws SieveException {
-        return get(new Download(options, List.of(remotePath), List.of(), true), local, true);
+        return get(
+                new Download(options, List.of(remotePath), List.of(), true), local, !Names.meansContents(remotePath));
     }
 
     /** Gets files and folders into a folder, which is made if need be. */
@@ -178,6 +232,7 @@ public final class SieveClient implements AutoCloseable {
     }
 
     private TransferReport get(Download download, Path local, boolean single) throws SieveException {
+        download.decrypting(decryption);
         LocalTarget target = new LocalTarget(local, single, options.dryRun(), download.mirrorRules());
         TransferReport report = sessions.run(
                 () -> true, (session, tally) -> target.receive(download, session, options.storing(), tally));
@@ -195,13 +250,18 @@ public final class SieveClient implements AutoCloseable {
         };
         FirstUse use = new FirstUse();
         return getStream(
-                new Download(options, List.of(remoteFile), List.of(), false, true, onlyFiles), use.writing(out), use);
+                new Download(options, List.of(remoteFile), List.of(), false, true, onlyFiles).decrypting(decryption),
+                use.writing(out),
+                use);
     }
 
     private TransferReport getStream(Download download, WritableByteChannel out, FirstUse use) throws SieveException {
         return sessions.run(use::isAhead, (session, tally) -> {
             Destination stream = new Destination(
-                    StreamBackend.writing(out), new Request.Put("", false, false), options.storing(), folder -> {});
+                    download.feeding(StreamBackend.writing(out)),
+                    new Request.Put("", false, false),
+                    options.storing(),
+                    folder -> {});
             download.run(session, stream, tally);
         });
     }
@@ -218,9 +278,22 @@ public final class SieveClient implements AutoCloseable {
         return getStream(download, Channels.newChannel(OutputStream.nullOutputStream()), use);
     }
 
+    /** Work that makes its own requests. After a lost connection it is run again. */
+    interface SessionWork {
+        void run(ClientSession session) throws SieveException;
+    }
+
+    void inSession(SessionWork work) throws SieveException {
+        sessions.run(() -> true, (session, tally) -> work.run(session));
+    }
+
+    ClientOptions options() {
+        return options;
+    }
+
     /** Opens a session now, unless one is open, so that a refusal shows before there is anything to send. */
     public void connect() throws SieveException {
-        sessions.run(() -> true, (session, tally) -> {});
+        inSession(session -> {});
     }
 
     /** Returns the server as {@code HOST:PORT}. */

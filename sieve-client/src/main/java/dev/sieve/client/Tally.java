@@ -62,6 +62,7 @@ final class Tally implements ReceiveListener {
 
     @Override
     public void onFile(FileResult reported) {
+        if (reported.detail().equals(RestoreScreen.EXCLUDED.detail())) return;
         FileResult result = mirroring.judge(reported);
         if (result.outcome() == FileResult.Outcome.INTERRUPTED) return;
         boolean failed = result.status() == FileResult.Status.FAILED;

@@ -26,6 +26,7 @@ import picocli.CommandLine.Command;
             LinkCommand.class,
             NightCommand.class,
             dev.sieve.bench.peers.SshCommand.class,
+            dev.sieve.bench.peers.BackupCommand.class,
             MemoryCommand.class,
             ThesisCommand.class,
             ThreadsCommand.class,

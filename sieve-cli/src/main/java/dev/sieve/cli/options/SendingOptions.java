@@ -20,11 +20,13 @@ public final class SendingOptions {
 
     /** Returns a client with these choices, and notes any flag that the marking leaves without effect. */
     public ClientBuilder client(
-            Remote remote, ConnectionOptions connection, TransferOptions transfer, Terminal terminal)
+            Remote remote, ConnectionOptions connection, TransferOptions transfer, Terminal terminal, boolean encrypted)
             throws SieveException {
         Marking chosen = marking.marking(stripTags);
         ClientBuilder builder = transfer.applyTo(connection.builder(remote, terminal.environment()))
                 .removeSourceFiles(removeSourceFiles);
+        // Without a marking, the client hints at tags, which ciphertext may hold by chance.
+        if (chosen == null && encrypted) chosen = Marking.secureOnly();
         if (chosen != null) builder.marking(chosen);
         boolean clear = chosen != null && chosen.allowsClear();
         String idle = clear ? transfer.noteWithClear() : transfer.idleWithoutClear("--marked, --policy or --public");

@@ -90,6 +90,11 @@ final class Backlog {
         return new Watcher.Status(files.size(), failing, Duration.ofNanos(now - oldest), lastSuccess, wrong);
     }
 
+    @Nullable
+    FileSnapshot onDisk(String name) {
+        return disk.file(name);
+    }
+
     synchronized boolean hasRoom() {
         return files.size() < rules.maxFiles();
     }

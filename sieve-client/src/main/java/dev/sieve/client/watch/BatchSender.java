@@ -7,6 +7,7 @@ import dev.sieve.TransferReport;
 import dev.sieve.client.Selection;
 import dev.sieve.client.SieveClient;
 import dev.sieve.client.watch.Pending.Comparison;
+import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.transfer.Source;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -15,6 +16,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Sends batches, and hands each file's outcome to the backlog as soon as it is known. For one thread. */
 final class BatchSender implements TransferListener {
@@ -62,8 +65,7 @@ final class BatchSender implements TransferListener {
         // In order of name, each folder is offered once.
         Selection files = Selection.listed(
                         folder, underWay.keySet().stream().sorted().toList(), false)
-                .onlySettled((name, info) ->
-                        !settled.containsKey(name) || FileSnapshot.of(info).equals(settled.get(name)));
+                .onlySettled((name, info) -> isSettled(settled.get(name), info, () -> backlog.onDisk(name)));
         return byContent ? files.byContent() : files;
     }
 
@@ -77,6 +79,12 @@ final class BatchSender implements TransferListener {
     void brokeOff(Backlog backlog) {
         backlog.returned(List.copyOf(underWay.values()));
         underWay.clear();
+    }
+
+    /** A file that is being encrypted shows another size, so then the disk is asked. No state ever comes back. */
+    private static boolean isSettled(
+            @Nullable FileSnapshot settled, FileInfo found, Supplier<@Nullable FileSnapshot> now) {
+        return settled == null || settled.equals(FileSnapshot.of(found)) || settled.equals(now.get());
     }
 
     @Override

@@ -74,7 +74,8 @@ public final class Watcher implements AutoCloseable {
         LongSupplier clock = () -> System.nanoTime() - originNanos;
         notes = new NoteLimiter(choices.listener::onNote, clock);
         sender = new BatchSender(notes, choices.listener);
-        client = choices.client.retries(0).listener(sender).build(); // It holds nothing until it connects.
+        // It holds nothing until it connects.
+        client = choices.client.retries(0).listener(sender).build().encrypting(choices.encryption);
         try {
             tree = new WatchedFolder(choices.folder, client::excludes, choices.includeTemporary);
             if (!Files.isReadable(tree.path(""))) throw new AccessDeniedException(null);
@@ -89,7 +90,7 @@ public final class Watcher implements AutoCloseable {
                 "\0",
                 RawPaths.text(choices.folder.toAbsolutePath().normalize()),
                 client.server(),
-                client.remoteFolder(remoteFolder));
+                client.remoteFolder(remoteFolder) + (choices.encryption == null ? "" : "\0encrypted"));
         deliveries = new Deliveries(
                 table, choices.stateFile == null ? null : StateFile.open(choices.stateFile, owner, table), notes);
         Backlog.Rules rules =

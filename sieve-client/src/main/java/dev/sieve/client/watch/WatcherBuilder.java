@@ -4,10 +4,13 @@ import dev.sieve.SieveException;
 import dev.sieve.batch.BatchRule;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.SieveClient;
+import dev.sieve.internal.Internal;
+import dev.sieve.internal.store.Backend;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The choices for a {@link Watcher}. A value out of range throws IllegalArgumentException. */
@@ -28,6 +31,9 @@ public final class WatcherBuilder {
 
     @Nullable
     Path stateFile;
+
+    @Nullable
+    UnaryOperator<Backend> encryption;
 
     WatchListener listener = new WatchListener() {};
 
@@ -74,6 +80,13 @@ public final class WatcherBuilder {
     /** Records deliveries in a file, so that a restart does not send again what the receiver has moved away. */
     public WatcherBuilder stateFile(Path value) {
         stateFile = value;
+        return this;
+    }
+
+    /** Sends the files as this wrapper shows them. It is no part of the API. */
+    @Internal
+    public WatcherBuilder encrypting(@Nullable UnaryOperator<Backend> wrapper) {
+        encryption = wrapper;
         return this;
     }
 

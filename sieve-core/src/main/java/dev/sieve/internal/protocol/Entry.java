@@ -59,6 +59,10 @@ public record Entry(
         return new Entry(kind, name, size, attributes, target, digest, known);
     }
 
+    public Entry withName(java.util.function.UnaryOperator<String> change) {
+        return new Entry(kind, change.apply(name), size, attributes, target, digest, identity);
+    }
+
     static Entry read(WireReader in) throws SieveException {
         return new Entry(
                 in.choice("kind of entry", KINDS),

@@ -22,6 +22,7 @@ import dev.sieve.internal.store.ForbiddenNameException;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.OpenFile;
 import dev.sieve.internal.store.RawPaths;
+import dev.sieve.internal.store.UnusableContentException;
 import dev.sieve.internal.store.Upload;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Remedy;
@@ -230,6 +231,11 @@ public final class Destination {
         if (lone) throw Faults.violation("a second entry in a request for one file");
         if (overlap == null) start(entry);
         incoming.place = lone ? base : Names.join(base, entry.name());
+        if (lone && entry.hasContent() && !asked.suffix().isEmpty()) {
+            incoming.place += asked.suffix();
+            if (!asked.suffix().matches("\\.\\w+") || Names.fault(incoming.place) != null)
+                throw new ForbiddenNameException("its extension cannot be added to that name");
+        }
         String fault = entry.name().isEmpty() && entry.kind() == Entry.Kind.FOLDER ? null : Names.fault(entry.name());
         if (fault != null) throw new ForbiddenNameException(fault);
         if (entry.kind() == Entry.Kind.STREAM && !lone) {
@@ -267,7 +273,7 @@ public final class Destination {
     }
 
     private @Nullable Verdict objectToLink(Entry link, String place) throws ForbiddenNameException {
-        if (!backend.can(Backend.Capability.LINKS)) return passedOver("a database keeps no links");
+        if (!backend.can(Backend.Capability.LINKS)) return passedOver("this kind of store keeps no links");
         if (link.target().isEmpty() || link.target().indexOf('\0') >= 0)
             throw new ForbiddenNameException("its target is no name");
         if (!rules.unsafeLinks() && !Names.staysInside(place, link.target())) {
@@ -329,7 +335,7 @@ public final class Destination {
     }
 
     private Verdict verdictOf(IncomingEntry entry, Backend.Committed result) throws SieveException {
-        if (entry.emptyFolder) return passedOver("a database keeps no empty folders");
+        if (entry.emptyFolder) return passedOver("this kind of store keeps no empty folders");
         if (result.failure() != null) return explain(result.failure());
         return result.placed() ? new Verdict(FileResult.Outcome.STORED, result.warning()) : KEPT;
     }
@@ -339,6 +345,7 @@ public final class Destination {
         if (failure instanceof SieveException fatal) throw fatal;
         String cause = Causes.of(failure);
         if (failure instanceof ForbiddenNameException) return new Verdict(FileResult.Outcome.FORBIDDEN, cause);
+        if (failure instanceof UnusableContentException) return new Verdict(FileResult.Outcome.UNREADABLE, cause);
         if (failure instanceof DiskFullException) {
             return new Verdict(
                     FileResult.Outcome.NO_SPACE, "the receiver's disk is full (" + cause + "); free some space there");

@@ -93,6 +93,7 @@ final class FileReading implements AutoCloseable {
 
     /** Turns to sending changes if that has become the better way, and says whether it did. */
     boolean startDelta(OutgoingEntry entry, DeltaChoice choice) {
+        if (content.file().readsOnce()) return false;
         if (delta != null || attempt > 1 || marker.allowsClear() || !choice.suits(entry, position)) return false;
         delta = new DeltaReading(entry, content, cursor, position, options.blockBytes());
         return true;

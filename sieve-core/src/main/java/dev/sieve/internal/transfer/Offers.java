@@ -82,7 +82,7 @@ final class Offers {
         for (String name : batch.gaps()) link.send(new Gap(name));
         List<Entry> entries = new ArrayList<>();
         for (OutgoingEntry each : batch.entries()) {
-            entries.add(each.entry);
+            entries.add(each.entry.hasContent() ? each.entry.withName(each.item.backend::storedName) : each.entry);
             unanswered.add(each);
             nameChars += each.entry.nameChars();
         }

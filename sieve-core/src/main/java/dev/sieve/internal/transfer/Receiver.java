@@ -53,6 +53,16 @@ public final class Receiver extends Coordinator {
         /** Returns a verdict to settle the entry at once, or null to let it through. */
         @Nullable
         Verdict apply(Entry entry) throws SieveException;
+
+        /** Returns the name that a regular file gets here. */
+        default String localName(String offered) {
+            return offered;
+        }
+
+        /** Returns the entry that the destination sees. It is called straight after {@link #apply}. */
+        default Entry local(Entry offered) {
+            return offered.hasContent() ? offered.withName(this::localName) : offered;
+        }
     }
 
     private interface Chore {
@@ -130,7 +140,14 @@ public final class Receiver extends Coordinator {
         if (message instanceof Offer offer) return compare(offer);
         if (message instanceof Block block) return write(block);
         if (message instanceof DeltaMessage.Chunks chunks) return query(chunks);
-        if (message instanceof Gap gap) return betweenOffers(() -> mirror.onGap(gap.name()));
+        if (message instanceof Gap gap) {
+            // Nobody knows whether it is a file, so it is spared under both names.
+            String local = screen.localName(gap.name());
+            return betweenOffers(() -> {
+                mirror.onGap(gap.name());
+                if (!local.equals(gap.name())) mirror.onGap(local);
+            });
+        }
         if (message instanceof Report report) {
             Verdict verdict = report.verdict();
             if (report.name().isEmpty()) listener.onNote(verdict.detail());
@@ -190,8 +207,9 @@ public final class Receiver extends Coordinator {
         if (!hasRoomToCompare()) return false;
         List<IncomingEntry> offered = new ArrayList<>();
         for (Entry entry : offer.entries()) {
-            IncomingEntry incoming = new IncomingEntry(nextId++, entry);
-            incoming.answer = screen.apply(entry);
+            Verdict screened = screen.apply(entry);
+            IncomingEntry incoming = new IncomingEntry(nextId++, screen.local(entry));
+            incoming.answer = screened;
             entries.put(incoming.id, incoming);
             offered.add(incoming);
         }

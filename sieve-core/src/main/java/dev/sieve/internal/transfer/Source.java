@@ -47,7 +47,7 @@ public final class Source implements AutoCloseable {
     private static final int MAX_VIEWS = 4;
 
     private final List<Root> roots;
-    private final Function<Path, Backend> backends;
+    private Function<Path, Backend> backends;
     private final Cancellation cancellation;
     private final Map<Path, Backend> views = new HashMap<>();
     private final Excludes excludes;
@@ -108,6 +108,12 @@ public final class Source implements AutoCloseable {
     public Source onlySettled(BiPredicate<String, FileInfo> test) {
         settled = test;
         copiesSince = Instant.MIN;
+        return this;
+    }
+
+    /** Makes a walk that has not started read through a wrapper, such as one that encrypts. */
+    public Source through(Function<Backend, Backend> wrapper) {
+        backends = backends.andThen(wrapper);
         return this;
     }
 

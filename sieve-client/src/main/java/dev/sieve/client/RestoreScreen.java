@@ -1,0 +1,78 @@
+package dev.sieve.client;
+
+import dev.sieve.FileResult;
+import dev.sieve.SieveException;
+import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.store.Names;
+import dev.sieve.internal.transfer.Receiver;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Gives encrypted files their plain names as they are offered. Patterns mean those names, so they apply here. */
+final class RestoreScreen implements Receiver.Screen {
+    /** The listener does not hear of a name with this verdict. */
+    static final Verdict EXCLUDED = new Verdict(FileResult.Outcome.PASSED_OVER, "the client excludes it");
+
+    private static final int MAX_REMEMBERED = 50_000;
+
+    private final Decryption decryption;
+    private final Excludes excludes;
+    private final Receiver.Screen next;
+
+    /** The times of the latest files. After a change of cipher, two stored files have one plain name. */
+    private final Map<String, Offered> recent = new LinkedHashMap<>();
+
+    private record Offered(String stored, Instant modified) {}
+
+    private @Nullable String excludedFolder;
+    private boolean supersedes;
+
+    RestoreScreen(Decryption decryption, Excludes excludes, Receiver.Screen next) {
+        this.decryption = decryption;
+        this.excludes = excludes;
+        this.next = next;
+    }
+
+    @Override
+    public @Nullable Verdict apply(Entry entry) throws SieveException {
+        supersedes = false;
+        String name = entry.hasContent() ? localName(entry.name()) : entry.name();
+        boolean folder = entry.kind() == Entry.Kind.FOLDER;
+        if (excludedFolder != null && Names.isBelow(excludedFolder, name)) return EXCLUDED;
+        if (excludes.matches(name, folder)) {
+            if (folder) excludedFolder = name;
+            return EXCLUDED;
+        }
+        if (!entry.hasContent()) return next.apply(entry);
+        if (name.equals(entry.name())) {
+            return new Verdict(
+                    FileResult.Outcome.UNREADABLE, "it is not encrypted; get it without a key, or exclude it");
+        }
+        Offered rival =
+                recent.put(name, new Offered(entry.name(), entry.attributes().modified()));
+        if (recent.size() > MAX_REMEMBERED)
+            recent.remove(recent.keySet().iterator().next());
+        if (rival != null && !rival.stored().equals(entry.name())) {
+            supersedes = entry.attributes().modified().isAfter(rival.modified());
+            if (!supersedes) return new Verdict(FileResult.Outcome.PASSED_OVER, "an older copy under another cipher");
+        }
+        return next.apply(entry);
+    }
+
+    @Override
+    public String localName(String stored) {
+        return Objects.requireNonNullElse(decryption.plainName(stored), stored);
+    }
+
+    /** The older file is on its way, so the newer must not count as unchanged. No encrypted file has the size 0. */
+    @Override
+    public Entry local(Entry offered) {
+        Entry entry = Receiver.Screen.super.local(offered);
+        return supersedes ? new Entry(entry.kind(), entry.name(), 0, entry.attributes(), "") : entry;
+    }
+}
