@@ -94,6 +94,7 @@ final class GetCommand extends ConfiguredCommand {
         ClientBuilder builder = transfer.applyTo(connection.builder(first, terminal.environment()))
                 .allowClear(allowClear)
                 .dryRun(batch.dryRun())
+                .preserve(batch.preservation())
                 .onExists(store.onExists())
                 .unsafeLinks(store.unsafeLinks());
         String idle = allowClear ? transfer.noteWithClear() : transfer.idleWithoutClear("--allow-clear");

@@ -104,7 +104,8 @@ final class SendCommand extends ConfiguredCommand {
                 : job(places.subList(0, places.size() - 1), listed, destination.path());
         UnaryOperator<Backend> wrapper = encrypting.wrapper();
         ClientBuilder builder = sending.client(destination, connection, transfer, terminal, wrapper != null)
-                .dryRun(batch.dryRun());
+                .dryRun(batch.dryRun())
+                .preserve(batch.preservation());
         return Transfers.run(
                 mirror.applyTo(builder),
                 mirror.applyTo(new TransferOutput(terminal, transfer.style(), "sent", batch.dryRun(), false)),

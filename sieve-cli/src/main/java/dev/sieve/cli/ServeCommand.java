@@ -91,6 +91,11 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(names = "--allow-delete", description = "Let clients delete, with --delete and sieve rm.")
     private boolean allowDelete;
 
+    @Option(
+            names = "--allow-owners",
+            description = "As root, apply owners and special bits and make devices. By default they are only recorded.")
+    private boolean allowOwners;
+
     @Option(names = "--per-client", description = "Confine each client to STORE/NAME, by its certificate.")
     private boolean perClient;
 
@@ -178,6 +183,7 @@ final class ServeCommand extends ConfiguredCommand {
             throw Usage.error("a database holds only encrypted files; add --encrypt-to RECIPIENT");
         }
         location.check(store.onExists());
+        if (allowOwners) StoreOptions.checkAllowOwners(location.isFolder());
         if (!location.isFolder() && hook != null) {
             throw Usage.error(
                     "--on-receive needs a path, and a file in a database or a bucket has none; follow --audit-log");
@@ -226,6 +232,7 @@ final class ServeCommand extends ConfiguredCommand {
                 .requireSecure(requireSecure)
                 .allowGet(allowGet)
                 .allowDelete(allowDelete)
+                .allowOwners(allowOwners)
                 .perClient(perClient)
                 .onExists(store.onExists())
                 .unsafeLinks(store.unsafeLinks());

@@ -24,12 +24,16 @@ final class AskedFor {
     }
 
     void check(Entry entry) throws SieveException {
-        String name = entry.name();
-        if (isAskedFor(name, entry.kind() == Entry.Kind.FOLDER) && (name.isEmpty() || Names.fault(name) == null))
-            return;
+        check(entry.name(), entry.kind() == Entry.Kind.FOLDER);
+        // A hard link must not reach a local file that has nothing to do with this get.
+        if (entry.isLaterName()) check(entry.firstName(), false);
+    }
+
+    private void check(String name, boolean folder) throws SieveException {
+        if (isAskedFor(name, folder) && (name.isEmpty() || Names.fault(name) == null)) return;
         throw new SieveException(
                 SieveException.Kind.REFUSED,
-                "the server offered " + entry.name() + ", which was not asked for; do not trust that server");
+                "the server offered " + name + ", which was not asked for; do not trust that server");
     }
 
     /** Patterns apply from a root downwards, and not to the folders above it. */

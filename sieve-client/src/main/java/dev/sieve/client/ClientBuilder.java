@@ -7,6 +7,7 @@ import dev.sieve.TransferListener;
 import dev.sieve.internal.Internal;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.meta.Preservation;
 import dev.sieve.internal.protocol.MirrorRules;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.SenderRules;
@@ -45,6 +46,7 @@ public final class ClientBuilder {
     private int modifyWindowSeconds;
     private boolean itemize;
     private boolean strict;
+    private Preservation preserve = Preservation.NONE;
     private OnExists onExists = OnExists.REPLACE;
     private Excludes excludes = Excludes.of(List.of());
     private long bytesPerSecond;
@@ -228,6 +230,13 @@ public final class ClientBuilder {
         return this;
     }
 
+    /** Sets what is kept beside content, permissions and times. It is for the command, and no part of the API. */
+    @Internal
+    public ClientBuilder preserve(Preservation value) {
+        preserve = value;
+        return this;
+    }
+
     /** Returns the client, which has not yet connected. */
     public SieveClient build() {
         Marker marker = (marking == null ? Marking.secureOnly() : marking).marker();
@@ -242,7 +251,7 @@ public final class ClientBuilder {
         require(
                 delta != Delta.ALWAYS || !marker.rewrites(),
                 "changes cannot be sent while tags are stripped; choose one");
-        SenderRules rules = new SenderRules(delta, compressSecure, mirror.deletes());
+        SenderRules rules = new SenderRules(delta, compressSecure, mirror.deletes(), preserve.forSender());
         return new SieveClient(new ClientOptions(
                 endpoint,
                 transport == null ? Transport.best() : transport,
@@ -272,7 +281,8 @@ public final class ClientBuilder {
                 maxDeletions,
                 update,
                 modifyWindowSeconds,
-                itemize);
+                itemize,
+                preserve);
     }
 
     private static void require(boolean holds, String rule) {

@@ -8,6 +8,7 @@ import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.MirrorRules;
 import dev.sieve.internal.protocol.SenderRules;
 import dev.sieve.internal.transfer.Destination;
+import dev.sieve.internal.transfer.Preserver;
 import dev.sieve.internal.transfer.Root;
 import java.util.List;
 
@@ -30,6 +31,7 @@ record Mirroring(MirrorRules rules, boolean strict) {
 
     /** Refuses to go on with a server that would ignore what was asked for. */
     static void checkServer(Link link, MirrorRules remoteRules, SenderRules sending) throws SieveException {
+        Preserver.checkServer(link, remoteRules.preserve(), sending.preserve());
         if (!link.has(Feature.MIRROR) && (!remoteRules.isPlain() || sending.namesGaps()))
             throw tooOld(remoteRules.deletes() || sending.namesGaps() ? "deleting" : "comparing or itemizing as asked");
         if (!link.has(Feature.DELTA) && (sending.delta() == Delta.ALWAYS || sending.compressSecure()))

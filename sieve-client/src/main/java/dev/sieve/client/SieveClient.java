@@ -107,7 +107,8 @@ public final class SieveClient implements AutoCloseable {
     public TransferReport send(Selection sources, String remotePath) throws SieveException {
         Supplier<Source> walks = () -> sources.restrict(
                 Source.onDisk(sources.roots(), options.excludes(), sources.isRecursive(), options.wantsClear())
-                        .through(encryption));
+                        .through(encryption)
+                        .preserving(options.sending().rules().preserve()));
         MirrorRules mirror = options.mirroring()
                 .rulesFor(sources.roots(), sources.isListed())
                 .withSuffix(suffix());
@@ -124,7 +125,13 @@ public final class SieveClient implements AutoCloseable {
                         : EarlyCheck.startFirst(walk, first, sending, task -> Workers.once("sieve-check", task))) {
                     boolean lone =
                             sources.isSingle() && first != null && first.entry().hasContent();
-                    return put(List.of(request), lone, () -> true, sending, link -> walks.get(), check);
+                    return put(
+                            List.of(request),
+                            lone,
+                            () -> true,
+                            sending,
+                            link -> walks.get().towards(link),
+                            check);
                 }
             }
         }
@@ -331,7 +338,7 @@ public final class SieveClient implements AutoCloseable {
 
     private static RemoteEntry describe(Entry entry) {
         RemoteEntry.Type type = switch (entry.kind()) {
-            case FILE, STREAM -> RemoteEntry.Type.FILE;
+            case FILE, STREAM, SPECIAL -> RemoteEntry.Type.FILE;
             case FOLDER -> RemoteEntry.Type.FOLDER;
             case LINK -> RemoteEntry.Type.LINK;
         };

@@ -87,7 +87,8 @@ record Requests(
         List<Root> roots = Root.served(request.paths(), request.listed());
         if (!link.has(Feature.LISTED_NAMES)) roots.removeIf(root -> hasExcludedParent(root.name(), excludes));
         try (Backend home = home(options.stored());
-                Source source = new Source(roots, folder -> home, excludes, request.recursive(), link::checkAlive)) {
+                Source source = new Source(roots, folder -> home, excludes, request.recursive(), link::checkAlive)
+                        .preserving(request.rules().preserve())) {
             driver.run(new Sender(link, driver, channels, source, null, sending, listener, new Meter()));
         }
     }

@@ -7,6 +7,7 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.Internal;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.DiskBackend;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.transfer.Destination;
 import dev.sieve.internal.transport.Transport;
@@ -56,6 +57,7 @@ public final class ServerBuilder {
     private boolean requireSecure;
     private boolean allowGet;
     private boolean allowDelete;
+    private boolean allowOwners;
     private boolean perClient;
     private String marker = "";
     private int maxSessions = Math.min(MAX_DEFAULT_SESSIONS, sessionsThatFit());
@@ -192,6 +194,15 @@ public final class ServerBuilder {
         return this;
     }
 
+    /**
+     * Applies owners, special bits and privileged attributes, and makes devices, as far as this process may. By default
+     * they are only recorded. As root, this gives every client the power to become root here.
+     */
+    public ServerBuilder allowOwners(boolean value) {
+        allowOwners = value;
+        return this;
+    }
+
     /** Makes the folder if need be, and starts listening. */
     public SieveServer start() throws SieveException {
         Credentials own = requireNonNull(credentials);
@@ -204,6 +215,7 @@ public final class ServerBuilder {
     /** Makes the folder if need be. */
     ServerOptions options() throws SieveException {
         Backend stored = site.open(marker);
+        if (allowOwners && stored instanceof DiskBackend disk) disk.allowOwners();
         return new ServerOptions(
                 stored,
                 wrapIncoming.apply(stored),

@@ -2,6 +2,7 @@ package dev.sieve.cli.options;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.filter.NameList;
+import dev.sieve.internal.meta.Preservation;
 import dev.sieve.internal.text.Causes;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of a one-off batch, for send and get. */
@@ -32,12 +34,12 @@ public final class BatchSelection {
             description = "With --files-from: also take all that is in a listed folder.")
     private boolean recursive;
 
-    @Option(
-            names = {"-a", "--archive"},
-            hidden = true,
-            description = "Accepted from habit: folders, links, modes and times always go.")
-    @SuppressWarnings("UnusedVariable")
-    private boolean habit;
+    @Mixin
+    private MetadataOptions metadata = new MetadataOptions();
+
+    public Preservation preservation() throws SieveException {
+        return metadata.preservation();
+    }
 
     public boolean recursive() {
         return recursive;

@@ -1,6 +1,8 @@
 package dev.sieve.cli.options;
 
 import dev.sieve.OnExists;
+import dev.sieve.SieveException;
+import dev.sieve.internal.store.DiskBackend;
 import picocli.CommandLine.Option;
 
 /** A receiver's own choices. */
@@ -14,6 +16,14 @@ public final class StoreOptions {
 
     @Option(names = "--unsafe-links", description = "Also store links that point out of the folder.")
     private boolean unsafeLinks;
+
+    /** Refuses {@code serve --allow-owners} where it could not work. */
+    public static void checkAllowOwners(boolean onDisk) throws SieveException {
+        if (!onDisk) throw Usage.error("--allow-owners is for a served folder; leave it out");
+        if (!DiskBackend.runsAsRoot())
+            throw Usage.error(
+                    "--allow-owners needs a server that runs as root on Linux; leave it out, and owners are recorded");
+    }
 
     public OnExists onExists() {
         return onExists;

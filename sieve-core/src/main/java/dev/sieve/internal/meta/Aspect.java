@@ -3,6 +3,7 @@ package dev.sieve.internal.meta;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /** Something that a transfer keeps only when it is asked to. The protocol and stored records fix this order. */
 public enum Aspect {
@@ -29,6 +30,13 @@ public enum Aspect {
         int bits = 0;
         for (Aspect aspect : aspects) bits |= 1 << aspect.ordinal();
         return bits;
+    }
+
+    /** Returns the flags of some aspects, for a message. */
+    public static String flagsOf(Set<Aspect> aspects) {
+        StringJoiner flags = new StringJoiner(" ");
+        for (Aspect aspect : aspects) flags.add(aspect.flag);
+        return flags.toString();
     }
 
     public static Set<Aspect> fromBits(int bits) {

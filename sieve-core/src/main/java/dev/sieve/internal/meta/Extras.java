@@ -1,5 +1,8 @@
 package dev.sieve.internal.meta;
 
+import dev.sieve.internal.text.RawText;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -38,6 +41,10 @@ public record Extras(
     /** A user or a group. The name is empty if it is unknown, or if only the number is meant. */
     public record Account(int id, String name) {
         public static final Account NONE = new Account(-1, "");
+
+        Account unnamed() {
+            return new Account(id, "");
+        }
     }
 
     /** A device, pipe or socket. The type is that of stat(2), and only a device has numbers. */
@@ -53,10 +60,25 @@ public record Extras(
     }
 
     /** One line of a POSIX ACL, with Linux's numbers for the tag. Only a named user or group has an account. */
-    public record AclEntry(int tag, int permissions, Account account) {}
+    public record AclEntry(int tag, int permissions, Account account) {
+        public static final int OWNER = 0x01;
+        public static final int USER = 0x02;
+        public static final int GROUP = 0x08;
+        public static final int MASK = 0x10;
+        public static final int OTHERS = 0x20;
+
+        public static boolean isNamed(int tag) {
+            return tag == USER || tag == GROUP;
+        }
+    }
 
     @SuppressWarnings("ArrayRecordComponent") // Nobody changes the value, and equality looks inside it.
     public record Xattr(String name, byte[] value) {
+        /** Orders names by their bytes. */
+        public static int compareNames(String one, String other) {
+            return Arrays.compareUnsigned(RawText.encode(one), RawText.encode(other));
+        }
+
         @Override
         public boolean equals(@Nullable Object other) {
             return other instanceof Xattr xattr && name.equals(xattr.name) && Arrays.equals(value, xattr.value);
@@ -102,14 +124,49 @@ public record Extras(
                 (has(Aspect.XATTRS) ? this : others).xattrs);
     }
 
-    /** Returns about how many bytes the names and lists take. */
-    public int weight() {
-        int weight = user.name().length() + group.name().length();
+    public static Extras ofAcls(List<AclEntry> acl, List<AclEntry> defaultAcl) {
+        return new Extras(Set.of(Aspect.ACLS), 0, Account.NONE, Account.NONE, null, acl, defaultAcl, List.of());
+    }
+
+    public static Extras ofXattrs(List<Xattr> xattrs) {
+        return new Extras(Set.of(Aspect.XATTRS), 0, Account.NONE, Account.NONE, null, List.of(), List.of(), xattrs);
+    }
+
+    /** Returns the same users and groups by their numbers alone. */
+    public Extras withoutNames() {
+        return new Extras(
+                known,
+                specialBits,
+                user.unnamed(),
+                group.unnamed(),
+                special,
+                unnamed(acl),
+                unnamed(defaultAcl),
+                xattrs);
+    }
+
+    private static List<AclEntry> unnamed(List<AclEntry> acl) {
+        List<AclEntry> unnamed = new ArrayList<>();
         for (AclEntry entry : acl)
-            weight += ITEM_WEIGHT + entry.account().name().length();
-        for (AclEntry entry : defaultAcl)
-            weight += ITEM_WEIGHT + entry.account().name().length();
-        for (Xattr xattr : xattrs) weight += ITEM_WEIGHT + xattr.name().length() + xattr.value().length;
-        return weight;
+            unnamed.add(new AclEntry(
+                    entry.tag(), entry.permissions(), entry.account().unnamed()));
+        return unnamed;
+    }
+
+    /** Returns at least as many bytes as the names and lists take when they are encoded. */
+    public int weight() {
+        int chars = user.name().length() + group.name().length();
+        int valueBytes = 0;
+        for (AclEntry entry : acl) chars += entry.account().name().length();
+        for (AclEntry entry : defaultAcl) chars += entry.account().name().length();
+        for (Xattr xattr : xattrs) {
+            chars += xattr.name().length();
+            valueBytes += xattr.value().length;
+        }
+        return 3 * chars + valueBytes + ITEM_WEIGHT * (acl.size() + defaultAcl.size() + xattrs.size());
+    }
+
+    public static IOException tooLarge() {
+        return new IOException("its ACLs and extended attributes are over 128 KiB; exclude it, or leave out -X");
     }
 }

@@ -15,7 +15,7 @@ import java.util.Set;
 public record Preservation(
         Set<Aspect> wanted, Set<Aspect> required, boolean numericIds, boolean copyLinks, List<String> linkDests) {
     public static final int MAX_LINK_DESTS = 20;
-    public static final int MAX_LINK_DEST_BYTES = 8192;
+    public static final int MAX_LINK_DEST_BYTES = 4095;
 
     public static final Preservation NONE = new Preservation(Set.of(), Set.of(), false, false, List.of());
 
@@ -26,6 +26,11 @@ public record Preservation(
 
     public boolean has(Aspect aspect) {
         return wanted.contains(aspect);
+    }
+
+    /** Returns what the sender needs to know. The snapshots are the receiver's business. */
+    public Preservation forSender() {
+        return new Preservation(wanted, required, numericIds, copyLinks, List.of());
     }
 
     /** Returns the same request for an end that cannot keep other aspects than these. */

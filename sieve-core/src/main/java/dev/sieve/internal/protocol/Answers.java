@@ -18,11 +18,19 @@ public record Answers(List<Answer> answers) implements Message {
             implements Answer {
         public static final Wanted WHOLE = new Wanted(0, 0, List.of(), false);
 
+        /** The receiver makes a hard link of the entry, which only ends. No other answer has a segment but holds nothing. */
+        public static final Wanted LINK = new Wanted(0, 1, List.of(), false);
+
+        public boolean isLink() {
+            return heldBytes == 0 && segmentBytes == 1;
+        }
+
         public Wanted withOldCopy() {
             return new Wanted(heldBytes, segmentBytes, digests, true);
         }
 
         static Wanted read(WireReader in) throws SieveException {
+            if (in.has(Feature.METADATA) && in.flag("link")) return LINK;
             boolean hasOldCopy = in.has(Feature.DELTA) && in.flag("old copy");
             long held = in.number("held bytes", Protocol.MAX_FILE_BYTES);
             if (held == 0) return hasOldCopy ? WHOLE.withOldCopy() : WHOLE;
@@ -36,6 +44,8 @@ public record Answers(List<Answer> answers) implements Message {
         }
 
         void write(WireWriter out) {
+            if (out.has(Feature.METADATA)) out.flag(isLink());
+            if (isLink()) return;
             if (out.has(Feature.DELTA)) out.flag(hasOldCopy);
             out.number(heldBytes);
             if (heldBytes == 0) return;

@@ -6,7 +6,7 @@ import java.time.Instant;
 /**
  * What is kept of a file beside its content.
  *
- * @param mode the nine permission bits; setuid, setgid and sticky never travel
+ * @param mode the nine permission bits; setuid, setgid and sticky travel with the extras
  */
 public record Attributes(int mode, Instant modified) {
     private static final int PERMISSIONS = 0777;

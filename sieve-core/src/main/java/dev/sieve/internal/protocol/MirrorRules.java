@@ -1,6 +1,7 @@
 package dev.sieve.internal.protocol;
 
 import dev.sieve.SieveException;
+import dev.sieve.internal.meta.Preservation;
 import java.util.List;
 
 /**
@@ -19,9 +20,21 @@ public record MirrorRules(
         long maxDeletions,
         boolean update,
         int modifyWindowSeconds,
-        boolean itemize) {
+        boolean itemize,
+        Preservation preserve) {
     public static final long UNLIMITED = Long.MAX_VALUE;
     public static final MirrorRules NONE = removing(Deletion.NONE, List.of());
+
+    public MirrorRules(
+            Deletion deletion,
+            List<String> spared,
+            String suffix,
+            long maxDeletions,
+            boolean update,
+            int modifyWindowSeconds,
+            boolean itemize) {
+        this(deletion, spared, suffix, maxDeletions, update, modifyWindowSeconds, itemize, Preservation.NONE);
+    }
 
     /** What the receiver deletes once the sender is done. */
     public enum Deletion {
@@ -40,19 +53,26 @@ public record MirrorRules(
             List.of(Deletion.NONE, Deletion.IN_FOLDERS, Deletion.EVERYWHERE, Deletion.PATH, Deletion.TREE);
 
     public static MirrorRules removing(Deletion deletion, List<String> spared) {
-        return new MirrorRules(deletion, spared, "", UNLIMITED, false, 0, false);
+        return new MirrorRules(deletion, spared, "", UNLIMITED, false, 0, false, Preservation.NONE);
     }
 
     /** Returns these rules for sources among which one stands for a folder's contents. */
     public MirrorRules forContents() {
         return deletion == Deletion.IN_FOLDERS
                 ? new MirrorRules(
-                        Deletion.EVERYWHERE, spared, suffix, maxDeletions, update, modifyWindowSeconds, itemize)
+                        Deletion.EVERYWHERE,
+                        spared,
+                        suffix,
+                        maxDeletions,
+                        update,
+                        modifyWindowSeconds,
+                        itemize,
+                        preserve)
                 : this;
     }
 
     public MirrorRules withSuffix(String added) {
-        return new MirrorRules(deletion, spared, added, maxDeletions, update, modifyWindowSeconds, itemize);
+        return new MirrorRules(deletion, spared, added, maxDeletions, update, modifyWindowSeconds, itemize, preserve);
     }
 
     public boolean deletes() {
@@ -73,7 +93,8 @@ public record MirrorRules(
                 in.number("most deletions", UNLIMITED),
                 in.flag("update"),
                 in.count("modify window", Integer.MAX_VALUE),
-                in.flag("itemize"));
+                in.flag("itemize"),
+                PreservationField.read(in));
     }
 
     void write(WireWriter out) {
@@ -85,5 +106,6 @@ public record MirrorRules(
                 .flag(update)
                 .number(modifyWindowSeconds)
                 .flag(itemize);
+        PreservationField.write(preserve, out);
     }
 }

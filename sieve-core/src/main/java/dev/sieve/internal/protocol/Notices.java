@@ -16,7 +16,9 @@ public record Notices(List<Notice> notices) implements Message {
         /** The text is the reason. */
         NOT_DELETED,
         /** The text is a line of rsync's itemized changes, without the name. */
-        CHANGED
+        CHANGED,
+        /** The text is a warning about the whole request. */
+        NOTE
     }
 
     /** The stored name is that of something deleted, in the backend. It does not travel. */
@@ -30,11 +32,12 @@ public record Notices(List<Notice> notices) implements Message {
                 case DELETED -> listener.onDeleted(name, !text.isEmpty());
                 case NOT_DELETED -> listener.onFile(FileResult.unsent(name, FileResult.Outcome.NOT_MIRRORED, text));
                 case CHANGED -> listener.onChange(name, text);
+                case NOTE -> listener.onNote(text);
             }
         }
     }
 
-    private static final List<Kind> KINDS = List.of(Kind.DELETED, Kind.NOT_DELETED, Kind.CHANGED);
+    private static final List<Kind> KINDS = List.of(Kind.DELETED, Kind.NOT_DELETED, Kind.CHANGED, Kind.NOTE);
 
     static Notices read(WireReader in) throws SieveException {
         return new Notices(in.list(

@@ -2,6 +2,7 @@ package dev.sieve.internal.protocol;
 
 import dev.sieve.Delta;
 import dev.sieve.SieveException;
+import dev.sieve.internal.meta.Preservation;
 import java.util.List;
 
 /**
@@ -10,21 +11,27 @@ import java.util.List;
  * @param compressSecure whether frames are also compressed inside TLS
  * @param namesGaps whether the receiver deletes, and so must hear of each {@link Gap}
  */
-public record SenderRules(Delta delta, boolean compressSecure, boolean namesGaps) {
+public record SenderRules(Delta delta, boolean compressSecure, boolean namesGaps, Preservation preserve) {
     public static final SenderRules NONE = new SenderRules(Delta.NEVER, false, false);
 
     private static final List<Delta> DELTAS = List.of(Delta.NEVER, Delta.AUTO, Delta.ALWAYS);
+
+    public SenderRules(Delta delta, boolean compressSecure, boolean namesGaps) {
+        this(delta, compressSecure, namesGaps, Preservation.NONE);
+    }
 
     static SenderRules read(WireReader in) throws SieveException {
         boolean deltas = in.has(Feature.DELTA);
         return new SenderRules(
                 deltas ? in.choice("delta", DELTAS) : Delta.NEVER,
                 deltas && in.flag("compress secure"),
-                in.has(Feature.MIRROR) && in.flag("name gaps"));
+                in.has(Feature.MIRROR) && in.flag("name gaps"),
+                PreservationField.read(in));
     }
 
     void write(WireWriter out) {
         if (out.has(Feature.DELTA)) out.choice(delta, DELTAS).flag(compressSecure);
         if (out.has(Feature.MIRROR)) out.flag(namesGaps);
+        PreservationField.write(preserve, out);
     }
 }

@@ -2,7 +2,7 @@ package dev.sieve.internal.store;
 
 import java.io.IOException;
 
-/** A file or link that was there already. Most need nothing, and then cost no system call. */
+/** An entry that was there already. Most need nothing, and then cost no system call. */
 final class AdoptedUpload extends DiskUpload {
     private final FileInfo found;
     private final FileInfo.Metadata metadata;
@@ -19,14 +19,20 @@ final class AdoptedUpload extends DiskUpload {
         touch = true;
     }
 
+    static boolean hasMode(FileInfo found, FileInfo.Metadata wanted) {
+        return !found.isFile() || (found.metadata().mode() & PEER_BITS) == (wanted.mode() & PEER_BITS);
+    }
+
     @Override
     boolean place(Commit commit) throws IOException {
         checkSpelling();
         int mode = metadata.mode() & PEER_BITS;
-        boolean newMode = found.isFile() && (found.metadata().mode() & PEER_BITS) != mode;
+        boolean extras = !metadata.extras().isEmpty();
+        boolean newMode = !extras && !hasMode(found, metadata);
         boolean newTime = !found.hasTime(metadata.modified());
-        if (newMode || newTime || touch) {
+        if (extras || newMode || newTime || touch) {
             try (Directory folder = parent()) {
+                if (extras) setExtras(folder, Names.last(name), found, metadata);
                 if (newMode) setOrWarn("mode", () -> folder.setMode(Names.last(name), mode));
                 Syncs.Task setTime = () -> folder.setModified(Names.last(name), metadata.modified());
                 // A sender relies on the touch to notice that this file is its own source.

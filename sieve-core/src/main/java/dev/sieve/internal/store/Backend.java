@@ -30,7 +30,9 @@ public interface Backend extends Closeable {
         /** {@link #open} gives back what was written. A backend that has only public keys cannot. */
         READ_BACK,
         /** {@link #describe} gives owners and the like, and {@link #link} and {@link #copy} work. */
-        METADATA
+        METADATA,
+        /** Where pipes can be stored, so can devices. A user who is not root cannot make one. */
+        DEVICES
     }
 
     /** A name in a backend, which stays open as long as the one that returned it. */

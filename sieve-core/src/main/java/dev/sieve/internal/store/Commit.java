@@ -107,28 +107,34 @@ final class Commit {
     private boolean rename(DiskUpload upload, Directory folder, String finished) throws IOException {
         String name = Names.last(upload.name);
         Spellings spellings = upload.spellings;
-        if (onExists == OnExists.REPLACE && spellings == null) {
+        boolean replaces = onExists == OnExists.REPLACE || upload.keepsNoVersion;
+        if (replaces && spellings == null) {
             folder.rename(finished, name);
             return true;
         }
         synchronized (lockOf(name)) {
             upload.checkSpelling();
             if (spellings != null) spellings.add(upload.name);
-            FileInfo old = onExists == OnExists.REPLACE ? null : folder.stat(name);
+            FileInfo old = replaces ? null : folder.stat(name);
             if (old != null && onExists == OnExists.KEEP) {
                 folder.remove(finished, false);
                 return false;
             }
-            if (old != null && !old.isFolder()) keepVersion(folder, name);
+            if (old != null && !old.isFolder()) {
+                String version = keepVersion(folder, name);
+                if (!old.isFile() && folders.isServed()) SideRecords.move(folder, name, version);
+            }
             folder.rename(finished, name);
             return true;
         }
     }
 
-    /** Renames a file, link or folder to its next version. */
-    static void retire(Directory folder, String name) throws IOException {
+    /** Renames a file, link or folder to its next version, and returns that name. */
+    static String retire(Directory folder, String name) throws IOException {
         synchronized (lockOf(name)) {
-            folder.rename(name, nextVersion(folder, name));
+            String version = nextVersion(folder, name);
+            folder.rename(name, version);
+            return version;
         }
     }
 
@@ -144,14 +150,15 @@ final class Commit {
         return Names.versionOf(name, number);
     }
 
-    private static void keepVersion(Directory folder, String name) throws IOException {
+    private static String keepVersion(Directory folder, String name) throws IOException {
         String version = nextVersion(folder, name);
         try {
-            folder.makeHardLink(version, name); // This way the name is never without a file.
+            folder.makeHardLink(version, folder, name); // This way the name is never without a file.
         } catch (FileAlreadyExistsException takenByAnotherProcess) {
             throw takenByAnotherProcess;
         } catch (FileSystemException | UnsupportedOperationException noHardLinks) {
             folder.rename(name, version);
         }
+        return version;
     }
 }

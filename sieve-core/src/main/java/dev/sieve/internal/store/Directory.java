@@ -57,7 +57,8 @@ interface Directory extends Closeable {
 
     void makeLink(String name, String target) throws IOException;
 
-    void makeHardLink(String name, String existing) throws IOException;
+    /** Takes a folder of the same class. */
+    void makeHardLink(String name, Directory from, String existing) throws IOException;
 
     /** Replaces whatever file or link has the new name, in one step. */
     void rename(String from, String to) throws IOException;

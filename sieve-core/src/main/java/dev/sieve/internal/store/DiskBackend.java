@@ -1,9 +1,14 @@
 package dev.sieve.internal.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
+import dev.sieve.internal.meta.Aspect;
+import dev.sieve.internal.meta.Preservation;
 import dev.sieve.internal.store.Backend.Capability;
 import dev.sieve.internal.store.Backend.Committed;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -14,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +42,9 @@ public final class DiskBackend implements Backend {
     private final Semaphore resumeSlots = new Semaphore(MAX_WAITING_RESUMES);
     private final Map<String, Integer> folderOffers = new HashMap<>();
     private final boolean listsUnfinished;
+
+    /** The whole file systems into which a user's own paths have led. They keep nothing open. */
+    private final Map<Path, Backend> outside = new ConcurrentHashMap<>();
 
     /** The backend itself lives long, so only its views keep descriptors open and remember names. */
     DiskBackend(DiskRoot root) {
@@ -86,7 +95,16 @@ public final class DiskBackend implements Backend {
 
     @Override
     public boolean can(Capability capability) {
-        return true;
+        return capability != Capability.DEVICES || !root.appliesOwners() || Accounts.isRoot();
+    }
+
+    /** Makes a served folder apply owners and special bits and make devices, as far as this process may. */
+    public void allowOwners() {
+        root.allowOwners();
+    }
+
+    public static boolean runsAsRoot() {
+        return Accounts.isRoot();
     }
 
     @Override
@@ -98,7 +116,7 @@ public final class DiskBackend implements Backend {
     public @Nullable FileInfo stat(String name) throws IOException {
         folders.noteEntries(1);
         try (Directory folder = folders.open(Names.parent(name))) {
-            return folder.stat(Folders.lastPart(name));
+            return folders.stat(folder, Folders.lastPart(name));
         } catch (NoSuchFileException e) {
             return null;
         }
@@ -136,7 +154,7 @@ public final class DiskBackend implements Backend {
             }
         }
         try (Directory parent = folders.make(Names.parent(name), false)) {
-            if (wanted.isLink()) return new LinkUpload(target(parent, name), wanted);
+            if (wanted.isLink() || wanted.isSpecial()) return new NodeUpload(target(parent, name), wanted);
             return new FileUpload(target(parent, name), wanted, syncs, resumeSlots);
         }
     }
@@ -148,6 +166,49 @@ public final class DiskBackend implements Backend {
         try (Directory parent = folders.open(Names.parent(name))) {
             return new AdoptedUpload(target(parent, name), found, metadata);
         }
+    }
+
+    @Override
+    public @Nullable String lacks(Aspect aspect, String folder) throws IOException {
+        return folders.keeper().lacks(aspect, folder);
+    }
+
+    @Override
+    public FileInfo describe(String name, FileInfo found, Preservation wanted) throws IOException {
+        return folders.keeper().describe(name, found, wanted);
+    }
+
+    @Override
+    public boolean holds(String name, FileInfo found, FileInfo.Metadata metadata) throws IOException {
+        if (!found.hasTime(metadata.modified())) return false;
+        if (metadata.extras().isEmpty()) return AdoptedUpload.hasMode(found, metadata);
+        return !folders.keeper().differs(name, found, metadata);
+    }
+
+    @Override
+    public Upload link(String name, Place existing, FileInfo found) throws IOException {
+        root.preferDescriptors();
+        Folders.lastPart(name);
+        try (Directory parent = folders.make(Names.parent(name), false)) {
+            return new HardLinkUpload(
+                    target(parent, name), ((DiskBackend) existing.backend()).folders, existing.name(), found);
+        }
+    }
+
+    @Override
+    public Upload copy(String name, Place existing, FileInfo found, FileInfo.Metadata metadata) throws IOException {
+        return LocalCopy.make(this, name, existing, found, metadata, cancellation);
+    }
+
+    @Override
+    public Place resolve(String folder, String path) throws IOException {
+        if (root.isServed()) return Backend.super.resolve(folder, path);
+        Path start = localPath(folder).toAbsolutePath();
+        Path target = start.resolve(RawPaths.of(path));
+        Path real = (Files.isDirectory(start) ? target : target.normalize()).toRealPath();
+        Path top = requireNonNull(real.getRoot());
+        Backend whole = top.equals(localPath("")) ? this : outside.computeIfAbsent(top, DiskBackend::withDescriptorsAt);
+        return new Place(whole, RawPaths.text(top.relativize(real)).replace(File.separatorChar, '/'));
     }
 
     private DiskUpload.Target target(Directory folder, String name) throws IOException {
@@ -175,7 +236,8 @@ public final class DiskBackend implements Backend {
             FileInfo found = folder.stat(Folders.lastPart(name));
             if (found == null) throw new NoSuchFileException(name);
             if (!found.isSameState(expected)) throw new IOException("it has changed since it was read");
-            folder.remove(Names.last(name), found.isFolder());
+            if (root.isServed() && !found.isFile()) SideRecords.removeWithRecords(folder, Names.last(name), found);
+            else folder.remove(Names.last(name), found.isFolder());
             if (found.isFolder()) folders.forget();
         }
     }
@@ -184,7 +246,8 @@ public final class DiskBackend implements Backend {
     public void retire(String name) throws IOException {
         root.preferDescriptors();
         try (Directory folder = folders.open(Names.parent(name))) {
-            Commit.retire(folder, Folders.lastPart(name));
+            String version = Commit.retire(folder, Folders.lastPart(name));
+            if (root.isServed()) SideRecords.move(folder, Names.last(name), version);
             folders.forget();
         }
     }

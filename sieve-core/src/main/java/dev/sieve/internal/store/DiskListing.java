@@ -34,7 +34,7 @@ final class DiskListing implements Backend.Listing {
         if (!batch.hasNext()) return null;
         String name = batch.next();
         try (Directory directory = folders.open(folder)) {
-            FileInfo info = directory.stat(name);
+            FileInfo info = folders.stat(directory, name);
             return new Backend.Child(name, info, info == null ? new NoSuchFileException(name) : null);
         } catch (SieveException wholeBackend) {
             throw wholeBackend;

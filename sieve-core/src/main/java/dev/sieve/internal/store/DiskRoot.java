@@ -13,6 +13,7 @@ class DiskRoot {
     final Path path;
     private final AtomicLong entries = new AtomicLong();
     private volatile boolean descriptors;
+    private volatile boolean ownersAllowed;
 
     DiskRoot(Path path) {
         this.path = path;
@@ -29,6 +30,19 @@ class DiskRoot {
 
     final boolean usesDescriptors() {
         return descriptors;
+    }
+
+    /** Says whether strangers may use it, so that it keeps a {@link StoredRecord} and no path may lead out of it. */
+    boolean isServed() {
+        return false;
+    }
+
+    boolean appliesOwners() {
+        return ownersAllowed || !isServed();
+    }
+
+    final void allowOwners() {
+        ownersAllowed = true;
     }
 
     /** Throws if the folder can no longer be trusted to keep what was stored in it. */

@@ -25,7 +25,7 @@ abstract class DiskUpload implements Upload {
     /** Whatever has not changed for this long has been written back by the system. */
     private static final Duration WRITTEN_BACK = Duration.ofHours(1);
 
-    /** Setuid, setgid and sticky are the receiving admin's choice. */
+    /** Setuid, setgid and sticky come only with the extras. */
     static final int PEER_BITS = 0777;
 
     final Folders folders;
@@ -33,6 +33,9 @@ abstract class DiskUpload implements Upload {
     final @Nullable Volume volume;
     final @Nullable Spellings spellings;
     volatile String warning = "";
+
+    /** Whether it has the content of the file that it replaces. */
+    boolean keepsNoVersion;
 
     DiskUpload(Target target) {
         folders = target.folders();
@@ -62,14 +65,39 @@ abstract class DiskUpload implements Upload {
 
     /**
      * Sets an attribute, or leaves a warning. The content is stored all the same where FAT has no modes, or the entry
-     * is another user's.
+     * is another user's. Says whether it was set.
      */
-    final void setOrWarn(String attribute, Syncs.Task setter) throws IOException {
+    final boolean setOrWarn(String attribute, Syncs.Task setter) throws IOException {
         try {
             setter.run();
+            return true;
         } catch (FileSystemException refused) {
             if (refused instanceof NoSuchFileException) throw refused;
             if (warning.isEmpty()) warning = "its " + attribute + " could not be set: " + Causes.of(refused);
+            return false;
         }
+    }
+
+    /**
+     * Gives the mode and the extras to the file that has a name now, unless that is no longer the one that was found.
+     * Says whether anything had to change.
+     */
+    final boolean setExtras(Directory folder, String last, FileInfo found, FileInfo.Metadata wanted)
+            throws IOException {
+        LinuxDirectory linux = (LinuxDirectory) folder;
+        try (Descriptor file = Descriptor.open(linux.descriptor.number, last, Linux.O_PATH)) {
+            FileInfo stat = Linux.stat(file.number, "");
+            if (stat == null || !stat.isSameFile(found)) throw new NoSuchFileException(name);
+            return setExtras(linux, file, stat, wanted);
+        }
+    }
+
+    final boolean setExtras(LinuxDirectory folder, Descriptor file, FileInfo stat, FileInfo.Metadata wanted)
+            throws IOException {
+        Keeper keeper = folders.keeper();
+        MetadataPlan plan =
+                new MetadataPlan(keeper, new StoredEntry(keeper, folder, name, stat, Xattrs.of(file)), wanted);
+        plan.apply(file, this);
+        return !plan.isEmpty();
     }
 }

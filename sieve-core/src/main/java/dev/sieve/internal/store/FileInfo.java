@@ -57,6 +57,15 @@ public record FileInfo(
         return new FileInfo(kind, size, metadata, target, metadata.modified(), null);
     }
 
+    public FileInfo withSize(long other) {
+        return new FileInfo(kind, other, metadata, target, changed, identity, unix);
+    }
+
+    /** Like {@link #isSameState}, but the file may have gained or lost a name. */
+    boolean isSameContent(FileInfo other) {
+        return isSameFile(other) && size == other.size && modified().equals(other.modified());
+    }
+
     public FileInfo with(Metadata other) {
         return new FileInfo(kind, size, other, target, changed, identity, unix);
     }

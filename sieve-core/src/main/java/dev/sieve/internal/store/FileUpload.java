@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A file that is written under a temporary name. Its methods are synchronized because a retry may displace it. */
 final class FileUpload extends DiskUpload {
-    private static final int COPY_BYTES = 256 * 1024;
-
     /** An upload that has written nothing for this long gives way to another of the same source. */
     private static final long STALLED_NANOS = TimeUnit.SECONDS.toNanos(2);
 
@@ -114,12 +112,7 @@ final class FileUpload extends DiskUpload {
     private static void copy(Directory folder, String partial, TempFile into) throws IOException {
         try (FileHandle file = folder.openFile(partial, Directory.Access.READ)) {
             if (!TempFile.isOurs(folder, file)) return;
-            OpenFile held = new DiskFile(file, file.opened(), Instant.MAX, false);
-            ByteBuffer buffer = ByteBuffer.allocate(COPY_BYTES);
-            for (long at = held.nextData(0); at < held.size(); at = held.nextData(at + buffer.limit())) {
-                held.readFully(at, buffer.clear().limit((int) Math.min(COPY_BYTES, held.nextHole(at) - at)));
-                into.write(at, new ByteBuffer[] {buffer.flip()});
-            }
+            LocalCopy.content(new DiskFile(file, file.opened(), Instant.MAX, false), into::write, Cancellation.NEVER);
         } catch (NoSuchFileException | AccessDeniedException | EOFException changedOrNotOurs) {
             // The sender checks whatever was copied.
         }
@@ -161,7 +154,18 @@ final class FileUpload extends DiskUpload {
     private void complete(TempFile written, long size, FileInfo.Metadata metadata, boolean sync) throws IOException {
         FileHandle file = written.finish(size, sync);
         setOrWarn("time", () -> file.setModified(metadata.modified()));
-        setOrWarn("mode", () -> file.setMode(metadata.mode() & PEER_BITS));
+        if (wanted.metadata().extras().isEmpty()) {
+            setOrWarn("mode", () -> file.setMode(metadata.mode() & PEER_BITS));
+        } else {
+            try (Directory folder = parent();
+                    Descriptor held = ((LinuxFile) file).descriptor.retain()) {
+                setExtras(
+                        (LinuxDirectory) folder,
+                        held,
+                        file.stat(),
+                        metadata.with(wanted.metadata().extras()));
+            }
+        }
         written.close(sync);
     }
 

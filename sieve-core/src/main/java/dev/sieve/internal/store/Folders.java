@@ -23,6 +23,7 @@ final class Folders implements AutoCloseable {
     private final Map<String, Directory> cache = new LinkedHashMap<>(16, 0.75f, true);
 
     private int cacheSize;
+    private @Nullable Keeper keeper;
 
     Folders(DiskRoot root, String base, int cacheSize) {
         this.root = root;
@@ -41,6 +42,27 @@ final class Folders implements AutoCloseable {
 
     Path path(String name) {
         return root.path.resolve(RawPaths.of(Names.join(base, name)));
+    }
+
+    /** It is made on first use, which a transfer without extras never comes to. */
+    synchronized Keeper keeper() {
+        if (keeper == null) keeper = new Keeper(root, this);
+        return keeper;
+    }
+
+    boolean isServed() {
+        return root.isServed();
+    }
+
+    /** Describes a name in its open folder as a backend shows it: a device's stand-in shows as the device. */
+    @Nullable
+    FileInfo stat(Directory folder, String last) throws IOException {
+        FileInfo found = folder.stat(last);
+        boolean mayStandIn = found != null
+                && found.isFile()
+                && found.size() == 0
+                && found.metadata().mode() == StoredRecord.STAND_IN_MODE;
+        return found != null && mayStandIn && isServed() ? keeper().unmask(folder, last, found) : found;
     }
 
     void noteEntries(int count) {

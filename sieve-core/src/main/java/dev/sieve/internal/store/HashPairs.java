@@ -69,13 +69,17 @@ public final class HashPairs {
         return (at + 2) & (table.capacity() - 1);
     }
 
-    private static LongBuffer allocate(int slots) throws IOException {
-        if (slots <= MAX_HEAP_SLOTS) return LongBuffer.allocate(2 * slots);
-        try (FileChannel file = FileChannel.open(
+    static FileChannel openTemporary() throws IOException {
+        return FileChannel.open(
                 Files.createTempFile("sieve-names", null),
                 StandardOpenOption.READ,
                 StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE)) {
+                StandardOpenOption.DELETE_ON_CLOSE);
+    }
+
+    private static LongBuffer allocate(int slots) throws IOException {
+        if (slots <= MAX_HEAP_SLOTS) return LongBuffer.allocate(2 * slots);
+        try (FileChannel file = openTemporary()) {
             // The space is taken first, because a full disk cannot be reported through a mapping.
             ByteBuffer zeros = ByteBuffer.allocate(64 * 1024);
             long bytes = (long) slots * PAIR_BYTES;

@@ -20,7 +20,7 @@ public final class Identities {
     }
 
     /** Both ends must compute the same, so the protocol fixes this. */
-    private static long mix(long value) {
+    static long mix(long value) {
         long spread = (value ^ (value >>> 32)) * ODD_MULTIPLIER;
         return spread ^ (spread >>> 32);
     }

@@ -1,5 +1,6 @@
 package dev.sieve.internal.store;
 
+import dev.sieve.internal.meta.Extras;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ record Inode(long device, long number) {
         };
     }
 
+    /** Returns what a mode and a device's numbers say of a special file, or null for any other file. */
+    static Extras.@Nullable Special specialOf(int mode, int major, int minor) {
+        return kindOf(mode) == FileInfo.Kind.SPECIAL ? new Extras.Special(mode & TYPE_BITS, major, minor) : null;
+    }
+
     // A record's own equals and hashCode are generated on first use, which takes 20 ms of every start.
     @Override
     public boolean equals(@Nullable Object other) {
@@ -29,9 +35,9 @@ record Inode(long device, long number) {
     }
 
     /** Describes the file from the fields of stat(2). */
-    FileInfo describe(int mode, long size, Instant modified, Instant changed, String target) {
+    FileInfo describe(int mode, long size, Instant modified, Instant changed, String target, FileInfo.Unix unix) {
         FileInfo.Kind kind = kindOf(mode);
         FileInfo.Metadata metadata = new FileInfo.Metadata(mode & PERMISSION_BITS, modified);
-        return new FileInfo(kind, kind == FileInfo.Kind.FILE ? size : 0, metadata, target, changed, this);
+        return new FileInfo(kind, kind == FileInfo.Kind.FILE ? size : 0, metadata, target, changed, this, unix);
     }
 }

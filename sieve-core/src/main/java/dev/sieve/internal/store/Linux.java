@@ -1,6 +1,7 @@
 package dev.sieve.internal.store;
 
 import com.sun.jna.Native;
+import dev.sieve.internal.meta.Extras;
 import dev.sieve.internal.os.Platform;
 import dev.sieve.internal.text.RawText;
 import java.io.IOException;
@@ -45,10 +46,11 @@ final class Linux {
     static final int ELOOP = 40;
     static final int EDQUOT = 122;
 
-    // Older C libraries have no functions for these two.
+    // Older C libraries have no functions for these.
     private static final long SYS_STATX = X86 ? 332 : 291;
     private static final long SYS_GETDENTS64 = X86 ? 217 : 61;
 
+    private static final long SYS_MKNODAT = X86 ? 259 : 33;
     private static final long STATX_BASIC_STATS = 0x7ff;
     private static final int STATX_BYTES = 256;
     private static final int MAX_LINK_ATTEMPTS = 16;
@@ -98,8 +100,13 @@ final class Linux {
             if (length < 0 && attempts > 1) return stat(descriptor, name, attempts - 1); // It was just replaced.
             target = RawText.decode(Arrays.copyOf(text, (int) check(length, name)));
         }
+        FileInfo.Unix unix = new FileInfo.Unix(
+                statx.getInt(20),
+                statx.getInt(24),
+                statx.getInt(16),
+                Inode.specialOf(mode, statx.getInt(128), statx.getInt(132)));
         return new Inode(device(statx.getInt(136), statx.getInt(140)), statx.getLong(32))
-                .describe(mode, statx.getLong(40), time(statx, 112), time(statx, 96), target);
+                .describe(mode, statx.getLong(40), time(statx, 112), time(statx, 96), target, unix);
     }
 
     static FileHandle.Ownership ownership(int descriptor, String name) throws IOException {
@@ -116,6 +123,20 @@ final class Linux {
     /** Packs a device's numbers as stat(2) does, so that an identity is the same whoever found it. */
     private static long device(long major, long minor) {
         return (major << 8) | (minor & 0xff) | ((minor & ~0xffL) << 12);
+    }
+
+    /** Makes a special file for its owner alone. */
+    static void makeSpecial(int folder, String name, Extras.Special special) throws IOException {
+        // The system would cut larger numbers short, and make another device.
+        if (special.major() >>> 12 != 0 || special.minor() >>> 20 != 0)
+            throw new IOException("Linux has no such device number");
+        long device = device(special.major(), special.minor());
+        check(syscall(SYS_MKNODAT, folder, string(name), special.type() | 0600, device, null), name);
+    }
+
+    /** Changes the owner of what a descriptor holds, even a link. An id of -1 stays as it is. */
+    static void chown(int descriptor, int user, int group) throws IOException {
+        check(fchownat(descriptor, string(""), user, group, AT_EMPTY_PATH), Directory.SELF);
     }
 
     static long getdents(int descriptor, byte[] entries) {
@@ -149,6 +170,8 @@ final class Linux {
     private static native String strerror(int errno);
 
     private static native long readlinkat(int folder, byte[] name, byte[] target, long size);
+
+    private static native int fchownat(int folder, byte[] name, int user, int group, int flags);
 
     static native int openat(int folder, byte[] name, int flags, int mode);
 

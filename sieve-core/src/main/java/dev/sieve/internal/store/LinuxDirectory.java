@@ -2,6 +2,7 @@ package dev.sieve.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sieve.internal.meta.Extras;
 import dev.sieve.internal.text.RawText;
 import java.io.IOException;
 import java.io.Reader;
@@ -33,7 +34,7 @@ final class LinuxDirectory implements Directory {
     private static final long FS_IOC_GETFLAGS = 0x80086601L;
     private static final int FS_CASEFOLD_FL = 0x40000000;
 
-    private final Descriptor descriptor;
+    final Descriptor descriptor;
     private final int folder;
     private volatile @Nullable Inode inode;
     private volatile @Nullable Boolean mayIgnoreCase;
@@ -86,8 +87,13 @@ final class LinuxDirectory implements Directory {
     }
 
     @Override
-    public void makeHardLink(String name, String existing) throws IOException {
-        Linux.check(Linux.linkat(folder, Linux.string(existing), folder, Linux.string(name), 0), name);
+    public void makeHardLink(String name, Directory from, String existing) throws IOException {
+        int other = ((LinuxDirectory) from).folder;
+        Linux.check(Linux.linkat(other, Linux.string(existing), folder, Linux.string(name), 0), name);
+    }
+
+    void makeSpecial(String name, Extras.Special special) throws IOException {
+        Linux.makeSpecial(folder, name, special);
     }
 
     @Override
@@ -160,7 +166,7 @@ final class LinuxDirectory implements Directory {
         return any == null ? null : new WholeFileSystem(any);
     }
 
-    private long fileSystemType() {
+    long fileSystemType() {
         long[] statfs = new long[STATFS_LONGS];
         return Linux.fstatfs(folder, statfs) == 0 ? statfs[0] : 0;
     }

@@ -27,7 +27,7 @@ final class LinuxFile implements FileHandle {
     /** The kernel needs memory that does not move, so heap buffers are copied, this much at a time. */
     private static final int COPY_BYTES = 256 * 1024;
 
-    private final Descriptor descriptor;
+    final Descriptor descriptor;
     private final String name;
     private @Nullable FileInfo opened;
     private @Nullable FileChannel channel;

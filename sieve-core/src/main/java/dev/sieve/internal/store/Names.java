@@ -19,7 +19,7 @@ public final class Names {
     public static final int MAX_DEPTH = 256;
 
     /** Some file systems ignore case. A sweep deletes what matches, so no other file may have such a name. */
-    private static final Pattern RESERVED = Pattern.compile("(?i)\\.sieve-[0-9a-f]{32}\\.(part|temp)");
+    private static final Pattern RESERVED = Pattern.compile("(?i)\\.sieve-[0-9a-f]{32}\\.(part|temp|meta)");
 
     private static final Pattern VERSION = Pattern.compile("\\.~[0-9]{1,9}~\\z");
 
@@ -27,7 +27,7 @@ public final class Names {
 
     private Names() {}
 
-    /** Says whether one part of a name is of the kind that unfinished files have. */
+    /** Says whether one part of a name is of the kind that unfinished files and records have. */
     public static boolean isReserved(String part) {
         return part.startsWith(".") && RESERVED.matcher(part).matches();
     }

@@ -64,16 +64,26 @@ record PortableDirectory(Path path) implements Directory {
     }
 
     private static FileInfo unixInfo(Path file) throws IOException {
-        Map<String, Object> unix =
-                Files.readAttributes(file, "unix:mode,size,lastModifiedTime,ctime,dev,ino", NOFOLLOW_LINKS);
+        Map<String, Object> unix = Files.readAttributes(
+                file, "unix:mode,size,lastModifiedTime,ctime,dev,ino,uid,gid,nlink,rdev", NOFOLLOW_LINKS);
         int mode = (Integer) requireNonNull(unix.get("mode"));
+        long device = (Long) requireNonNull(unix.get("rdev"));
+        // This is how Linux packs the two numbers.
+        int major = (int) ((device >> 8) & 0xfff);
+        int minor = (int) ((device & 0xff) | ((device >> 12) & 0xfff00));
+        FileInfo.Unix rest = new FileInfo.Unix(
+                (Integer) requireNonNull(unix.get("uid")),
+                (Integer) requireNonNull(unix.get("gid")),
+                (Integer) requireNonNull(unix.get("nlink")),
+                Inode.specialOf(mode, major, minor));
         return new Inode((Long) requireNonNull(unix.get("dev")), (Long) requireNonNull(unix.get("ino")))
                 .describe(
                         mode,
                         (Long) requireNonNull(unix.get("size")),
                         ((FileTime) requireNonNull(unix.get("lastModifiedTime"))).toInstant(),
                         ((FileTime) requireNonNull(unix.get("ctime"))).toInstant(),
-                        Inode.kindOf(mode) == FileInfo.Kind.LINK ? RawPaths.text(Files.readSymbolicLink(file)) : "");
+                        Inode.kindOf(mode) == FileInfo.Kind.LINK ? RawPaths.text(Files.readSymbolicLink(file)) : "",
+                        rest);
     }
 
     private static FileInfo basicInfo(Path file) throws IOException {
@@ -142,8 +152,8 @@ record PortableDirectory(Path path) implements Directory {
     }
 
     @Override
-    public void makeHardLink(String name, String existing) throws IOException {
-        needingRoom(() -> Files.createLink(resolve(name), resolve(existing)));
+    public void makeHardLink(String name, Directory from, String existing) throws IOException {
+        needingRoom(() -> Files.createLink(resolve(name), ((PortableDirectory) from).resolve(existing)));
     }
 
     @Override

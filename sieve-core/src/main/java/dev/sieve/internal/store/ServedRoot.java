@@ -57,6 +57,11 @@ final class ServedRoot extends DiskRoot {
     }
 
     @Override
+    boolean isServed() {
+        return true;
+    }
+
+    @Override
     void check() throws IOException {
         open().close();
     }

@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * so that it is on the same file system and inherits the same group and ACL.
  */
 final class TempNames {
-    private static final String PREFIX = ".sieve-";
+    static final String PREFIX = ".sieve-";
     private static final String PARTIAL = ".part";
     private static final String SCRATCH = ".temp";
     private static final int ID_BYTES = 16;
@@ -36,8 +36,12 @@ final class TempNames {
 
     /** Returns the name under which a later attempt will look for the start of {@code target}. */
     static String partialFor(String target) {
-        byte[] digest = Sha256.ofJdk().digest(RawText.encode(Names.last(target)));
-        return Names.join(Names.parent(target), PREFIX + HexFormat.of().formatHex(digest, 0, ID_BYTES) + PARTIAL);
+        return Names.join(Names.parent(target), PREFIX + idOf(Names.last(target)) + PARTIAL);
+    }
+
+    /** Returns the digits that stand for one part of a name. */
+    static String idOf(String last) {
+        return HexFormat.of().formatHex(Sha256.ofJdk().digest(RawText.encode(last)), 0, ID_BYTES);
     }
 
     /** Claims a fresh name beside {@code target}. */
@@ -92,6 +96,7 @@ final class TempNames {
 
     /** Deletes an unfinished file if nobody has touched it for long. */
     static void sweep(Folders folders, String name, FileInfo info, Duration keepPartial) {
+        if (name.endsWith(SideRecords.SUFFIX)) return;
         deleteIfDead(folders, name);
         boolean partial = name.endsWith(PARTIAL);
         // A scratch file gets its source's time just before it is committed, so that says nothing of its age.

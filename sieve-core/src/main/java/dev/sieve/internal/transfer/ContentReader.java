@@ -71,12 +71,13 @@ final class ContentReader implements AutoCloseable {
         wakeParked();
         while (eventBytes < options.blockBytes() / 2 && events.size() < Protocol.MAX_BLOCK_STEPS) {
             OutgoingEntry next = waiting.peek();
-            boolean folder = next != null && next.entry.kind() == Entry.Kind.FOLDER;
-            int room = folder ? 1 : Protocol.MAX_OPEN_FILES;
+            // A folder ends after what is in it, and a hard link after its first name.
+            boolean last = next != null && (next.entry.kind() == Entry.Kind.FOLDER || next.linked);
+            int room = last ? 1 : Protocol.MAX_OPEN_FILES;
             if (next != null && open.size() < filesAtOnce && open.size() + parked.size() < room && !isAsking()) {
                 // Opening a long file may take long, and what has been read should not wait for that.
                 if (!events.isEmpty() && next.entry.size() > Protocol.MAX_BLOCK_BYTES && open.isEmpty()) break;
-                if (waiting.remove().entry.hasContent()) begin(next, 1);
+                if (waiting.remove().bringsContent()) begin(next, 1);
                 else events.add(new ReadEvent.Ended(next, next.entry.attributes()));
             } else if (!open.isEmpty()) {
                 if (early == null) checkNextEarly();
@@ -108,7 +109,7 @@ final class ContentReader implements AutoCloseable {
         Iterator<OutgoingEntry> ahead = waiting.iterator();
         for (int i = 0; i <= EarlyCheck.MAX_FOLDERS_AHEAD && ahead.hasNext(); i++) {
             OutgoingEntry next = ahead.next();
-            if (!next.entry.hasContent()) continue;
+            if (!next.bringsContent()) continue;
             early = EarlyCheck.start(next.item, options, workers);
             return;
         }

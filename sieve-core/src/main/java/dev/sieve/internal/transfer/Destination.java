@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.FileResult;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
-import dev.sieve.internal.mark.Document.DocumentChangedException;
+import dev.sieve.internal.meta.Aspect;
 import dev.sieve.internal.protocol.Answers;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
@@ -21,15 +21,11 @@ import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.ForbiddenNameException;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.OpenFile;
-import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.store.UnusableContentException;
 import dev.sieve.internal.store.Upload;
 import dev.sieve.internal.text.Causes;
 import dev.sieve.internal.text.Remedy;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.security.MessageDigest;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -63,11 +59,15 @@ public final class Destination {
     private final boolean dryRun;
     private final MirrorRules asked;
     private final Mirror mirror;
+    private final Comparison comparison;
+    private final Preserver preserver;
+    private final @Nullable HardLinks hardLinks;
 
     /** What the workers have to tell, until the coordinator takes it. */
     private final Queue<Notices.Notice> notices = new ConcurrentLinkedQueue<>();
 
     private final Consumer<String> beforeFolderEnds;
+    private @Nullable Snapshots snapshots;
     private @Nullable Overlap overlap;
     private boolean lone;
 
@@ -89,14 +89,13 @@ public final class Destination {
         dryRun = request.dryRun();
         asked = request.mirror();
         mirror = new Mirror(backend, base, request, rules, notices::add);
+        comparison = new Comparison(asked.modifyWindowSeconds());
+        preserver = new Preserver(backend, base, asked.preserve(), comparison, dryRun);
+        hardLinks = preserver.keeps(Aspect.HARD_LINKS) ? new HardLinks(backend, base, comparison, dryRun) : null;
     }
 
     Mirror mirror() {
         return mirror;
-    }
-
-    Backend backend() {
-        return backend;
     }
 
     Notices.@Nullable Notice pollNotice() {
@@ -109,11 +108,13 @@ public final class Destination {
      */
     List<IncomingEntry> compare(List<IncomingEntry> offered) throws SieveException {
         List<IncomingEntry> adopted = new ArrayList<>();
+        if (hardLinks != null) hardLinks.forgetSettled();
         for (IncomingEntry entry : offered) {
             if (entry.compared) continue;
             try {
                 if (entry.answer == null) entry.answer = compare(entry);
                 if (entry.answer instanceof Verdict && entry.upload != null) adopted.add(entry);
+                if (hardLinks != null) hardLinks.note(entry);
             } catch (IOException e) {
                 entry.answer = explain(e);
                 entry.abandon(false);
@@ -125,8 +126,10 @@ public final class Destination {
         // The sender may delete a source on hearing that we have it, so that must be durable first.
         for (IncomingEntry entry : commit(adopted)) {
             Verdict verdict = requireNonNull(entry.verdict);
-            entry.answer =
-                    verdict.failed() ? wantInstead(entry) : new Verdict(FileResult.Outcome.UNCHANGED, verdict.detail());
+            boolean updated = Verdict.UPDATED.equals(entry.answer);
+            entry.answer = verdict.failed()
+                    ? wantInstead(entry)
+                    : new Verdict(FileResult.Outcome.UNCHANGED, verdict.detail(), updated);
         }
         return offered;
     }
@@ -152,6 +155,7 @@ public final class Destination {
             impliedFolder.emptyFolder = false;
         impliedFolder = null;
         Verdict objection = entry.kind() == Entry.Kind.LINK ? objectToLink(entry, incoming.place) : null;
+        if (entry.kind() == Entry.Kind.SPECIAL) objection = preserver.objectToSpecial(entry);
         if (objection != null) return objection;
         FileInfo existing = pretended ? null : backend.stat(incoming.place);
         if (existing != null && mirror.isInTheWay(entry, incoming.place, existing)) {
@@ -160,46 +164,58 @@ public final class Destination {
         }
         Answers.Answer answer =
                 entry.kind() == Entry.Kind.FOLDER ? compareFolder(incoming) : compareFile(incoming, existing);
-        if (asked.itemize() && !incoming.place.isEmpty()) itemize(entry, existing, answer);
+        if (asked.itemize()) itemize(incoming, existing, answer);
         return answer;
     }
 
-    private void itemize(Entry entry, @Nullable FileInfo existing, Answers.Answer answer) {
+    private void itemize(IncomingEntry incoming, @Nullable FileInfo existing, Answers.Answer answer)
+            throws IOException {
         if (answer instanceof Verdict verdict && !verdict.isDelivered()) return;
-        boolean sameTime = existing != null && hasTime(existing, entry);
-        String changes = Itemizer.describe(entry, existing, !answer.equals(Verdict.UNCHANGED), sameTime);
-        String name = entry.name().isEmpty() ? "." : entry.name();
+        if (incoming.place.isEmpty() && !preserver.setsRoot(incoming.entry)) return;
+        String changes = new Itemizer(backend, preserver, comparison).describe(incoming, existing, answer);
+        String name = incoming.entry.name().isEmpty() ? "." : incoming.entry.name();
         if (changes != null) notices.add(new Notices.Notice(Notices.Kind.CHANGED, name, changes));
     }
 
     private Answers.Answer compareFile(IncomingEntry incoming, @Nullable FileInfo existing) throws IOException {
         Entry entry = incoming.entry;
+        boolean same = false;
         if (existing != null) {
             if (existing.isFolder()) throw new IOException("a folder has that name; move it, or rename the file");
-            if (!existing.isFile() && !existing.isLink())
+            if (existing.isSpecial() && !mayReplaceSpecial(entry))
                 throw new IOException("a device, pipe or socket has that name; choose another");
-            if (asked.update() && isNewer(existing, entry)) return passedOver(NEWER);
-            boolean same = isSame(entry, incoming.place, existing);
+            if (asked.update() && comparison.isNewer(existing, entry)) return passedOver(NEWER);
+            same = comparison.isSame(entry, backend, incoming.place, existing);
             // A hard link to the source is an unchanged copy, but it is no second one that would allow a removal.
             if (Overlap.isSource(entry, existing) && (!same || entry.identity().probe() != 0)) throw Overlap.sameFile();
-            if (same) {
-                FileInfo.Metadata metadata =
-                        rules.onExists() == OnExists.KEEP ? existing.metadata() : metadataOf(entry.attributes());
-                if (dryRun) return Verdict.UNCHANGED;
-                incoming.upload = backend.adopt(incoming.place, existing, metadata);
-                // An older sender has only this to go by: if the two are one file, it sees it change and keeps it.
-                if (entry.digest().length > 0 || existing.isLink()) incoming.upload.finish(entry.size(), metadata);
-                return Verdict.UNCHANGED;
-            }
-            if (rules.onExists() == OnExists.KEEP) return KEPT;
-            if (existing.isFile()) incoming.oldCopy = incoming.place;
+            if (rules.onExists() == OnExists.KEEP)
+                return same ? requireNonNull(preserver.adopt(incoming, existing, existing.metadata())) : KEPT;
+            if (existing.isFile()) incoming.oldCopy = new Backend.Place(backend, incoming.place);
         }
+        Answers.Answer spared = spare(incoming, existing, same);
+        if (spared != null) return spared;
         return dryRun ? Verdict.STORED : want(incoming);
     }
 
+    /** Whoever names /dev/null as the destination of one file does not mean to replace it. */
+    private boolean mayReplaceSpecial(Entry entry) {
+        return entry.kind() == Entry.Kind.SPECIAL || (!lone && (preserver.keeps(Aspect.DEVICES) || mirror.deletes()));
+    }
+
+    /** Returns the answer for an entry whose content is here already: under its own name, another, or in a snapshot. */
+    private Answers.@Nullable Answer spare(IncomingEntry incoming, @Nullable FileInfo existing, boolean same)
+            throws IOException {
+        if (hardLinks != null && incoming.entry.isLaterName() && !lone) {
+            boolean hadContent = same || (snapshots != null && snapshots.find(incoming) != null);
+            Answers.Answer linked = hardLinks.link(incoming, existing, hadContent);
+            if (linked != null) return linked;
+        }
+        if (same) return preserver.adopt(incoming, requireNonNull(existing), preserver.metadataOf(incoming.entry));
+        return snapshots == null ? null : snapshots.share(incoming, dryRun);
+    }
+
     private Answers.Answer compareFolder(IncomingEntry folder) throws IOException {
-        // The root's own mode and time are not a peer's to set.
-        if (dryRun || folder.place.isEmpty()) return Verdict.UNCHANGED;
+        if (dryRun || (folder.place.isEmpty() && !preserver.setsRoot(folder.entry))) return Verdict.UNCHANGED;
         if (!backend.can(Backend.Capability.FOLDERS)) {
             if (folder.entry.name().isEmpty()) return Verdict.UNCHANGED;
             // What is in a folder is offered straight after it, so the next entry shows whether it is empty.
@@ -213,7 +229,7 @@ public final class Destination {
         Entry entry = incoming.entry;
         FileInfo.Kind kind = FileInfo.Kind.valueOf(entry.kind().name());
         Upload upload = backend.create(
-                incoming.place, FileInfo.of(kind, entry.size(), metadataOf(entry.attributes()), entry.target()));
+                incoming.place, FileInfo.of(kind, entry.size(), preserver.metadataOf(entry), entry.target()));
         incoming.upload = upload;
         OpenFile partial = upload.partial();
         Answers.Wanted wanted = partial == null || partial.size() == 0
@@ -249,6 +265,15 @@ public final class Destination {
         try {
             lone = mayRename && first.kind() != Entry.Kind.FOLDER && !isFolder(base);
             String folder = lone ? Names.parent(base) : base;
+            List<String> linkDests = asked.preserve().linkDests();
+            if (!linkDests.isEmpty())
+                snapshots = new Snapshots(
+                        backend,
+                        folder,
+                        linkDests,
+                        preserver,
+                        comparison,
+                        text -> notices.add(new Notices.Notice(Notices.Kind.NOTE, "", text)));
             // A look inside the folder fails wherever making it would.
             if (dryRun) backend.stat(Names.join(folder, "x"));
             else backend.makeFolder(folder);
@@ -284,39 +309,15 @@ public final class Destination {
         return confusing ? passedOver("a link whose name could be that of an encrypted file") : null;
     }
 
-    private boolean hasTime(FileInfo existing, Entry entry) {
-        Instant offered = entry.attributes().modified();
-        if (asked.modifyWindowSeconds() == 0) return existing.hasTime(offered);
-        return Math.abs(existing.modified().getEpochSecond() - offered.getEpochSecond()) <= asked.modifyWindowSeconds();
-    }
-
-    private boolean isNewer(FileInfo existing, Entry entry) {
-        return entry.kind() == Entry.Kind.FILE
-                && existing.isFile()
-                && !hasTime(existing, entry)
-                && existing.modified().isAfter(entry.attributes().modified());
-    }
-
-    private boolean isSame(Entry entry, String place, FileInfo existing) throws IOException {
-        if (entry.kind() == Entry.Kind.LINK) {
-            return existing.isLink() && RawPaths.of(existing.target()).equals(RawPaths.of(entry.target()));
-        }
-        if (entry.kind() != Entry.Kind.FILE || !existing.isFile()) return false;
-        if (entry.digest().length == 0) {
-            return hasTime(existing, entry) && backend.hasSize(place, existing, entry.size());
-        }
-        // An encrypted file is sent again, because a stored digest would let a thief test guesses.
-        if (!backend.can(Backend.Capability.READ_BACK) || !backend.hasSize(place, existing, entry.size())) return false;
-        try (FileDocument content = new FileDocument(backend.open(place), "", Cancellation.NEVER)) {
-            return MessageDigest.isEqual(ContentDigest.of(content), entry.digest());
-        } catch (AccessDeniedException | DocumentChangedException cannotTell) {
-            return false;
-        }
-    }
-
     /** Makes finished entries visible and durable, and gives each its verdict. */
     List<IncomingEntry> commit(List<IncomingEntry> finished) throws SieveException {
-        if (finished.isEmpty()) return finished;
+        if (hardLinks == null) commitTogether(finished);
+        else hardLinks.commit(finished, this::commitTogether);
+        return finished;
+    }
+
+    private void commitTogether(List<IncomingEntry> finished) throws SieveException {
+        if (finished.isEmpty()) return;
         List<Upload> uploads = new ArrayList<>();
         for (IncomingEntry entry : finished) {
             if (entry.entry.kind() == Entry.Kind.FOLDER) beforeFolderEnds.accept(entry.place);
@@ -331,13 +332,12 @@ public final class Destination {
             results = Collections.nCopies(uploads.size(), Backend.Committed.failed(e));
         }
         for (int i = 0; i < finished.size(); i++) finished.get(i).verdict = verdictOf(finished.get(i), results.get(i));
-        return finished;
     }
 
     private Verdict verdictOf(IncomingEntry entry, Backend.Committed result) throws SieveException {
         if (entry.emptyFolder) return passedOver("this kind of store keeps no empty folders");
         if (result.failure() != null) return explain(result.failure());
-        return result.placed() ? new Verdict(FileResult.Outcome.STORED, result.warning()) : KEPT;
+        return result.placed() ? preserver.placed(result.warning()) : KEPT;
     }
 
     /** Puts the failure of one entry into words. A failure of the whole backend is thrown. */

@@ -123,7 +123,7 @@ final class FileReading implements AutoCloseable {
         // log.
         boolean mayGrow = attempt == 1 || attempt == ContentReader.MAX_ATTEMPTS;
         if (!item.isUntouched(content.file()) && !(mayGrow && stillMatches())) throw new DocumentChangedException();
-        return new ReadEvent.Ended(entry, SourceItem.attributesOf(content.file().info()));
+        return new ReadEvent.Ended(entry, item.attributesOfOpen(content.file().info()));
     }
 
     private boolean stillMatches() throws IOException {

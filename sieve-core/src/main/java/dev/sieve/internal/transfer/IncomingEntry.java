@@ -10,6 +10,7 @@ import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.Verdict;
+import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Upload;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +32,8 @@ final class IncomingEntry extends TrackedEntry {
     String place = "";
     boolean compared;
 
-    /** The name in the backend of an earlier version, to which the sender may send changes. */
-    @Nullable
-    String oldCopy;
+    /** An earlier version, here or in a snapshot, to which the sender may send changes. */
+    Backend.@Nullable Place oldCopy;
 
     /** It is made when the sender first speaks of a delta. */
     volatile @Nullable Patch patch;
@@ -87,13 +87,13 @@ final class IncomingEntry extends TrackedEntry {
     }
 
     boolean hasBegun() {
-        return entry.hasContent() && (isOpen() || hasEnded());
+        return bringsContent() && (isOpen() || hasEnded());
     }
 
     /** Checks a step against those before it, and counts its content. */
     void follow(Block.Step step) throws SieveException {
         if (step instanceof Block.Begin begin) {
-            if (!entry.hasContent() || begin.keptBytes() > heldBytes)
+            if (!bringsContent() || begin.keptBytes() > heldBytes)
                 throw Faults.violation("an entry cannot begin there");
             state = State.OPEN;
             heldBytes = 0;
@@ -115,7 +115,7 @@ final class IncomingEntry extends TrackedEntry {
             state = State.CHECKED;
         } else {
             if (step instanceof Block.End end
-                    && (state == State.PATCHING || isOpen() != entry.hasContent() || end.size() != position)) {
+                    && (state == State.PATCHING || isOpen() != bringsContent() || end.size() != position)) {
                 throw Faults.violation("an entry ends that is not complete");
             }
             // Only the listener's hearing of a cancelled file depends on whether it had begun.

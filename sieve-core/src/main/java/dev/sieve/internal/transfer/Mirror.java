@@ -3,6 +3,7 @@ package dev.sieve.internal.transfer;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.meta.Aspect;
 import dev.sieve.internal.protocol.Answers;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Faults;
@@ -30,6 +31,7 @@ final class Mirror implements AutoCloseable {
     private final String base;
     private final MirrorRules.Deletion deletion;
     private final boolean replacesKinds;
+    private final boolean restoresRoot;
     private final Excludes spared;
     private final String suffix;
     private final Deleter deleter;
@@ -55,6 +57,7 @@ final class Mirror implements AutoCloseable {
             throw refusal("this store keeps versions, and cannot keep what is deleted; transfer without deleting");
         if (removesPath() && base.isEmpty())
             throw refusal("the served folder itself cannot be removed; name something in it");
+        restoresRoot = request.mirror().preserve().has(Aspect.SPECIAL_BITS) && backend.can(Backend.Capability.METADATA);
         replacesKinds = rules.allowDelete() && rules.onExists() != OnExists.KEEP;
         try {
             spared = Excludes.of(request.mirror().spared());
@@ -113,7 +116,7 @@ final class Mirror implements AutoCloseable {
         if (pruning != null || (existing.isFolder() && !deleter.keepsVersions() && deletes())) {
             if (pruning == null) {
                 checkReplaceable(place, existing);
-                pruning = new Pruning(backend, deleter, this::fateInDoomed, place, existing, true);
+                pruning = new Pruning(backend, deleter, this::fateInDoomed, place, existing, true, false);
             }
             Pruning walk = pruning;
             if (!proceed(walk)) return false;
@@ -163,7 +166,7 @@ final class Mirror implements AutoCloseable {
     private @Nullable Pruning startMirror() throws IOException {
         FileInfo folder = backend.stat(base);
         if (folder == null || !folder.isFolder() || source.has("", SourceNames.Kind.GAP)) return null;
-        return new Pruning(backend, deleter, this::fateInMirror, base, folder, false);
+        return new Pruning(backend, deleter, this::fateInMirror, base, folder, false, restoresRoot);
     }
 
     private @Nullable Pruning startRemoval() throws IOException {
@@ -176,7 +179,7 @@ final class Mirror implements AutoCloseable {
         }
         if (deletion == MirrorRules.Deletion.PATH && lists(base, null))
             throw new IOException("it is a folder that is not empty; " + Remedy.REMOVE_TREE);
-        return new Pruning(backend, deleter, this::fateInDoomed, base, found, true);
+        return new Pruning(backend, deleter, this::fateInDoomed, base, found, true, false);
     }
 
     private boolean proceed(Pruning walk) throws SieveException {

@@ -21,6 +21,9 @@ final class OfferScanner {
     /** Names of three bytes a character, and one more entry of the longest, still fit a message. */
     private static final int NAME_CHARS_PER_OFFER = 64 * 1024;
 
+    /** Here the last entry may bring the largest extras as well. */
+    private static final int CHARS_PER_OFFER_WITH_EXTRAS = 20 * 1024;
+
     /** When offers take reading, the link should not stand idle for long. */
     private static final long READ_BYTES_PER_OFFER = 64 << 20;
 
@@ -49,13 +52,13 @@ final class OfferScanner {
         source.probes().startOffer();
         while (!source.isOver()
                 && entries.size() + unsent.size() < Offer.MAX_ENTRIES
-                && nameChars < NAME_CHARS_PER_OFFER
+                && nameChars < (source.hasExtras() ? CHARS_PER_OFFER_WITH_EXTRAS : NAME_CHARS_PER_OFFER)
                 && readBytes < READ_BYTES_PER_OFFER) {
             cancellation.check();
             SourceItem item = source.step(unsent::add);
             if (item == null) continue;
             try {
-                Entry entry = describe(item);
+                Entry entry = source.complete(item, describe(item));
                 if (entry.digest().length > 0) readBytes += entry.size();
                 Probes.Probe probe = identifies ? probeFor(item) : null;
                 entries.add(new OutgoingEntry(
@@ -99,7 +102,7 @@ final class OfferScanner {
         try (FileDocument content = item.open(cancellation, options.removeSource());
                 ChunkCursor all = new ChunkCursor(marker.open(content, Protocol.MAX_BLOCK_BYTES, note -> {}))) {
             byte[] digest = all.digestUpTo(Long.MAX_VALUE);
-            Attributes attributes = SourceItem.attributesOf(content.file().info());
+            Attributes attributes = item.attributesOfOpen(content.file().info());
             return new Entry(
                     entry.kind(),
                     entry.name(),

@@ -119,7 +119,8 @@ final class Offers {
             entry.wanted = digests + request.digests().size() > MAX_DIGESTS ? Answers.Wanted.WHOLE : request;
             digests += entry.wanted.digests().size();
             wanted.put(entry.id, entry);
-            progress.expect(entry.entry);
+            entry.linked = request.isLink() && entry.entry.isLaterName();
+            if (!entry.linked) progress.expect(entry.entry);
             if (entry.entry.kind() == Entry.Kind.FOLDER) openFolders.push(entry);
             else toSend.accept(entry);
         } else {
@@ -177,7 +178,7 @@ final class Offers {
     }
 
     boolean wantsContent() {
-        return wanted.values().stream().anyMatch(each -> each.entry.hasContent());
+        return wanted.values().stream().anyMatch(TrackedEntry::bringsContent);
     }
 
     /** Says whether an answer may still ask for something to be sent before the next commit. */

@@ -8,7 +8,6 @@ import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.protocol.DeltaMessage;
 import dev.sieve.internal.protocol.Protocol;
-import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.HashPairs;
 import dev.sieve.internal.store.OpenFile;
@@ -35,7 +34,6 @@ final class OldCopies {
 
     private static final int READ_BYTES = 1 << 20;
 
-    private final Backend backend;
     private final Cancellation cancellation;
     private final Semaphore descriptors = new Semaphore(MAX_OPEN);
     private final Semaphore ranges = new Semaphore(MAX_PROMISED_RANGES);
@@ -47,8 +45,7 @@ final class OldCopies {
     private @Nullable Chunker chunker;
     private @Nullable MarkedStream unread;
 
-    OldCopies(Backend backend, Cancellation cancellation) {
-        this.backend = backend;
+    OldCopies(Cancellation cancellation) {
         this.cancellation = cancellation;
     }
 
@@ -87,7 +84,7 @@ final class OldCopies {
         indexed = patch;
         index = new HashPairs();
         chunks = 0;
-        OpenFile file = patch.open(backend, requireNonNull(entry.oldCopy));
+        OpenFile file = patch.open(requireNonNull(entry.oldCopy));
         if (file == null) return;
         chunker = new Chunker(entry.entry.size(), 0, this::add);
         unread = Marker.allSecret().open(new FileDocument(file, "", cancellation), READ_BYTES, note -> {});

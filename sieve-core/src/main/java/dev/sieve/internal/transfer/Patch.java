@@ -56,11 +56,11 @@ final class Patch {
     }
 
     /** Returns the old copy the first time, and null if it is not to be had. */
-    synchronized @Nullable OpenFile open(Backend backend, String name) throws IOException {
+    synchronized @Nullable OpenFile open(Backend.Place place) throws IOException {
         if (used || closed || !descriptors.tryAcquire()) return null;
         used = true;
         try {
-            oldCopy = backend.open(name);
+            oldCopy = place.backend().open(place.name());
             return oldCopy;
         } finally {
             if (oldCopy == null) descriptors.release();

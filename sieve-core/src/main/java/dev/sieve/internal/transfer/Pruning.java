@@ -51,16 +51,25 @@ final class Pruning implements AutoCloseable {
     private final Backend backend;
     private final Deleter deleter;
     private final Judge judge;
+    private final boolean restoresRoot;
     private final TreeWalker walker;
     private final Deque<Folder> open = new ArrayDeque<>();
     private boolean deletedAll;
 
-    /** With {@code doomed}, the folder itself goes at the end if it is empty. */
-    Pruning(Backend backend, Deleter deleter, Judge judge, String place, FileInfo folder, boolean doomed)
+    /** With {@code doomed}, the folder itself goes at the end if it is empty. With {@code restoresRoot}, even the backend's root gets its mode and time back. */
+    Pruning(
+            Backend backend,
+            Deleter deleter,
+            Judge judge,
+            String place,
+            FileInfo folder,
+            boolean doomed,
+            boolean restoresRoot)
             throws SieveException {
         this.backend = backend;
         this.deleter = deleter;
         this.judge = judge;
+        this.restoresRoot = restoresRoot;
         walker = new TreeWalker(backend);
         enter(place, folder, doomed);
     }
@@ -114,7 +123,7 @@ final class Pruning implements AutoCloseable {
     }
 
     private void reopen(Folder folder) throws IOException {
-        if (folder.reopened == null && !folder.place.isEmpty() && !deleter.changesNothing())
+        if (folder.reopened == null && (restoresRoot || !folder.place.isEmpty()) && !deleter.changesNothing())
             folder.reopened = backend.create(folder.place, folder.found);
     }
 

@@ -116,7 +116,7 @@ public final class Receiver extends Coordinator {
         this.meter = meter;
         progress = new Progress(listener);
         mirror = destination.mirror();
-        oldCopies = new OldCopies(destination.backend(), link::checkAlive);
+        oldCopies = new OldCopies(link::checkAlive);
     }
 
     @Override
@@ -256,7 +256,7 @@ public final class Receiver extends Coordinator {
         wantedEntries++;
         wantedNameChars += entry.entry.nameChars();
         entry.want(wanted);
-        progress.expect(entry.entry);
+        if (!entry.linked) progress.expect(entry.entry);
     }
 
     private boolean write(Block block) throws SieveException {

@@ -5,12 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.meta.Aspect;
+import dev.sieve.internal.meta.Preservation;
+import dev.sieve.internal.protocol.Entry;
+import dev.sieve.internal.protocol.Feature;
+import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.DescriptorLinks;
 import dev.sieve.internal.store.DiskBackend;
 import dev.sieve.internal.store.FileClock;
 import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.FollowingBackend;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.StreamBackend;
 import dev.sieve.internal.store.TreeWalker;
@@ -28,6 +34,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -40,6 +47,8 @@ public final class Source implements AutoCloseable {
 
     /** The detail for a file that is no longer in the state that {@link #onlySettled} asks for. */
     public static final String UNSETTLED = "it is being written again";
+
+    static final String SPECIAL = "a device, pipe or socket";
 
     static final String PIPE_IT = "to send what reading it gives, pipe that into the source -";
 
@@ -57,6 +66,8 @@ public final class Source implements AutoCloseable {
     private final Probes probes = new Probes();
     private BiPredicate<String, FileInfo> settled = (name, info) -> true;
     private Instant copiesSince = FileClock.now();
+    private Preservation preserve = Preservation.NONE;
+    private @Nullable Describer describer;
     private @Nullable Origin origin;
     private @Nullable TreeWalker walker;
     private int rootIndex = -1;
@@ -115,6 +126,30 @@ public final class Source implements AutoCloseable {
     public Source through(Function<Backend, Backend> wrapper) {
         backends = backends.andThen(wrapper);
         return this;
+    }
+
+    /** Makes a walk that has not started offer what a request keeps. */
+    public Source preserving(Preservation asked) {
+        preserve = asked;
+        return this;
+    }
+
+    /** Leaves out what an older receiver would not understand. */
+    public Source towards(Link link) {
+        return link.has(Feature.METADATA) ? this : preserving(preserve.only(Set.of()));
+    }
+
+    boolean hasExtras() {
+        return describer != null;
+    }
+
+    /** Returns an item's entry with what the request keeps of it. */
+    Entry complete(SourceItem item, Entry entry) throws IOException {
+        return describer == null ? entry : describer.complete(item, entry);
+    }
+
+    private boolean leavesOut(FileInfo info) {
+        return info.isSpecial() && !(hasExtras() && preserve.has(Aspect.DEVICES));
     }
 
     /** Returns the result for a name that could not be read. */
@@ -178,6 +213,7 @@ public final class Source implements AutoCloseable {
     }
 
     private void start(Root root, Consumer<FileResult> unsent) throws SieveException {
+        if (rootIndex == 0 && !preserve.wanted().isEmpty()) describer = Describer.of(backendOf(root), preserve);
         try {
             if (root.inList()) setOrigin(root, folderOfList(root), true);
             FileInfo info = stat(root, root.within());
@@ -210,8 +246,7 @@ public final class Source implements AutoCloseable {
         Path local = info.isLink() ? backendOf(root).localPath(root.within()) : null;
         if (local != null && DescriptorLinks.standsForOne(local))
             throw new IOException("it is an open descriptor, not a file; " + PIPE_IT);
-        if (info.kind() == FileInfo.Kind.SPECIAL && roots.size() == 1)
-            throw new IOException("it is a device, pipe or socket; " + PIPE_IT);
+        if (leavesOut(info) && roots.size() == 1) throw new IOException("it is a device, pipe or socket; " + PIPE_IT);
     }
 
     private static String folderOfList(Root root) {
@@ -256,8 +291,8 @@ public final class Source implements AutoCloseable {
             if (enter) requireNonNull(walker).enter(path);
             // A made-up mode and time must not replace those of the destination itself.
             if (name.isEmpty() && !backend.can(Backend.Capability.FOLDERS)) return;
-        } else if (info.kind() == FileInfo.Kind.SPECIAL) {
-            unsent.accept(FileResult.unsent(name, FileResult.Outcome.PASSED_OVER, "a device, pipe or socket"));
+        } else if (leavesOut(info)) {
+            unsent.accept(FileResult.unsent(name, FileResult.Outcome.PASSED_OVER, SPECIAL));
             return;
         } else {
             from.checkSettled(name, info);
@@ -277,7 +312,8 @@ public final class Source implements AutoCloseable {
     private Backend backendOf(Root root) {
         Backend view = views.get(root.folder());
         if (view != null) return view;
-        Backend backend = backends.apply(root.folder());
+        Backend plain = backends.apply(root.folder());
+        Backend backend = preserve.copyLinks() ? new FollowingBackend(plain) : plain;
         if (views.size() == MAX_VIEWS) return backend;
         return views.computeIfAbsent(root.folder(), folder -> backend.within("", cancellation));
     }
@@ -285,6 +321,7 @@ public final class Source implements AutoCloseable {
     @Override
     public void close() {
         probes.close();
+        if (describer != null) describer.close();
         if (walker != null) walker.close();
         views.values().forEach(Backend::close);
     }

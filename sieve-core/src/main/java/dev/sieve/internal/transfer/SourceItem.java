@@ -1,6 +1,7 @@
 package dev.sieve.internal.transfer;
 
 import dev.sieve.internal.mark.Document.DocumentChangedException;
+import dev.sieve.internal.meta.Extras;
 import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.store.Backend;
@@ -21,6 +22,7 @@ public final class SourceItem {
     final FileInfo found;
     final Origin origin;
     private final Entry entry;
+    private volatile int pinnedMode = -1;
 
     /** Takes its name in the backend and its name in the transfer. */
     SourceItem(Origin origin, String path, String name, FileInfo info) {
@@ -36,7 +38,28 @@ public final class SourceItem {
                 info.target());
     }
 
-    static Attributes attributesOf(FileInfo info) {
+    /** Notes that extras were offered, with the mode that goes with them. They must not go to another file's content. */
+    void pin(int mode) {
+        pinnedMode = mode;
+    }
+
+    /** Returns the attributes to store an open file with. A server's record may know a truer mode than the disk. */
+    Attributes attributesOfOpen(FileInfo opened) {
+        boolean same =
+                pinnedMode >= 0 && opened.metadata().mode() == found.metadata().mode();
+        return same ? new Attributes(pinnedMode, opened.modified()) : attributesOf(opened);
+    }
+
+    private void checkOwner(FileInfo opened) throws IOException {
+        FileInfo.Unix before = found.unix();
+        FileInfo.Unix now = opened.unix();
+        if (pinnedMode < 0 || before == null || now == null) return;
+        int otherBits = (found.metadata().mode() ^ opened.metadata().mode()) & Extras.SPECIAL_BITS;
+        if (before.user() != now.user() || before.group() != now.group() || otherBits != 0)
+            throw new IOException("its owner or special bits changed after it was offered; send it again");
+    }
+
+    private static Attributes attributesOf(FileInfo info) {
         return new Attributes(info.metadata().mode(), info.modified());
     }
 
@@ -95,6 +118,7 @@ public final class SourceItem {
         }
         try {
             origin.checkSettled(entry.name(), file.info());
+            checkOwner(file.info());
             if (file.endsAtItsSize() || file.hasChanged()) return file;
             throw new IOException("its size is not that of its content, as in /proc; " + Source.PIPE_IT);
         } catch (IOException e) {

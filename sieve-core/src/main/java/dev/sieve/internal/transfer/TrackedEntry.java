@@ -20,9 +20,16 @@ class TrackedEntry {
     long secureBytes;
     long plainBytes;
 
+    /** Whether the receiver makes a hard link of it, so that it only ends. It is set with the answer. */
+    boolean linked;
+
     TrackedEntry(long id, Entry entry) {
         this.id = id;
         this.entry = entry;
+    }
+
+    final boolean bringsContent() {
+        return entry.hasContent() && !linked;
     }
 
     final void count(boolean secure, int length) {
