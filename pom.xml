@@ -20,6 +20,7 @@
   <modules>
     <module>sieve-core</module>
     <module>sieve-policy</module>
+    <module>sieve-monitor</module>
     <module>sieve-vault</module>
     <module>sieve-stores</module>
     <module>sieve-http</module>

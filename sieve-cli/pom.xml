@@ -34,6 +34,11 @@
     </dependency>
     <dependency>
       <groupId>dev.sieve</groupId>
+      <artifactId>sieve-monitor</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.sieve</groupId>
       <artifactId>sieve-stores</artifactId>
       <version>${project.version}</version>
     </dependency>

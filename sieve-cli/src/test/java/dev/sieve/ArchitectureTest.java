@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The directions in which modules and packages may depend on each other. */
 class ArchitectureTest {
     private static final Set<String> ABOVE_CORE =
-            Set.of("policy", "vault", "stores", "http", "client", "server", "sim", "cli");
+            Set.of("policy", "monitor", "vault", "stores", "http", "client", "server", "sim", "cli");
     private static final String SOCKETS =
             "java\\.net\\.(?!InetSocketAddress$).*|javax\\.net\\..*|io\\.netty\\.(channel|handler|bootstrap)\\..*";
     private static final String FILES =
@@ -72,6 +72,7 @@ class ArchitectureTest {
                 .contains("client > core", "server > core", "sim > core", "cli > client", "cli > server")
                 .allMatch(use -> use.startsWith("cli > ")
                         || use.endsWith(" > core")
+                        || use.equals("monitor > policy")
                         || use.equals("server > http")
                         || use.equals("http > vault"));
     }

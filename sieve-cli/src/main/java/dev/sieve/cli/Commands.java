@@ -16,7 +16,8 @@ import picocli.CommandLine.Model.OptionSpec;
 /** The table of commands. Only the one that runs is built, since building one takes reflection and so time. */
 final class Commands {
     static final List<String> NAMES = List.of(
-            "demo", "keys", "serve", "send", "get", "ls", "rm", "verify", "watch", "inspect", "vault", "edge", "sim");
+            "demo", "keys", "serve", "send", "get", "ls", "rm", "verify", "watch", "inspect", "monitor", "vault",
+            "edge", "sim");
 
     private static final List<String> CLIENTS = List.of("send", "get", "ls", "rm", "verify", "watch", "inspect");
 
@@ -41,6 +42,7 @@ final class Commands {
             case "verify" -> new VerifyCommand(terminal);
             case "watch" -> new WatchCommand(terminal);
             case "inspect" -> new InspectCommand(terminal);
+            case "monitor" -> new MonitorCommand(terminal);
             case "vault" -> VaultCommand.build(terminal);
             case "edge" -> EdgeCommand.build(terminal);
             case "sim" -> new SimCommand();

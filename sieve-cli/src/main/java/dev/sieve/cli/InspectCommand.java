@@ -37,6 +37,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  sieve inspect --marked report.txt",
             "  sieve inspect --policy builtin:pii --clear access.log | grep -i salary",
+            "  sieve inspect --policy policy.yaml --inspectable --clear orders.csv",
             "  sieve inspect --suggest orders.csv > policy.yaml",
             "  sieve inspect --policy policy.yaml --html orders.csv > preview.html"
         })
@@ -52,6 +53,9 @@ final class InspectCommand extends ConfiguredCommand {
 
     @Option(names = "--clear", description = "Print exactly the bytes that would travel clear.")
     private boolean clear;
+
+    @Option(names = "--inspectable", description = "With --clear: print the view that a monitor would get.")
+    private boolean inspectable;
 
     @Option(names = "--html", description = "Print a self-contained page that shows the marks.")
     private boolean html;
@@ -79,7 +83,7 @@ final class InspectCommand extends ConfiguredCommand {
         if (chosen == null) terminal.note("without --marked, --policy or --public, everything goes over TLS");
         OutputStream out = new BufferedOutputStream(terminal.rawOut());
         MarkPrinter inspection =
-                new MarkPrinter((chosen == null ? Marking.secureOnly() : chosen).marker(), terminal, out);
+                new MarkPrinter((chosen == null ? Marking.secureOnly() : chosen).marker(), inspectable, terminal, out);
         if (html) page = new HtmlPreview(out);
         for (String file : files) {
             try (Source source = sourceOf(file)) {

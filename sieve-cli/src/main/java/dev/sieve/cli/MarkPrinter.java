@@ -8,10 +8,11 @@ import dev.sieve.cli.output.HtmlPreview;
 import dev.sieve.cli.output.JsonLines;
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.Units;
-import dev.sieve.internal.mark.Inspection.RunVisitor;
+import dev.sieve.internal.mark.Inspection;
 import dev.sieve.internal.mark.Inspection.Totals;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.mark.Redactor;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.transfer.FileDocument;
 import dev.sieve.policy.internal.PolicyMarker;
@@ -19,20 +20,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.channels.Channels;
-import java.nio.channels.WritableByteChannel;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Prints how a document is marked, in each of the forms that {@code sieve inspect} offers. */
-record MarkPrinter(Marker marker, Terminal terminal, OutputStream out) {
+record MarkPrinter(Marker marker, boolean inspectable, Terminal terminal, OutputStream out) {
     void printClear(String path, FileDocument document) throws IOException {
-        WritableByteChannel channel = Channels.newChannel(out);
-        RunVisitor clear = (bytes, secret) -> {
-            if (!secret) channel.write(bytes);
-        };
         MarkedStream marked = marker.open(document, Protocol.MAX_BLOCK_BYTES, notes(path));
-        walk(document.guard(marker, marked, notes(path)), clear, (from, to, rules) -> {});
+        Inspection.writeClear(asSent(document, marked, notes(path)), out);
     }
 
     void printHighlighted(String path, FileDocument document) throws IOException {
@@ -90,6 +85,11 @@ record MarkPrinter(Marker marker, Terminal terminal, OutputStream out) {
 
     private MarkedStream explain(FileDocument document, Consumer<String> notes) throws IOException {
         return document.guard(marker, marker.explain(document, Protocol.MAX_BLOCK_BYTES, notes), notes);
+    }
+
+    private MarkedStream asSent(FileDocument document, MarkedStream marked, Consumer<String> notes) {
+        MarkedStream guarded = document.guard(marker, marked, notes);
+        return inspectable ? new Redactor(guarded, marker, document.name(), marked.shape()) : guarded;
     }
 
     private static String division(Totals totals) {

@@ -4,6 +4,7 @@ import dev.sieve.SieveException;
 import dev.sieve.cli.options.HostPort;
 import dev.sieve.cli.options.KeyOptions;
 import dev.sieve.cli.options.MarkingOptions;
+import dev.sieve.cli.options.RequirementOptions;
 import dev.sieve.cli.options.StoreLocation;
 import dev.sieve.cli.options.StoreOptions;
 import dev.sieve.cli.options.Usage;
@@ -84,6 +85,9 @@ final class ServeCommand extends ConfiguredCommand {
 
     @Option(names = "--require-secure", description = "Refuse clients that mean to send anything clear.")
     private boolean requireSecure;
+
+    @Mixin
+    private RequirementOptions requirements = new RequirementOptions();
 
     @Option(names = "--allow-get", description = "Let clients get and list files.")
     private boolean allowGet;
@@ -238,6 +242,7 @@ final class ServeCommand extends ConfiguredCommand {
                 .unsafeLinks(store.unsafeLinks());
         if (credentials != null) builder.listener(new ServerLog(terminal, quiet));
         allowed.forEach(builder::allow);
+        requirements.applyTo(builder, requireSecure);
         Marking chosen = marking.marking(false);
         if (chosen != null && chosen.allowsClear() && requireSecure) {
             throw Usage.error("--require-secure excludes --marked, --policy and --public; give one or the other");

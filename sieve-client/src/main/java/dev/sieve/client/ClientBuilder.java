@@ -32,6 +32,8 @@ public final class ClientBuilder {
     private int secureChannels = ClientOptions.ON_DEMAND;
     private int plainChannels = ClientOptions.ON_DEMAND;
     private boolean allowClear;
+    private boolean inspectable;
+    private boolean clearNames;
     private boolean checksum;
     private boolean compress;
     private boolean dryRun;
@@ -72,6 +74,21 @@ public final class ClientBuilder {
     /** Lets a get bring clear what the server's marking calls public. */
     public ClientBuilder allowClear(boolean value) {
         allowClear = value;
+        return this;
+    }
+
+    /**
+     * Has the plain channels carry a redacted view of every document, for a monitor on the path. A transfer then fails
+     * if they are blocked, and an interrupted file starts again from its first byte.
+     */
+    public ClientBuilder inspectable(boolean value) {
+        inspectable = value;
+        return this;
+    }
+
+    /** Adds each document's path to its view. It needs {@link #inspectable}. */
+    public ClientBuilder clearNames(boolean value) {
+        clearNames = value;
         return this;
     }
 
@@ -240,6 +257,11 @@ public final class ClientBuilder {
     /** Returns the client, which has not yet connected. */
     public SieveClient build() {
         Marker marker = (marking == null ? Marking.secureOnly() : marking).marker();
+        require(inspectable || !clearNames, "clear names are part of a view, so they need an inspectable client");
+        require(!inspectable || plainChannels != 0, "an inspectable client needs a plain channel");
+        require(
+                !inspectable || !endpoint.isSsh(),
+                "ssh has no plain channel, so a monitor could inspect nothing; send to sieve serve instead");
         String hint = "";
         if (marking == null) hint = "it has <$S> tags, and goes wholly over TLS; --marked would send the rest clear";
         if (marker.exposesTagged())
@@ -256,7 +278,15 @@ public final class ClientBuilder {
                 endpoint,
                 transport == null ? Transport.best() : transport,
                 new SendOptions(
-                        marker, split, checksum, compress, removeSourceFiles && !dryRun, bytesPerSecond, hint, rules),
+                                marker,
+                                split,
+                                checksum,
+                                compress,
+                                removeSourceFiles && !dryRun,
+                                bytesPerSecond,
+                                hint,
+                                rules)
+                        .withView(inspectable, clearNames),
                 secureChannels,
                 endpoint.isSsh() ? 0 : plainChannels,
                 allowClear,

@@ -34,7 +34,7 @@ record ClientOptions(
 
     /** Says whether the operator lets anything travel clear, in either direction. */
     boolean wantsClear() {
-        return plainChannels != 0 && (allowClear || sending.marker().allowsClear());
+        return plainChannels != 0 && (allowClear || sending.marker().allowsClear() || sending.hasView());
     }
 
     ClientOptions withoutPlainChannels() {

@@ -62,6 +62,7 @@ final class ClientSession implements ChannelSupply {
         if (options.transport().fastAes()) features.add(Feature.FAST_AES);
         // A get asks for nothing: it goes clear only if the server offers that.
         if (options.wantsClear() && options.sending().marker().allowsClear()) features.add(Feature.CLEAR);
+        if (options.sending().hasView()) features.addAll(List.of(Feature.CLEAR, Feature.VIEW));
         Link.Settings settings = new Link.Settings(
                 Role.CLIENT,
                 features,
@@ -73,6 +74,7 @@ final class ClientSession implements ChannelSupply {
         Dialer.Route route = dialer.open(settings, attempt);
         try {
             ClientSession session = new ClientSession(route, options, start);
+            Declarations.send(session.link, options);
             session.joinOthers();
             session.connectNanos = System.nanoTime() - start;
             return session;
@@ -87,6 +89,7 @@ final class ClientSession implements ChannelSupply {
         for (int index = 1; index < options.secureChannels(); index++) secureJoins.add(join(Lane.of(true, index)));
         boolean told =
                 options.plainChannels() > 0 && (options.sending().marker().allowsClear() || offersClear());
+        told |= link.has(Feature.VIEW);
         if (told) startPlain();
         awaitSecureChannels(secureJoins);
         if (told) awaitPlainChannels();
@@ -156,6 +159,7 @@ final class ClientSession implements ChannelSupply {
                 link.checkAlive();
                 String cause =
                         TlsFailures.shortCause(e instanceof SieveException && e.getCause() != null ? e.getCause() : e);
+                if (joined == 0 && link.has(Feature.VIEW)) throw Declarations.noPlainChannel(cause);
                 String outcome = joined == 0 ? "everything goes over TLS" : "only " + joined + " are used";
                 options.listener().onNote("a plain channel is blocked (" + cause + "), so " + outcome);
                 break;

@@ -116,7 +116,7 @@ final class Download {
             throws SieveException {
         ReceiveListener listener = new ReceiveListener() {
             @Override
-            public void onEntry(Entry entry, String place, FileResult result) {
+            public void onEntry(Entry entry, String place, FileResult result, long document, String clearSha256) {
                 results.accept(result);
             }
 
@@ -170,7 +170,8 @@ final class Download {
         Excludes excludes = looking || decryption != null ? Excludes.of(List.of()) : options.excludes();
         Set<String> names = new HashSet<>();
         for (Root root : options.roots(somePaths, someListed)) names.add(root.name());
-        int plainChannels = withContent && session.offersClear() ? session.awaitPlainChannels() : 0;
+        int plainChannels =
+                withContent && (session.offersClear() || sending.hasView()) ? session.awaitPlainChannels() : 0;
         if (withContent
                 && options.allowClear()
                 && !session.offersClear()

@@ -50,13 +50,17 @@ final class Retries {
         // One break may be that of the whole line, so plain channels get a second chance unless it would be the last.
         boolean blocked = stalled || (broken && (plainBroke || (mayRetry && failures + 1 == options.retries())));
         plainBroke |= broken;
-        if (repeatable && blocked && !secureOnly) {
+        // A monitor that cuts a session must not be got round.
+        boolean inspected = options.sending().hasView();
+        if (repeatable && blocked && !secureOnly && !inspected) {
             secureOnly = true;
             options.listener().onNote(failure.reason() + ", so everything goes over TLS");
             if (stalled) return Duration.ZERO;
         }
         if (!mayRetry && (stalled || broken)) {
-            String advice = "run it again or, if the network blocks plain channels, " + Remedy.SEND_SECURE;
+            String advice = inspected
+                    ? "a monitor on the path may have stopped it at a finding, so ask whoever runs that"
+                    : "run it again or, if the network blocks plain channels, " + Remedy.SEND_SECURE;
             throw new SieveException(failure.kind(), failure.reason(), advice, failure);
         }
         boolean hopeful = failure.kind() == SieveException.Kind.CONNECTION || Setback.SESSION_UNKNOWN.caused(failure);

@@ -61,7 +61,7 @@ public final class Policy {
                         SieveException.Kind.USAGE,
                         "there is no builtin:" + name + "; use builtin:pii, builtin:secrets or builtin:prose");
         };
-        return new Policy(Rules.of(content));
+        return new Policy(Rules.of(content, "builtin:" + name));
     }
 
     /** Returns the marking that keeps inside TLS what this policy calls secret, and lets the rest travel clear. */

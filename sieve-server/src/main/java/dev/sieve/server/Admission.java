@@ -65,6 +65,7 @@ final class Admission extends ChannelInitializer<Channel> implements AutoCloseab
         Set<Feature> features = Feature.builtIn();
         if (options.transport().fastAes()) features.add(Feature.FAST_AES);
         if (!options.requireSecure()) features.add(Feature.CLEAR);
+        features.add(Feature.VIEW);
         if (!options.requireSecure() && options.marker().allowsClear()) features.add(Feature.CLEAR_GET);
         settings = new Link.Settings(
                 Role.SERVER,

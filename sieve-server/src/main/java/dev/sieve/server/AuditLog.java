@@ -89,7 +89,22 @@ public final class AuditLog implements ServerListener, AutoCloseable {
 
     @Override
     public void onReceived(Client client, FileResult result, @Nullable Path stored) {
-        log("received", json -> write(json, client, result));
+        onReceived(client, result, stored, new Evidence("", 0, "", "", ""));
+    }
+
+    @Override
+    public void onReceived(Client client, FileResult result, @Nullable Path stored, Evidence evidence) {
+        log("received", json -> {
+            write(json, client, result);
+            if (evidence.document() != 0) {
+                json.writeStringField("session", evidence.session());
+                json.writeNumberField("document", evidence.document());
+            }
+            if (!evidence.clearSha256().isEmpty()) json.writeStringField("clearSha256", evidence.clearSha256());
+            if (evidence.marking().isEmpty()) return;
+            json.writeStringField("marking", evidence.marking());
+            json.writeStringField("policy", evidence.policy());
+        });
     }
 
     @Override

@@ -21,8 +21,8 @@ record Listeners(List<ServerListener> all) implements ServerListener {
     }
 
     @Override
-    public void onReceived(Client client, FileResult result, @Nullable Path stored) {
-        tell(listener -> listener.onReceived(client, result, stored));
+    public void onReceived(Client client, FileResult result, @Nullable Path stored, Evidence evidence) {
+        tell(listener -> listener.onReceived(client, result, stored, evidence));
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.sieve.SieveException;
 import dev.sieve.TransferListener;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.protocol.Declaration;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Feature;
@@ -26,22 +27,30 @@ import dev.sieve.internal.transfer.SessionDriver;
 import dev.sieve.internal.transfer.Source;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 
 /** Carries out one client's requests, with the same sender and receiver that a client uses. */
 record Requests(
         ServerOptions options, ServerListener.Client client, Link link, SessionDriver driver, SessionEvents events) {
     void put(Request.Put request, Runnable onStream) throws SieveException {
+        options.requirements().check(link);
+        Declaration declared = link.views().declaration();
+        String session = link.has(Feature.VIEW) ? HexFormat.of().formatHex(link.sessionId()) : "";
+        String marking = declared == null ? "" : declared.marking();
+        String policy = declared == null ? "" : declared.policy();
         try (Backend home = home(options.incoming())) {
             ReceiveListener listener = new ReceiveListener() {
                 @Override
-                public void onEntry(Entry entry, String place, FileResult result) {
+                public void onEntry(Entry entry, String place, FileResult result, long document, String clearSha256) {
                     if (request.dryRun()) return;
                     boolean stored = entry.hasContent() && result.outcome() == FileResult.Outcome.STORED;
                     String name =
                             Names.join(options.homeOf(client), entry.hasContent() ? home.storedName(place) : place);
                     Path file = stored ? home.localPath(place) : null;
-                    events.tell(listener -> listener.onReceived(client, result.withPath(name), file));
+                    ServerListener.Evidence evidence =
+                            new ServerListener.Evidence(session, document, clearSha256, marking, policy);
+                    events.tell(listener -> listener.onReceived(client, result.withPath(name), file, evidence));
                 }
 
                 @Override
@@ -66,16 +75,20 @@ record Requests(
                     SieveException.Kind.REFUSED, "get and ls are off; ask its admin " + Remedy.ALLOW_GET);
         }
         // Text travels clear only if the client has opened plain channels for it, and our own marking allows it.
-        Marker marker = request.plainChannels() > 0 ? options.marker() : Marker.allSecret();
+        Declaration declared = link.views().declaration();
+        boolean views = link.has(Feature.VIEW);
+        boolean clear = request.plainChannels() > 0 && (!views || (declared != null && declared.allowClear()));
+        Marker marker = clear ? options.marker() : Marker.allSecret();
         SendOptions sending = new SendOptions(
-                marker,
-                request.split(),
-                request.checksum(),
-                request.compress(),
-                false,
-                request.bytesPerSecond(),
-                "",
-                request.rules());
+                        marker,
+                        request.split(),
+                        request.checksum(),
+                        request.compress(),
+                        false,
+                        request.bytesPerSecond(),
+                        "",
+                        request.rules())
+                .withView(views, declared != null && declared.clearNames());
         ChannelSupply channels = new ChannelSupply.Fixed(request.secureChannels(), request.plainChannels());
         TransferListener listener = new TransferListener() {
             @Override

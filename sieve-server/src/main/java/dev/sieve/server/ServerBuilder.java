@@ -55,6 +55,7 @@ public final class ServerBuilder {
     private OnExists onExists = OnExists.REPLACE;
     private boolean unsafeLinks;
     private boolean requireSecure;
+    private Requirements requirements = new Requirements(null, false);
     private boolean allowGet;
     private boolean allowDelete;
     private boolean allowOwners;
@@ -99,6 +100,18 @@ public final class ServerBuilder {
     /** Refuses every client that means to send anything clear. */
     public ServerBuilder requireSecure(boolean value) {
         requireSecure = value;
+        return this;
+    }
+
+    /** Refuses a sender that declares another marking. This guards against mistakes, not against a client that lies. */
+    public ServerBuilder requireMarking(Marking value) {
+        requirements = new Requirements(value.marker(), requirements.view());
+        return this;
+    }
+
+    /** Refuses a sender whose plain channels carry no view of its documents. */
+    public ServerBuilder requireInspectable(boolean value) {
+        requirements = new Requirements(requirements.marker(), value);
         return this;
     }
 
@@ -227,6 +240,7 @@ public final class ServerBuilder {
                 marking.marker(),
                 new Destination.Rules(onExists, unsafeLinks, allowDelete),
                 requireSecure,
+                requirements,
                 allowGet,
                 perClient,
                 Set.copyOf(allowed),

@@ -18,6 +18,18 @@ public interface ServerListener {
      */
     record Client(String name, String address) {}
 
+    /**
+     * What ties a file to the view that a monitor saw of it, and to the marking that its sender declared. A field that
+     * does not apply is empty, or 0.
+     *
+     * @param session the id of an inspected session, in hex
+     * @param document the view's number in that session
+     * @param clearSha256 the digest of the view, if it came whole
+     * @param marking the kind of marking, such as {@code tags} or {@code policy}
+     * @param policy the digest of the policy, or of the kind if the marking has none
+     */
+    record Evidence(String session, long document, String clearSha256, String marking, String policy) {}
+
     /** A client has been admitted. It may still have to wait for its turn. */
     default void onSessionStart(Client client) {}
 
@@ -31,6 +43,11 @@ public interface ServerListener {
      * @param stored where it now lies, if it is a regular file that was just stored
      */
     default void onReceived(Client client, FileResult result, @Nullable Path stored) {}
+
+    /** As above, with the evidence. The server calls this one. */
+    default void onReceived(Client client, FileResult result, @Nullable Path stored, Evidence evidence) {
+        onReceived(client, result, stored);
+    }
 
     /** A client has deleted a file, a link or a folder. The path is relative to the served folder. */
     default void onDeleted(Client client, String path) {}

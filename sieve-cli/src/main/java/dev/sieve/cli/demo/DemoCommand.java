@@ -9,14 +9,12 @@ import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.output.Units;
 import dev.sieve.client.SieveClient;
 import dev.sieve.internal.protocol.Handshake;
-import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.text.Printable;
 import dev.sieve.keys.Authority;
 import dev.sieve.keys.Credentials;
 import dev.sieve.mark.Marking;
 import dev.sieve.mark.SievedDocument;
 import dev.sieve.server.SieveServer;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -30,7 +28,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
-/** Everything it prints about the wire is read back from the tap's recording. */
+/** Everything it prints about the wire is read back from the tap's recording and its monitor. */
 @Command(
         name = "demo",
         description = "Send a marked document through a wiretap on this machine, and show what the tap saw.",
@@ -62,14 +60,15 @@ public final class DemoCommand implements Callable<Integer> {
             try (SieveServer server = SieveServer.builder(inbox, Credentials.load(keys.resolve("server.p12")))
                             .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                             .start();
-                    Wiretap tap = new Wiretap(server.address());
+                    Wiretap tap = new Wiretap(server.address(), scratch.path().resolve("views"));
                     SieveClient client = SieveClient.builder(
                                     "localhost", tap.port(), Credentials.load(keys.resolve("client.p12")))
                             .marking(Marking.tags())
+                            .inspectable(true)
                             .build()) {
                 TransferReport report = client.send(original, "");
-                terminal.result(
-                        "Sent " + DOCUMENT + " with --marked, through a wiretap, to a server with throwaway keys.\n");
+                terminal.result("Sent " + DOCUMENT
+                        + " with --marked --inspectable, through a wiretap, to a server with throwaway keys.\n");
                 showSideBySide(document, tap);
                 terminal.result("\n" + Units.size(report.bytes()) + ": "
                         + Units.division(report.secureBytes(), report.plainBytes()));
@@ -84,14 +83,13 @@ public final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private void showSideBySide(byte[] document, Wiretap tap) {
+    private void showSideBySide(byte[] document, Wiretap tap) throws IOException {
         List<String> original = new String(document, UTF_8).lines().toList();
-        List<String> seen = List.of();
+        List<String> seen = tap.view().lines().toList();
         byte[] encrypted = new byte[0];
         for (Wiretap.Recording recording : tap.recordings()) {
             byte[] bytes = recording.toServer().toByteArray();
-            if (Handshake.isPlain(bytes[0])) seen = payloads(bytes).lines().toList();
-            else encrypted = bytes;
+            if (!Handshake.isPlain(bytes[0])) encrypted = bytes;
         }
         row("THE ORIGINAL", "WHAT THE EAVESDROPPER SAW");
         row("-".repeat(COLUMN_CHARS - 1), "-".repeat(COLUMN_CHARS - 10));
@@ -99,19 +97,8 @@ public final class DemoCommand implements Callable<Integer> {
             row(i < original.size() ? original.get(i) : "", i < seen.size() ? seen.get(i) : "");
         }
         String sample = HexFormat.of().formatHex(encrypted, encrypted.length - SAMPLE_BYTES, encrypted.length);
-        terminal.result("\nOn the other connection it saw " + Units.size(encrypted.length) + " of TLS: ..." + sample);
-    }
-
-    /** Reads a plain channel as anyone on the path could. */
-    private static String payloads(byte[] recording) {
-        ByteBuffer frames = ByteBuffer.wrap(recording).position(Handshake.PLAIN_JOIN_BYTES);
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        while (frames.hasRemaining()) {
-            int length = frames.getInt();
-            text.write(recording, frames.position(), length);
-            frames.position(frames.position() + length + Protocol.MAC_BYTES);
-        }
-        return text.toString(UTF_8);
+        terminal.result("\nThat view is what sieve monitor rebuilt from the plain channel, with no key.");
+        terminal.result("On the other connection it saw " + Units.size(encrypted.length) + " of TLS: ..." + sample);
     }
 
     private void row(String left, String right) {

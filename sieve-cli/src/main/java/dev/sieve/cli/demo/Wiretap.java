@@ -1,69 +1,75 @@
 package dev.sieve.cli.demo;
 
-import dev.sieve.internal.os.Workers;
+import dev.sieve.monitor.internal.Monitor;
+import dev.sieve.monitor.internal.MonitorListener;
+import dev.sieve.monitor.internal.Relay;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import org.apache.commons.io.input.TeeInputStream;
+import org.jspecify.annotations.Nullable;
 
-/** An eavesdropper on loopback: it passes connections on to a server, and records all that goes either way. */
-final class Wiretap implements AutoCloseable {
+/** An eavesdropper on loopback: a monitor's relay that also records all that goes either way. */
+final class Wiretap implements AutoCloseable, MonitorListener {
     /** One connection. */
     record Recording(ByteArrayOutputStream toServer, ByteArrayOutputStream toClient) {}
 
-    private final InetSocketAddress server;
-    private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
     private final List<Recording> recordings = new CopyOnWriteArrayList<>();
-    private final ExecutorService threads = Workers.unbounded("sieve-tap");
+    private final Relay relay;
+    private volatile @Nullable Path view;
 
-    Wiretap(InetSocketAddress server) throws IOException {
-        this.server = server;
-        threads.execute(this::accept);
+    Wiretap(InetSocketAddress server, Path views) throws IOException {
+        Relay.Taps monitor = new Monitor(views, Long.MAX_VALUE, null, this).taps(false);
+        relay = new Relay(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                server,
+                (toServer, toClient, cut) -> recording(monitor.open(toServer, toClient, cut)),
+                note -> {});
+    }
+
+    private Relay.Tap recording(Relay.Tap next) {
+        Recording recording = new Recording(new ByteArrayOutputStream(), new ByteArrayOutputStream());
+        recordings.add(recording);
+        return new Relay.Tap() {
+            @Override
+            public void pass(boolean toServer, byte[] bytes, int length) throws IOException {
+                (toServer ? recording.toServer() : recording.toClient()).write(bytes, 0, length);
+                next.pass(toServer, bytes, length);
+            }
+
+            @Override
+            public void close() {
+                next.close();
+            }
+        };
     }
 
     int port() {
-        return listener.getLocalPort();
+        return relay.address().getPort();
     }
 
     List<Recording> recordings() {
         return recordings;
     }
 
-    private void accept() {
-        try {
-            while (true) {
-                Socket client = listener.accept();
-                Socket onward = new Socket(server.getAddress(), server.getPort());
-                Recording recording = new Recording(new ByteArrayOutputStream(), new ByteArrayOutputStream());
-                recordings.add(recording);
-                threads.execute(() -> pass(client, onward, recording.toServer()));
-                threads.execute(() -> pass(onward, client, recording.toClient()));
-            }
-        } catch (IOException closed) {
-            // The demo is over.
-        }
-    }
-
-    private static void pass(Socket from, Socket to, ByteArrayOutputStream record) {
-
-        try (from;
-                to) {
-            to.setTcpNoDelay(true);
-            new TeeInputStream(from.getInputStream(), record).transferTo(to.getOutputStream());
-        } catch (IOException closed) {
-            // Either end may hang up.
-        }
+    /** Returns the view of the last document. */
+    String view() throws IOException {
+        Path file = view;
+        if (file == null) throw new IOException("the monitor saw no document");
+        return Files.readString(file);
     }
 
     @Override
-    public void close() throws IOException {
-        listener.close();
-        threads.shutdown();
+    public void onDocument(Seen document) {
+        view = document.file();
+    }
+
+    @Override
+    public void close() {
+        relay.close();
     }
 }

@@ -142,7 +142,7 @@ public final class Defaults {
             throw Usage.error(origin + ": '" + value + "' is neither true nor false; write one of them");
         }
         boolean program = option.longestName().equals("--on-receive") && !value.contains("/");
-        boolean builtin = option.longestName().equals("--policy") && value.startsWith(MarkingOptions.BUILTIN);
+        boolean builtin = option.longestName().endsWith("-policy") && value.startsWith(MarkingOptions.BUILTIN);
         boolean recipients =
                 option.longestName().equals("--encrypt-to") && !value.matches("(?i)\\s*age[1-][\\w-]+\\s*");
         if ((!List.of(option.auxiliaryTypes()).contains(Path.class) && !recipients)

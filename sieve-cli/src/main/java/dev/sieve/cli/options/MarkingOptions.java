@@ -46,17 +46,18 @@ public final class MarkingOptions {
         if (!byTags && (singlePass || stripTags)) {
             throw Usage.error((stripTags ? "--strip-tags" : "--single-pass") + " needs --marked; add it, or drop this");
         }
-        if (!byTags && policy != null) return load(policy).marking();
+        if (!byTags && policy != null) return load("--policy", policy).marking();
         if (!byTags) return allPublic ? Marking.allPublic() : secureOnly ? Marking.secureOnly() : null;
         Marking marking = tags == null ? Marking.tags() : parse(tags);
         if (singlePass) marking = marking.singlePass();
         if (stripTags) marking = marking.strippingTags();
-        return policy == null ? marking : load(policy).marking(marking);
+        return policy == null ? marking : load("--policy", policy).marking(marking);
     }
 
-    private static Policy load(Path policy) throws SieveException {
+    /** Reads the value of an option that names a policy. */
+    public static Policy load(String option, Path policy) throws SieveException {
         String name = policy.toString();
-        if (name.isEmpty()) throw Usage.error("--policy is empty, as an unset variable would be; name a policy");
+        if (name.isEmpty()) throw Usage.error(option + " is empty, as an unset variable would be; name a policy");
         PdfSetup.ownProcess();
         return name.startsWith(BUILTIN) ? Policy.builtin(name.substring(BUILTIN.length())) : Policy.load(policy);
     }

@@ -42,6 +42,9 @@ public final class TransferOptions {
             description = "Compress what travels clear, with zstd.")
     private boolean compress;
 
+    @Mixin
+    private ViewOptions view = new ViewOptions();
+
     @Option(
             names = "--compress-secure",
             description =
@@ -77,6 +80,7 @@ public final class TransferOptions {
     private boolean habit;
 
     public ClientBuilder applyTo(ClientBuilder builder) throws SieveException {
+        view.applyTo(builder, plainChannels, delta);
         if (plainChannels != null) builder.plainChannels(plainChannels);
         if (rate != null) builder.bytesPerSecond(bytesPerSecond(rate));
         if (secureChannels != null) builder.secureChannels(secureChannels);
@@ -97,6 +101,7 @@ public final class TransferOptions {
 
     /** Returns a note if flags were given that do nothing unless something travels clear, or else null. */
     public @Nullable String idleWithoutClear(String remedy) {
+        if (view.isInspectable()) return "without " + remedy + ", a monitor sees each file only as [secret]";
         if (compress && !compressSecure) {
             return "--compress applies only to what travels clear, and nothing does without " + remedy
                     + "; --compress-secure compresses inside TLS";

@@ -3,14 +3,23 @@ package dev.sieve.internal.mark;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 
 /** Content with its marks: runs that are secret and public in turn. The holder releases it. */
 public final class Chunk {
+    static final byte[] NO_PLACEHOLDER = {};
+
     private final ByteBuf content;
     private final long holeBytes;
     private final Runs runs;
+    private final List<byte[]> placeholders;
 
     Chunk(ByteBuf content, long holeBytes, Runs runs) {
+        this(content, holeBytes, runs, List.of());
+    }
+
+    Chunk(ByteBuf content, long holeBytes, Runs runs, List<byte[]> placeholders) {
+        this.placeholders = placeholders;
         this.content = content;
         this.holeBytes = holeBytes;
         this.runs = runs;
@@ -42,6 +51,11 @@ public final class Chunk {
 
     public Runs runs() {
         return runs;
+    }
+
+    /** Returns what a view shows before a run, or after the last. Only a {@link Redactor}'s chunks have any. */
+    public byte[] placeholderBefore(int run) {
+        return run < placeholders.size() ? placeholders.get(run) : NO_PLACEHOLDER;
     }
 
     /** Returns this chunk without its first {@code bytes}, which count the hole. It replaces this one. */

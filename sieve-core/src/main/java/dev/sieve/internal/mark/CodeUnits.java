@@ -12,12 +12,16 @@ record CodeUnits(ByteBuf buffer, int limit, Encoding encoding) {
 
     /** Returns the unit at a position with A to Z made small, or {@link #NONE}. */
     int lowerCaseAt(int at) {
+        return lowerCase(unitAt(at));
+    }
+
+    int unitAt(int at) {
         if (at < 0 || at + unitBytes() > limit) return NONE;
         int unit;
         if (encoding == Encoding.NARROW) unit = buffer.getUnsignedByte(at);
         else if (encoding == Encoding.WIDE_BIG_ENDIAN) unit = buffer.getUnsignedShort(at);
         else unit = buffer.getUnsignedShortLE(at);
-        return lowerCase(unit);
+        return unit;
     }
 
     static int lowerCase(int unit) {

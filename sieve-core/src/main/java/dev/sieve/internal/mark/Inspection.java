@@ -1,7 +1,9 @@
 package dev.sieve.internal.mark;
 
 import dev.sieve.internal.mark.Chunk.Runs;
+import io.netty.buffer.ByteBufUtil;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
@@ -52,6 +54,25 @@ public final class Inspection {
         }
         range.end();
         return new Totals(secureBytes, plainBytes, offset);
+    }
+
+    /** Writes the public bytes and any placeholders, and closes the stream. */
+    public static void writeClear(MarkedStream stream, OutputStream out) throws IOException {
+        try (stream) {
+            for (Chunk chunk = stream.next(); chunk != null; chunk = stream.next()) {
+                try {
+                    Runs runs = chunk.runs();
+                    byte[] text = ByteBufUtil.getBytes(chunk.content(), 0, chunk.length());
+                    for (int run = 0; run <= runs.count(); run++) {
+                        out.write(chunk.placeholderBefore(run));
+                        if (run < runs.count() && !runs.isSecret(run))
+                            out.write(text, runs.start(run), runs.end(run) - runs.start(run));
+                    }
+                } finally {
+                    chunk.release();
+                }
+            }
+        }
     }
 
     /** Joins the secret runs of neighbouring chunks. */

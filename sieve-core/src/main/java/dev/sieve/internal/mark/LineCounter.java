@@ -34,7 +34,7 @@ final class LineCounter {
     /** Counts up to {@code target}, or to the end of the read buffer's body. */
     void advance(ReadBuffer read, long target) {
         CodeUnits text = new CodeUnits(read.buffer(), read.limit(), encoding);
-        if (offset == 0) offset = byteOrderMarkBytes(read);
+        if (offset == 0) offset = (long) encoding.markUnits(read.buffer(), read.limit()) * encoding.unitBytes();
         int end = read.from() + (int) Math.min(read.length(), target - read.offset());
         int at = read.from() + (int) (offset - read.offset());
         while (at < end) {
@@ -70,10 +70,5 @@ final class LineCounter {
             column++;
         }
         afterReturn = unit == '\r';
-    }
-
-    private int byteOrderMarkBytes(ReadBuffer first) {
-        if (encoding != Encoding.NARROW) return 2;
-        return first.limit() >= 3 && first.buffer().getUnsignedMedium(0) == 0xefbbbf ? 3 : 0;
     }
 }

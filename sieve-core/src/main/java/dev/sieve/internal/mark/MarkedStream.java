@@ -16,6 +16,11 @@ public interface MarkedStream extends Closeable {
         return List.of();
     }
 
+    /** Returns the format that the marks follow, if they follow one. */
+    default @Nullable Shape shape() {
+        return null;
+    }
+
     /** Returns the length of the secure or the plain list, as far as it was known on opening. */
     long expectedBytes(boolean secret);
 

@@ -1,6 +1,7 @@
 package dev.sieve.internal.mark;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Decides which bytes of a document are secret. Stateless, so one serves any number of transfers. */
@@ -24,6 +25,19 @@ public interface Marker {
     /** Opens a document as {@link #open} does, and keeps what {@link MarkedStream#rulesOf} needs. */
     default MarkedStream explain(Document document, int chunkBytes, Consumer<String> notes) throws IOException {
         return open(document, chunkBytes, notes);
+    }
+
+    /** Returns the kind of marking in a word or two, as a client declares it. */
+    String kind();
+
+    /** Returns the SHA-256 of its policy in hex, or nothing. */
+    default String policyDigest() {
+        return "";
+    }
+
+    /** Returns the tags that stay in its chunks. */
+    default List<String> tagTexts() {
+        return List.of();
     }
 
     /** Says whether any byte can come out as public. */

@@ -1,6 +1,7 @@
 package dev.sieve.internal.mark;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -30,6 +31,16 @@ public record TagMarker(TagPair tags, boolean singlePass, boolean strip) impleme
             return HeldBackStream.open(this, document, chunkBytes, notes);
         }
         return CheckedStream.open(this, document, chunkBytes, notes);
+    }
+
+    @Override
+    public String kind() {
+        return "tags";
+    }
+
+    @Override
+    public List<String> tagTexts() {
+        return strip ? List.of() : List.of(tags.open().text(), tags.close().text());
     }
 
     @Override

@@ -33,6 +33,11 @@ enum UniformMarker implements Marker {
     }
 
     @Override
+    public String kind() {
+        return this == ALL_SECRET ? "secure-only" : "public";
+    }
+
+    @Override
     public boolean allowsClear() {
         return this == ALL_PUBLIC;
     }

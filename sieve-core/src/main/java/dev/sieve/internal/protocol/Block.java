@@ -79,14 +79,17 @@ public record Block(List<Frame> frames, List<Step> steps, boolean commit) implem
     }
 
     static Block read(WireReader in) throws SieveException {
-        List<Frame> frames = in.list(
-                "frames",
-                Lane.COUNT,
-                each -> new Frame(each.count("lane", Lane.COUNT - 1), each.count("frame", Protocol.MAX_BLOCK_BYTES)));
+        boolean views = in.has(Feature.VIEW);
+        List<Frame> frames = in.list("frames", Lane.COUNT, each -> readFrame(each, views));
         List<Step> steps = in.list("steps", Protocol.MAX_BLOCK_STEPS, new StepReader());
         Block block = new Block(frames, steps, in.flag("commit"));
-        block.checkFrames(in.has(Feature.DELTA));
+        block.checkFrames(in.has(Feature.DELTA), views);
         return block;
+    }
+
+    private static Frame readFrame(WireReader in, boolean views) throws SieveException {
+        int lane = in.count("lane", Lane.COUNT - 1);
+        return new Frame(lane, in.count("frame", Framing.maxContentBytes(lane, views)));
     }
 
     @Override
@@ -116,7 +119,7 @@ public record Block(List<Frame> frames, List<Step> steps, boolean commit) implem
         out.flag(commit);
     }
 
-    private void checkFrames(boolean secureMayShrink) throws SieveException {
+    private void checkFrames(boolean secureMayShrink, boolean views) throws SieveException {
         int[] unframed = bytesByLane(steps);
         int previousLane = -1;
         for (Frame frame : frames) {
@@ -124,7 +127,10 @@ public record Block(List<Frame> frames, List<Step> steps, boolean commit) implem
             boolean compressed =
                     (secureMayShrink || !Lane.isSecure(frame.lane())) && frame.bytes() > 0 && frame.bytes() < pieces;
             if (frame.lane() <= previousLane) throw Faults.violation("frames are out of order");
-            if (frame.bytes() != pieces && !compressed) throw Faults.violation("a frame does not match its pieces");
+            // A view has lengths of its own, which are held to the pieces when it is read.
+            boolean view = views && !Lane.isSecure(frame.lane());
+            if (frame.bytes() != pieces && !compressed && !view)
+                throw Faults.violation("a frame does not match its pieces");
             unframed[frame.lane()] = 0;
             previousLane = frame.lane();
         }

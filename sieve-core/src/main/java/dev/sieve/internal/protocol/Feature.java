@@ -22,6 +22,10 @@ public enum Feature {
     IDENTITY(1024),
     /** The hello names the client's {@link Attempt}, and the server ends the earlier ones. */
     ATTEMPTS(4096),
+    /** The client wants the plain channels to carry a view of every document, in either direction; the server can. */
+    VIEW(1 << 17),
+    /** The client may say how it marks what it sends. */
+    DECLARATION(1 << 20),
     /** The server says why it keeps the client waiting. */
     WAITING(8192),
     /** A file may be sent as changes to the receiver's copy, and secret frames may be compressed. */
@@ -39,7 +43,7 @@ public enum Feature {
 
     /** Returns those that this version always announces. The others depend on its options or its machine. */
     public static Set<Feature> builtIn() {
-        return EnumSet.complementOf(EnumSet.of(CLEAR, FAST_AES, CLEAR_GET));
+        return EnumSet.complementOf(EnumSet.of(CLEAR, FAST_AES, CLEAR_GET, VIEW));
     }
 
     /** Ignores unknown bits, which a later version may have set. */

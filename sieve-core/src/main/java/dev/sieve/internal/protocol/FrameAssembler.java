@@ -21,6 +21,7 @@ final class FrameAssembler {
 
     private final int lane;
     private final boolean keepAlives;
+    private final int maxContentBytes;
     private final Sink sink;
     private final ByteBuffer header;
 
@@ -30,6 +31,7 @@ final class FrameAssembler {
 
     public FrameAssembler(int lane, Set<Feature> features, Sink sink) {
         keepAlives = features.contains(Feature.FEEDBACK);
+        maxContentBytes = Framing.maxContentBytes(lane, features.contains(Feature.VIEW));
         this.lane = lane;
         this.sink = sink;
         header = ByteBuffer.allocate(Lane.isSecure(lane) ? Framing.SECURE_HEADER_BYTES : Framing.PLAIN_HEADER_BYTES);
@@ -78,7 +80,7 @@ final class FrameAssembler {
         header.clear();
         if (!secure) type = keepAlives && length == Framing.KEEP_ALIVE ? FrameType.PING : FrameType.DATA;
         if (!secure && type == FrameType.PING) length = 0;
-        if (length < 0 || length > (type == FrameType.DATA ? Protocol.MAX_BLOCK_BYTES : Protocol.MAX_MESSAGE_BYTES)) {
+        if (length < 0 || length > (type == FrameType.DATA ? maxContentBytes : Protocol.MAX_MESSAGE_BYTES)) {
             throw secure ? Faults.violation("a frame is too long") : Faults.forgery(lane, "an impossible length");
         }
         sink.onHeader(lane, type, length);

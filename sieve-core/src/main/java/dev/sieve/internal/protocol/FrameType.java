@@ -34,7 +34,8 @@ enum FrameType {
     WAITING(25, Flow.SIGNAL, Feature.WAITING),
     CHUNKS(26, Flow.CHARGED, Feature.DELTA),
     HELD(27, Flow.REPLY, Feature.DELTA),
-    CHECKED(28, Flow.REPLY, Feature.DELTA);
+    CHECKED(28, Flow.REPLY, Feature.DELTA),
+    DECLARE(34, Flow.SIGNAL, Feature.DECLARATION);
 
     /** How frames of a type are kept from piling up. */
     public enum Flow {
@@ -108,6 +109,7 @@ enum FrameType {
             case RESULTS -> Results.read(in);
             case DONE -> Signal.Empty.DONE;
             case WAITING -> Signal.Waiting.read(in);
+            case DECLARE -> Declaration.read(in);
             case GAP -> Gap.read(in);
             case NOTICES -> Notices.read(in);
             case CHUNKS -> DeltaMessage.Chunks.read(in);

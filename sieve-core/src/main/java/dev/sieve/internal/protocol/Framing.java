@@ -31,6 +31,10 @@ final class Framing {
         return (length + BUCKET_STEP_BYTES - 1) / BUCKET_STEP_BYTES * BUCKET_STEP_BYTES;
     }
 
+    static int maxContentBytes(int lane, boolean views) {
+        return views && !Lane.isSecure(lane) ? ViewFrame.MAX_PAYLOAD_BYTES : Protocol.MAX_BLOCK_BYTES;
+    }
+
     /** Returns the credit that a frame uses up. */
     public static int cost(int lane, int length) {
         return (Lane.isSecure(lane) ? padded(length) : length) + Protocol.FRAME_COST_BYTES;

@@ -77,6 +77,7 @@ public final class Link {
     private final Greeting.Welcome welcome;
     private final Inbox inbox;
     private final Conversation conversation = new Conversation();
+    private final ViewState views = new ViewState();
     private final Channels channels;
     private final ReceiveWindow window;
     private final long originNanos;
@@ -118,6 +119,15 @@ public final class Link {
     /** Returns where further channels go, unresolved, or null for the address of the first. */
     public @Nullable InetSocketAddress advertised() {
         return welcome.host().isEmpty() ? null : InetSocketAddress.createUnresolved(welcome.host(), welcome.port());
+    }
+
+    public ViewState views() {
+        return views;
+    }
+
+    /** Tells the server how this client marks. It must come before the first request. */
+    public void declare(Declaration declaration) {
+        write(Lane.CONTROL, Framing.encode(declaration, welcome.features()));
     }
 
     Settings settings() {
@@ -271,6 +281,8 @@ public final class Link {
             if (!isShort && probesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0) probe();
         } else if (signal instanceof Signal.RoundTrip trip) {
             if (unsentBytes(Lane.CONTROL) < MAX_UNSENT_ECHO_BYTES) signal(new Signal.RoundTrip(true, trip.stamp()));
+        } else if (signal instanceof Declaration declaration) {
+            views.onDeclaration(declaration);
         } else if (signal instanceof Signal.HeldUp heldUp) {
             channels.onHeldUp(heldUp.lane());
         } else if (signal instanceof Signal.Channels more && role() == Role.SERVER) {

@@ -14,13 +14,16 @@ import java.util.Arrays;
  * server: its proof over the same, which also says that the channel has joined
  * </pre>
  */
-final class PlainJoin {
+public final class PlainJoin {
     public static final int NONCE_BYTES = 16;
 
     private static final byte[] MAGIC = {'S', 'I', 'E', 'V', 'E', Protocol.VERSION};
     private static final int INDEX_AT = MAGIC.length + Protocol.SESSION_ID_BYTES;
 
     public static final int OPENING_BYTES = INDEX_AT + 1 + NONCE_BYTES;
+
+    /** How much a server writes before its first frame. */
+    public static final int ANSWER_BYTES = NONCE_BYTES + SessionSecret.PROOF_BYTES;
 
     private final byte[] opening;
 

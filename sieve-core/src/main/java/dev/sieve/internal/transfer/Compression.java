@@ -6,6 +6,7 @@ import com.github.luben.zstd.util.Native;
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.Buffers;
 import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.OutgoingMessage;
 import dev.sieve.internal.text.Remedy;
 import io.netty.buffer.ByteBuf;
@@ -44,6 +45,15 @@ final class Compression {
         } finally {
             packed.release();
         }
+    }
+
+    /** Compresses the last bytes of a payload in place, if that makes them shorter. */
+    static void shrinkEnd(ByteBuf payload, int length) {
+        if (length == 0) return;
+        int start = payload.writerIndex() - length;
+        ByteBuf shrunk = shrink(Lane.of(false, 0), payload.retainedSlice(start, length));
+        if (shrunk.readableBytes() < length) payload.writerIndex(start).writeBytes(shrunk);
+        shrunk.release();
     }
 
     /** Fills {@code text} exactly and returns it, so a small frame cannot claim much memory. */

@@ -37,7 +37,7 @@ final class DeltaChoice {
         this.link = link;
         Delta given = options.rules().delta();
         // A delta reads the file out of order, and which parts have changed must not show on a plain channel.
-        boolean possible = link.has(Feature.DELTA) && !options.marker().rewrites();
+        boolean possible = link.has(Feature.DELTA) && !options.marker().rewrites() && !options.hasView();
         wish = !possible || (given == Delta.AUTO && options.marker().allowsClear()) ? Delta.NEVER : given;
         slow = options.bytesPerSecond() > 0 && options.bytesPerSecond() < SLOW_BYTES_PER_NANO * 1e9;
     }

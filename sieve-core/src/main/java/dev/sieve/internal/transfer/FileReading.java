@@ -4,6 +4,7 @@ import dev.sieve.internal.mark.Chunk;
 import dev.sieve.internal.mark.Document.DocumentChangedException;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.mark.Redactor;
 import dev.sieve.internal.protocol.Answers;
 import dev.sieve.internal.store.Cancellation;
 import java.io.IOException;
@@ -46,7 +47,10 @@ final class FileReading implements AutoCloseable {
     }
 
     private ChunkCursor mark(Consumer<String> ofMarks) throws IOException {
-        return new ChunkCursor(content.guard(marker, marker.open(content, options.blockBytes(), ofMarks), notes::add));
+        MarkedStream marked = marker.open(content, options.blockBytes(), ofMarks);
+        MarkedStream guarded = content.guard(marker, marked, notes::add);
+        return new ChunkCursor(
+                options.hasView() ? new Redactor(guarded, marker, content.name(), marked.shape()) : guarded);
     }
 
     private void markAgain() throws IOException {
@@ -67,8 +71,8 @@ final class FileReading implements AutoCloseable {
             markAgain();
         }
 
-        // Once an attempt has begun, the receiver holds something else.
-        Answers.Wanted held = attempt == 1 ? entry.wanted : Answers.Wanted.WHOLE;
+        // Once an attempt has begun, the receiver holds something else. A view must show all of a file.
+        Answers.Wanted held = attempt == 1 && !options.hasView() ? entry.wanted : Answers.Wanted.WHOLE;
         int segments = held.digests().size();
         for (int matching = matchingSegments(held, segments);
                 matching < segments;

@@ -51,6 +51,10 @@ final class IncomingEntry extends TrackedEntry {
     /** A worker's last word on an entry that was wanted. Content keeps coming until the sender has heard of a failure. */
     volatile @Nullable Verdict verdict;
 
+    // In an inspected session, the writer sets the number of its view and, at the end, the digest.
+    volatile long document;
+    volatile String clearSha256 = "";
+
     // The rest is the coordinator's.
     boolean reported;
     private State state = State.OFFERED;

@@ -25,6 +25,9 @@ final class OutgoingEntry extends TrackedEntry {
     int awaitedReplies;
     boolean begun;
 
+    /** The number of its view while that is open, or 0. */
+    long document;
+
     /** Whether the receiver has made a new file of it. It is set before the source is removed. */
     boolean stored;
 

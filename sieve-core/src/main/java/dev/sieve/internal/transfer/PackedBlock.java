@@ -31,6 +31,10 @@ final class PackedBlock {
     /** Whether public text lies among the secrets, because it has no plain channel. */
     boolean mixed;
 
+    /** What it shows in an inspected session. */
+    @Nullable
+    PackedView view;
+
     private final boolean commit;
 
     PackedBlock(BitSet lanes, boolean commit) {
@@ -43,11 +47,13 @@ final class PackedBlock {
         @Nullable ByteBuf[] payloads = new ByteBuf[Lane.COUNT];
         try {
             gather(payloads);
+            if (view != null) view.encode(lanes, payloads, options.compress());
             for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
                 ByteBuf payload = requireNonNull(payloads[lane]);
                 // Each frame is compressed alone, and never with both secrets and public text in it.
-                boolean compress =
-                        Lane.isSecure(lane) ? options.rules().compressSecure() && !mixed : options.compress();
+                boolean compress = Lane.isSecure(lane)
+                        ? options.rules().compressSecure() && !mixed
+                        : options.compress() && view == null;
                 if (compress && payload.isReadable()) payload = Compression.shrink(lane, payload);
                 payloads[lane] = null;
                 message.addFrame(lane, payload);

@@ -11,6 +11,7 @@ import dev.sieve.internal.protocol.Block;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Link;
 import dev.sieve.internal.protocol.Protocol;
+import dev.sieve.internal.protocol.ViewFrame;
 import dev.sieve.internal.split.Splitter;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -36,6 +37,7 @@ final class Packer {
     private final SendOptions options;
     private final Consumer<PackedBlock> blocks;
     private final Splitter secureSplitter;
+    private final @Nullable ViewPacker view;
     private final Splitter.Pieces securePieces = (channel, length) -> addPiece(Lane.of(true, channel), length);
     private final Splitter.Pieces plainPieces = (channel, length) -> addPiece(Lane.of(false, channel), length);
 
@@ -62,6 +64,7 @@ final class Packer {
         this.channels = channels;
         this.options = options;
         this.blocks = blocks;
+        view = options.hasView() ? new ViewPacker(link.views(), options.view() == SendOptions.View.NAMED) : null;
         secureSplitter = splitter(true, channels.secureChannels());
     }
 
@@ -100,23 +103,27 @@ final class Packer {
             if (start.publicBytes() > 0 && plainChannels > 0) list(file, false);
             list(file, true);
         }
+        if (isCrowded()) flush();
+        if (view != null) view.begin(file);
         add(new Block.Begin(file.id, file.position));
     }
 
     /** The chunk stays the caller's. */
     void add(OutgoingEntry file, Chunk chunk) {
-        if (chunk.length() > options.blockBytes() - blockBytes) flush();
+        if (chunk.length() > options.blockBytes() - blockBytes || isCrowded()) flush();
         Runs runs = chunk.runs();
         long hole = chunk.holeBytes();
+        if (hole + chunk.length() + chunk.placeholderBefore(0).length == 0) return;
         file.position += hole;
         int stepStart = 0;
         for (int run = 0; run < runs.count(); run++) {
-            if (blockPieces > Protocol.MAX_BLOCK_PIECES - Protocol.MAX_CHANNELS) {
+            if (isCrowded()) {
                 addContent(file, hole, chunk, stepStart, runs.start(run));
                 flush();
                 hole = 0;
                 stepStart = runs.start(run);
             }
+            if (view != null) view.addPlaceholder(chunk.placeholderBefore(run));
             boolean secret = runs.isSecret(run);
             boolean secure = secret || plainChannels <= 0;
             int length = runs.end(run) - runs.start(run);
@@ -125,8 +132,13 @@ final class Packer {
             block.mixed |= secure && !secret;
             file.count(secure, length);
         }
+        if (view != null) view.addPlaceholder(chunk.placeholderBefore(runs.count()));
         addContent(file, hole, chunk, stepStart, chunk.length());
         if (blockBytes >= options.blockBytes()) flush();
+    }
+
+    private boolean isCrowded() {
+        return blockPieces > Protocol.MAX_BLOCK_PIECES - Protocol.MAX_CHANNELS || (view != null && view.isFull());
     }
 
     /** Adds a step of a delta. */
@@ -141,6 +153,7 @@ final class Packer {
     }
 
     void end(OutgoingEntry entry, Attributes attributes) {
+        if (view != null) view.close(entry, ViewFrame.Kind.END);
         add(new Block.End(entry.id, entry.position, attributes));
         uncommittedEntries++;
         uncommittedBytes += entry.position;
@@ -148,6 +161,7 @@ final class Packer {
     }
 
     void cancel(OutgoingEntry entry) {
+        if (view != null) view.close(entry, ViewFrame.Kind.CANCEL);
         add(new Block.Cancel(entry.id));
         if (entry.entry.nameChars() > Protocol.MAX_TEXT_BYTES) flush(); // The receiver counts the name until it hears.
     }
@@ -170,6 +184,7 @@ final class Packer {
     /** Hands on the block in hand, unless it is empty. */
     void flush() {
         if (block.steps.isEmpty()) return;
+        if (view != null) block.view = view.take(block.lanes);
         plainSinceCommit.or(block.lanes);
         plainSinceCommit.clear(0, Protocol.MAX_CHANNELS);
         for (int lane = 0; lane < Lane.COUNT; lane++) packedBytes[lane] += block.bytesByLane[lane];
@@ -215,6 +230,7 @@ final class Packer {
     }
 
     private void addPiece(int lane, int length) {
+        if (view != null && !Lane.isSecure(lane)) view.addPublic(lane - Protocol.MAX_CHANNELS, length);
         blockBytes += length;
         block.bytesByLane[lane] += length;
         if (pieceCount > 0 && Block.laneOf(pieces[pieceCount - 1]) == lane) {
@@ -230,6 +246,7 @@ final class Packer {
     private void addContent(OutgoingEntry file, long hole, Chunk chunk, int from, int to) {
         Block.Content step = new Block.Content(file.id, hole, Arrays.copyOf(pieces, pieceCount));
         pieceCount = 0;
+        if (view != null) view.endText(file, block.lanes);
         block.contents.add(chunk.content().slice(from, to - from).retain());
         add(step);
     }

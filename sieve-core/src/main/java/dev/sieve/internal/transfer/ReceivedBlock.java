@@ -38,11 +38,13 @@ final class ReceivedBlock {
     final List<DeltaMessage.Checked> checks = new ArrayList<>();
 
     private final List<IncomingFrame> frames;
+    private final @Nullable ReceivedView view;
     private final List<ByteBuf> scratch = new ArrayList<>();
     private final Deque<ByteBuffer[]> contents = new ArrayDeque<>();
 
     /** Takes over the frames. */
-    ReceivedBlock(Block layout, List<Action> actions, List<IncomingFrame> frames) {
+    ReceivedBlock(Block layout, List<Action> actions, List<IncomingFrame> frames, @Nullable ViewCheck views) {
+        view = views == null ? null : new ReceivedView(views);
         this.layout = layout;
         this.actions = actions;
         this.frames = frames;
@@ -55,10 +57,15 @@ final class ReceivedBlock {
             @Nullable ByteBuf[] payloads = new ByteBuf[Lane.COUNT];
             for (IncomingFrame frame : frames) {
                 ByteBuf payload = frame.verify();
+                if (view != null && !Lane.isSecure(frame.lane())) {
+                    view.add(frame.lane(), payload);
+                    continue;
+                }
                 int length = bytesByLane[frame.lane()];
                 payloads[frame.lane()] =
                         payload.readableBytes() < length ? Compression.expand(payload, newScratch(length)) : payload;
             }
+            if (view != null) view.extract(bytesByLane, payloads);
             Shuffler shuffler = new Shuffler();
             for (Block.Step step : layout.steps()) {
                 if (step instanceof Block.Content content) contents.add(integrate(content, payloads, shuffler));
@@ -100,6 +107,7 @@ final class ReceivedBlock {
     /** Carries out the steps, after those of all earlier blocks, and releases the content. */
     ReceivedBlock write() throws SieveException {
         try {
+            if (view != null) view.checkAgainst(actions);
             for (Action action : actions) {
                 ByteBuffer[] content = action.step() instanceof Block.Content ? contents.remove() : new ByteBuffer[0];
                 IncomingEntry entry = action.entry();
@@ -145,6 +153,7 @@ final class ReceivedBlock {
     }
 
     void release() {
+        if (view != null) view.close();
         frames.forEach(IncomingFrame::release);
         scratch.forEach(ByteBuf::release);
     }

@@ -75,6 +75,7 @@ public final class Receiver extends Coordinator {
     private final Meter meter;
     private final Progress progress;
     private final Mirror mirror;
+    private final @Nullable ViewCheck views;
     private final OldCopies oldCopies;
     private final OrderedWork<List<IncomingEntry>> comparisons = newStage(OFFERS_AT_ONCE, entries -> {});
     private final OrderedWork<DeltaMessage.Held> queries = newStage(QUERIES_AT_ONCE, held -> {});
@@ -115,6 +116,7 @@ public final class Receiver extends Coordinator {
         this.listener = listener;
         this.meter = meter;
         progress = new Progress(listener);
+        views = link.has(Feature.VIEW) ? new ViewCheck(link.views(), link.role() == Role.SERVER) : null;
         mirror = destination.mirror();
         oldCopies = new OldCopies(link::checkAlive);
     }
@@ -268,7 +270,7 @@ public final class Receiver extends Coordinator {
         List<IncomingFrame> frames = link.pollFrames(block);
         if (frames == null) return false;
         List<ReceivedBlock.Action> actions = new ArrayList<>();
-        ReceivedBlock received = new ReceivedBlock(block, actions, frames);
+        ReceivedBlock received = new ReceivedBlock(block, actions, frames, views);
         try {
             for (Block.Step step : block.steps()) actions.add(check(step));
         } catch (SieveException | RuntimeException e) {
@@ -355,7 +357,10 @@ public final class Receiver extends Coordinator {
     private boolean report(IncomingEntry entry, Verdict verdict) {
         if (entry.reported) return false;
         entry.reported = true;
-        entry.report(verdict, listener, result -> listener.onEntry(entry.entry, entry.place, result));
+        entry.report(
+                verdict,
+                listener,
+                result -> listener.onEntry(entry.entry, entry.place, result, entry.document, entry.clearSha256));
         return true;
     }
 

@@ -1,5 +1,6 @@
 package dev.sieve.internal.transfer;
 
+import dev.sieve.Delta;
 import dev.sieve.Split;
 import dev.sieve.internal.mark.Marker;
 import dev.sieve.internal.protocol.Protocol;
@@ -22,13 +23,46 @@ public record SendOptions(
         boolean removeSource,
         long bytesPerSecond,
         String tagHint,
-        SenderRules rules) {
+        SenderRules rules,
+        View view) {
     private static final int MIN_BLOCK_BYTES = 1024;
     private static final int BLOCKS_PER_SECOND = 10;
 
+    /** What the plain channels show of each document, beside its public bytes. */
+    public enum View {
+        NONE,
+        NUMBERED,
+        NAMED
+    }
+
+    public SendOptions(
+            Marker marker,
+            Split split,
+            boolean checksum,
+            boolean compress,
+            boolean removeSource,
+            long bytesPerSecond,
+            String tagHint,
+            SenderRules rules) {
+        this(marker, split, checksum, compress, removeSource, bytesPerSecond, tagHint, rules, View.NONE);
+    }
+
+    public SendOptions withView(boolean inspectable, boolean clearNames) {
+        if (inspectable && rules.delta() == Delta.ALWAYS) {
+            throw new IllegalArgumentException(
+                    "a delta travels wholly inside TLS and leaves out what is unchanged, so a monitor could not inspect the file; send it whole");
+        }
+        View chosen = !inspectable ? View.NONE : clearNames ? View.NAMED : View.NUMBERED;
+        return new SendOptions(marker, split, checksum, compress, removeSource, bytesPerSecond, tagHint, rules, chosen);
+    }
+
+    public boolean hasView() {
+        return view != View.NONE;
+    }
+
     /** Returns these options with files compared by content. */
     public SendOptions byContent() {
-        return new SendOptions(marker, split, true, compress, removeSource, bytesPerSecond, tagHint, rules);
+        return new SendOptions(marker, split, true, compress, removeSource, bytesPerSecond, tagHint, rules, view);
     }
 
     /** Under a low limit, full blocks would come as rare bursts. A power of two wastes none of it on padding. */

@@ -27,6 +27,22 @@ final class Shuffler {
         return pieces.length >= MANY_PIECES && bytes / pieces.length < SHORT_PIECE_BYTES;
     }
 
+    /** As {@link #split}, for pieces of any length. */
+    static void scatter(int[] pieces, ByteBuf text, @Nullable ByteBuf[] frames) {
+        if (suits(pieces, text.readableBytes())) new Shuffler().split(pieces, text, frames);
+        else
+            for (int piece : pieces)
+                requireNonNull(frames[Block.laneOf(piece)]).writeBytes(text, Block.lengthOf(piece));
+    }
+
+    /** As {@link #combine}, for pieces of any length. */
+    static void gather(int[] pieces, int bytes, @Nullable ByteBuf[] frames, ByteBuf text) {
+        if (suits(pieces, bytes)) new Shuffler().combine(pieces, frames, text);
+        else
+            for (int piece : pieces)
+                text.writeBytes(requireNonNull(frames[Block.laneOf(piece)]), Block.lengthOf(piece));
+    }
+
     /** Reads a text, and appends each piece of it to the frame of its lane. */
     void split(int[] pieces, ByteBuf text, @Nullable ByteBuf[] frames) {
         for (int from = 0, to; from < pieces.length; from = to) {

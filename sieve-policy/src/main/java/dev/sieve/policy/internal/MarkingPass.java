@@ -2,6 +2,7 @@ package dev.sieve.policy.internal;
 
 import dev.sieve.internal.mark.Chunk;
 import dev.sieve.internal.mark.Document;
+import dev.sieve.internal.mark.Shape;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.MarkSet;
 import dev.sieve.policy.internal.text.Text;
@@ -69,6 +70,11 @@ final class MarkingPass {
     /** Says whether the rest of the document can change no mark. */
     boolean isOver() {
         return decided() == Long.MAX_VALUE;
+    }
+
+    @Nullable
+    Shape shape() {
+        return analysis instanceof TextAnalysis text ? text.shape() : null;
     }
 
     long decided() {

@@ -4,6 +4,7 @@ import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.MarkedStream;
 import dev.sieve.internal.mark.Marker;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -20,6 +21,21 @@ public record PolicyMarker(Rules rules, Marker first) implements Marker {
     @Override
     public MarkedStream explain(Document document, int chunkBytes, Consumer<String> notes) throws IOException {
         return PolicyStream.open(this, document, chunkBytes, true, notes);
+    }
+
+    @Override
+    public String kind() {
+        return first.equals(Marker.allPublic()) ? "policy" : "policy and " + first.kind();
+    }
+
+    @Override
+    public String policyDigest() {
+        return rules.digest();
+    }
+
+    @Override
+    public List<String> tagTexts() {
+        return first.tagTexts();
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.sieve.internal.mark.Document;
 import dev.sieve.internal.mark.Document.DocumentChangedException;
 import dev.sieve.internal.mark.IntSpool;
 import dev.sieve.internal.mark.MarkedStream;
+import dev.sieve.internal.mark.Shape;
 import dev.sieve.policy.internal.text.MarkSet;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -144,6 +145,11 @@ final class PolicyStream implements MarkedStream {
         } finally {
             chunk.release();
         }
+    }
+
+    @Override
+    public @Nullable Shape shape() {
+        return pass.shape();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sieve.policy.internal;
 
+import dev.sieve.internal.mark.Shape;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
 import dev.sieve.policy.internal.text.MarkSet;
@@ -9,6 +10,7 @@ import dev.sieve.policy.internal.text.Stage;
 import dev.sieve.policy.internal.text.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +34,17 @@ final class Stages {
 
     private long line = 1;
     private @Nullable Doubt doubt;
+    private volatile @Nullable Shape shape;
 
     Stages(Rules rules, String name) {
         this.rules = rules;
         this.name = name;
+    }
+
+    /** Returns the format that the first piece was taken for. */
+    @Nullable
+    Shape shape() {
+        return shape;
     }
 
     Outcome follow(Piece piece, EncodingCheck encoding) {
@@ -56,6 +65,11 @@ final class Stages {
         if (stages.isEmpty()) {
             stages.addAll(rules.content().stages(marks));
             stages.addAll(rules.structure().stagesFor(name, piece, rules.content(), marks));
+            shape = stages.stream()
+                    .map(Stage::shape)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
         }
         long[] undecidedBefore = stages.stream().mapToLong(Stage::undecidedFrom).toArray();
         for (int stage = 0; stage < stages.size(); stage++) {
@@ -83,7 +97,8 @@ final class Stages {
                     "no rule understands it, since it is not text (" + piece.lineOf(encoding.binaryAt())
                             + " holds a control byte)");
         }
-        if (encoding.foreignAt() >= 0 && !rules.content().isEmpty()) {
+        if (encoding.foreignAt() >= 0
+                && (!rules.content().isEmpty() || rules.structure().hasScans())) {
             throw new Doubt(
                     start,
                     piece.lineOf(encoding.foreignAt()) + " is not in UTF-8, UTF-16 or Windows-1252, or mixes them");

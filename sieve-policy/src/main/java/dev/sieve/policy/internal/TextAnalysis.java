@@ -1,5 +1,6 @@
 package dev.sieve.policy.internal;
 
+import dev.sieve.internal.mark.Shape;
 import dev.sieve.internal.os.OrderedWork;
 import dev.sieve.internal.os.Workers;
 import dev.sieve.policy.internal.Stages.Outcome;
@@ -11,6 +12,7 @@ import dev.sieve.policy.internal.text.Piece;
 import dev.sieve.policy.internal.text.PieceSplitter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Marks text. Other cores search several pieces at once, and take one after another through the {@link Stages}, while
@@ -65,6 +67,11 @@ final class TextAnalysis implements Analysis {
     @Override
     public long decided() {
         return stopped ? Long.MAX_VALUE : decided;
+    }
+
+    @Nullable
+    Shape shape() {
+        return stages.shape();
     }
 
     private void startPieces() throws IOException {

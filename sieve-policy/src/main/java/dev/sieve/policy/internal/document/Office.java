@@ -1,7 +1,7 @@
 package dev.sieve.policy.internal.document;
 
+import dev.sieve.internal.mark.Shape;
 import dev.sieve.policy.internal.find.ContentRules;
-import dev.sieve.policy.internal.format.Format;
 import dev.sieve.policy.internal.text.Doubt;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.Text;
@@ -32,7 +32,7 @@ final class Office {
         // Searching is far slower than unpacking, so the limits are checked on the declared sizes first.
         long declared = 0;
         for (Zip.Member member : members) {
-            if (!XML_PARTS.contains(Format.extensionOf(member.name()))
+            if (!XML_PARTS.contains(Shape.Format.extensionOf(member.name()))
                     || member.name().contains("/embeddings/")) continue;
             Verdicts.checkPart(member.size());
             declared += member.size();
@@ -51,7 +51,7 @@ final class Office {
         if (name.contains("/media/")) return verdicts.image();
         if (name.contains("/embeddings/")) return verdicts.attachment();
         if (WITHOUT_TEXT.matcher(name).matches()) return Set.of(Verdicts.OTHER);
-        if (!XML_PARTS.contains(Format.extensionOf(name))) return verdicts.unread(name, "it is not XML");
+        if (!XML_PARTS.contains(Shape.Format.extensionOf(name))) return verdicts.unread(name, "it is not XML");
         byte[] content = member.unpack(verdicts);
         if (content == null) return verdicts.unread(name, "it cannot be unpacked");
         PartText text;

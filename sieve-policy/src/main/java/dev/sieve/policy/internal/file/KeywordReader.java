@@ -28,11 +28,15 @@ final class KeywordReader {
     private int fileCharsLeft = MAX_FILE_BYTES;
     private int lettersLeft = MAX_LETTERS;
 
-    private KeywordReader() {}
+    private final StringBuilder sources;
 
-    /** Takes one group or a list of them. A bare list of words is a group too. */
-    static List<Keywords> read(Node node, Path folder) throws SieveException {
-        KeywordReader reader = new KeywordReader();
+    private KeywordReader(StringBuilder sources) {
+        this.sources = sources;
+    }
+
+    /** Takes one group or a list of them. A bare list of words is a group too. Each file's text is added to the sources. */
+    static List<Keywords> read(Node node, Path folder, StringBuilder sources) throws SieveException {
+        KeywordReader reader = new KeywordReader(sources);
         Map<Scope, Keywords.Builder> words = new EnumMap<>(Scope.class);
         for (Node group : items(node, "keywords")) {
             if (group.entries() == null) {
@@ -91,6 +95,7 @@ final class KeywordReader {
         if (fileCharsLeft < 0)
             throw node.error(
                     "the keyword files hold more than " + Limits.inWords(MAX_FILE_BYTES) + " in all; shorten them");
+        sources.append(text);
         int before = lettersLeft;
         Iterator<String> lines = text.lines().iterator();
         for (int number = 1; lines.hasNext(); number++) {

@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,6 +35,7 @@ public final class PolicyReader {
     public static final int MAX_BYTES = Limits.MIB;
 
     private static final int MAX_PATTERNS = 100;
+    private static final int MAX_SCANS = 32;
     private static final List<String> KEYS =
             List.of("detect", "keywords", "patterns", "prose", "csv", "json", "xml", "documents", "others");
 
@@ -49,9 +51,10 @@ public final class PolicyReader {
         Node root = Node.parse(text, origin);
         Map<String, Node> keys = root.keys("a policy", KEYS);
         Node keywords = keys.get("keywords");
+        StringBuilder sources = new StringBuilder(text);
         ContentRules content = new ContentRules(
                 detectors(keys.get("detect")),
-                keywords == null ? List.of() : KeywordReader.read(keywords, folder),
+                keywords == null ? List.of() : KeywordReader.read(keywords, folder, sources),
                 patterns(keys.get("patterns")),
                 chooses(keys, "prose", "true", "false"));
         Map<Format, List<Selection>> selections = new HashMap<>();
@@ -73,7 +76,8 @@ public final class PolicyReader {
                 new DocumentRules(
                         content,
                         chooses(kinds, "images", "public", "secret"),
-                        chooses(kinds, "attachments", "public", "secret")));
+                        chooses(kinds, "attachments", "public", "secret")),
+                Rules.digestOf(sources.toString()));
     }
 
     /** Reads a policy or a list of keywords. An exception's message gives the cause, without the file's name. */
@@ -138,7 +142,7 @@ public final class PolicyReader {
                 throw item.error(
                         "this rule would never apply, since the one before it takes every file; give that one files");
             }
-            Map<String, Node> keys = item.keys(format.word(), List.of("public", "secret", "files"));
+            Map<String, Node> keys = item.keys(format.word(), List.of("public", "secret", "detect", "files"));
             boolean listsPublic = keys.containsKey("public");
             Node listed = keys.get(listsPublic ? "public" : "secret");
             if (listed == null || (listsPublic && keys.containsKey("secret")))
@@ -147,15 +151,38 @@ public final class PolicyReader {
             // A draft lists nothing as public until a person has chosen.
             if (!listsPublic || !listed.isEmpty()) {
                 for (Node name : listed.list(listsPublic ? "public" : "secret"))
-                    names.add(name(name, format, listsPublic));
+                    names.add(name(name, name.word(format.word()), format, listsPublic));
             }
-            selections.add(new Selection(files(keys.get("files")), listsPublic, List.copyOf(names)));
+            selections.add(new Selection(
+                    files(keys.get("files")),
+                    listsPublic,
+                    List.copyOf(names),
+                    scans(keys.get("detect"), format),
+                    false));
         }
         return List.copyOf(selections);
     }
 
-    private static String name(Node node, Format format, boolean listsPublic) throws SieveException {
-        String name = node.word(format.word());
+    private static Map<String, ContentRules> scans(@Nullable Node node, Format format) throws SieveException {
+        if (node == null) return Map.of();
+        Map<String, Node> entries = node.entries();
+        String example = format == Format.JSON ? "'$.note'" : "note";
+        if (entries == null || entries.isEmpty()) {
+            throw node.error(
+                    "here detect says which detectors to run where; write detect: {" + example + ": [email, card]}");
+        }
+        if (entries.size() > MAX_SCANS)
+            throw node.error("detect names more than " + MAX_SCANS + " places; use a detect for the whole policy");
+        Map<String, ContentRules> scans = new LinkedHashMap<>();
+        for (Map.Entry<String, Node> entry : entries.entrySet()) {
+            scans.put(
+                    name(entry.getValue(), entry.getKey(), format, false),
+                    ContentRules.of(detectors(entry.getValue())));
+        }
+        return scans;
+    }
+
+    private static String name(Node node, String name, Format format, boolean listsPublic) throws SieveException {
         try {
             if (format != Format.CSV) PathSyntax.check(name, format == Format.XML, listsPublic);
         } catch (IllegalArgumentException e) {

@@ -1,5 +1,6 @@
 package dev.sieve.policy.internal.format;
 
+import dev.sieve.internal.mark.Shape;
 import dev.sieve.policy.internal.find.ContentRules;
 import dev.sieve.policy.internal.find.Detector;
 import dev.sieve.policy.internal.find.NestedData;
@@ -67,6 +68,11 @@ final class CsvStage implements Stage {
         marks.mark("csv:title", first.offsetOf(first.text.afterMark()), first.offsetOf(header.start()));
         if (selection.listsPublic()) markColumns(first, row);
         position = first.offsetOf(header.body());
+    }
+
+    @Override
+    public Shape shape() {
+        return new Shape(Shape.Format.CSV, header.delimiter(), rules.length);
     }
 
     @Override

@@ -1,17 +1,17 @@
 package dev.sieve.policy.internal.format;
 
+import dev.sieve.internal.mark.Shape;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Text;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** What a text is, going by its name and its start. */
 public enum Format {
-    CSV("csv", "tsv", "tab", "psv"),
-    JSON("json", "jsonl", "ndjson", "geojson"),
-    XML("xml", "xsd", "svg"),
-    PLAIN();
+    CSV,
+    JSON,
+    XML,
+    PLAIN;
 
     /** A bracket opens an array, unless what follows is the time or the level that opens a line of a log. */
     private static final Pattern OPENS_JSON =
@@ -20,26 +20,12 @@ public enum Format {
     private static final Pattern OPENS_XML = Pattern.compile("\\s*<[?!\\p{L}_]");
     private static final int OPENING_BYTES = 1024;
 
-    private final String extensions;
-
-    Format(String... extensions) {
-        this.extensions = " " + String.join(" ", extensions) + " ";
-    }
-
     public String word() {
         return name().toLowerCase(Locale.ROOT);
     }
 
     static Format ofName(String name) {
-        String extension = " " + extensionOf(name) + " ";
-        return Stream.of(CSV, JSON, XML)
-                .filter(format -> format.extensions.contains(extension))
-                .findFirst()
-                .orElse(PLAIN);
-    }
-
-    public static String extensionOf(String name) {
-        return name.contains(".") ? name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT) : "";
+        return valueOf(Shape.Format.ofName(name).name());
     }
 
     /** Returns what the text from this index on opens as: JSON, XML or neither. */

@@ -1,5 +1,6 @@
 package dev.sieve.policy.internal.format;
 
+import dev.sieve.internal.mark.Shape;
 import dev.sieve.policy.internal.text.Doubt;
 import dev.sieve.policy.internal.text.Limits;
 import dev.sieve.policy.internal.text.Text;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record Header(char delimiter, int start, int body, List<String> columns) {
     static final int SEARCHED_ROWS = 32;
 
-    private static final String DELIMITERS = ",;\t|";
+    private static final String DELIMITERS = Shape.DELIMITERS;
 
     /** Returns the first row that holds all the names. */
     static Header find(Text text, List<String> names) throws Doubt {

@@ -1,5 +1,6 @@
 package dev.sieve.policy.internal.format;
 
+import dev.sieve.internal.mark.Shape;
 import dev.sieve.policy.internal.find.NestedData;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
@@ -64,6 +65,11 @@ final class JsonStage implements Stage {
         state = root;
         awaitsSecret = paths.awaitsSecret();
         position = first.offsetOf(first.text.afterMark());
+    }
+
+    @Override
+    public Shape shape() {
+        return Shape.JSON;
     }
 
     @Override

@@ -61,7 +61,7 @@ final class Paths {
 
     /** Says whether a secret path has matched nothing so far. What it names may have moved or been renamed. */
     boolean awaitsSecret() {
-        return !selection.listsPublic() && !unmatched.isEmpty();
+        return !selection.listsPublic() && !selection.optional() && !unmatched.isEmpty();
     }
 
     void finish() throws Doubt {

@@ -1,6 +1,6 @@
 package dev.sieve.policy.internal.format;
 
-import dev.sieve.internal.filter.Excludes;
+import dev.sieve.internal.mark.Shape;
 import dev.sieve.policy.internal.find.ContentRules;
 import dev.sieve.policy.internal.find.NestedData;
 import dev.sieve.policy.internal.text.Ascii;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param othersSecret whether even plain text is kept from the rules about content
  */
 public record StructureRules(Map<Format, List<Selection>> selections, boolean othersSecret) {
-    private static final Selection NOTHING = new Selection(Excludes.of(List.of()), false, List.of());
+    private static final Selection NOTHING = Selection.secret(List.of(), false);
     private static final Set<String> SURELY_PLAIN = Set.of("log", "md");
 
     public boolean isEmpty() {
@@ -54,11 +54,33 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
             throw new Doubt("the policy lists nothing in it as public");
         // Under a list of what is public, a key that nobody has seen is secret.
         NestedData nested = nestedData(selection.listsPublic());
+        List<Stage> stages = new ArrayList<>(List.of(stageFor(format, first, selection, content, nested, marks)));
+        if (format == Format.JSON) stages.add(records);
+        for (String place : selection.scans().keySet())
+            stages.add(new ScanStage(format, first, selection, place, marks));
+        return stages;
+    }
+
+    static Stage stageFor(
+            Format format,
+            Piece first,
+            Selection selection,
+            ContentRules content,
+            @Nullable NestedData nested,
+            PendingMarks marks)
+            throws Doubt {
         return switch (format) {
-            case JSON -> List.of(new JsonStage(first, selection, hasContentRules, nested, marks), records);
-            case XML -> List.of(new XmlStage(first, selection, hasContentRules, nested, marks));
-            default -> List.of(new CsvStage(first, selection, content, nested, marks));
+            case JSON -> new JsonStage(first, selection, !content.isEmpty(), nested, marks);
+            case XML -> new XmlStage(first, selection, !content.isEmpty(), nested, marks);
+            default -> new CsvStage(first, selection, content, nested, marks);
         };
+    }
+
+    /** Says whether any column or path has detectors of its own. */
+    public boolean hasScans() {
+        return selections.values().stream()
+                .flatMap(List::stream)
+                .anyMatch(each -> !each.scans().isEmpty());
     }
 
     /** Returns what notices data where these rules do not reach, or null if there are no rules. */
@@ -106,7 +128,7 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
             if (selections.containsKey(later)) return later;
             line = text.afterNewline(text.lineEnd(line));
         }
-        if (!SURELY_PLAIN.contains(Format.extensionOf(name)) && Header.guess(text) != null) return Format.CSV;
+        if (!SURELY_PLAIN.contains(Shape.Format.extensionOf(name)) && Header.guess(text) != null) return Format.CSV;
         return Format.PLAIN;
     }
 
@@ -121,7 +143,7 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
                 .map(row -> row.columns().stream().filter(content::hidesColumn).toList())
                 .filter(names -> !names.isEmpty())
                 .findFirst()
-                .map(names -> new Selection(NOTHING.files(), false, names))
+                .map(names -> Selection.secret(names, false))
                 .orElse(null);
     }
 

@@ -1,5 +1,6 @@
 package dev.sieve.policy.internal.format;
 
+import dev.sieve.internal.mark.Shape;
 import dev.sieve.policy.internal.find.NestedData;
 import dev.sieve.policy.internal.text.Ascii;
 import dev.sieve.policy.internal.text.Doubt;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * decided before the end. No entity is resolved and nothing is fetched: a document that declares any is in doubt.
  */
 final class XmlStage implements Stage {
+    static final String COMMENT_RULE = "xml:comment";
+
     private static final int NAME = Ascii.ALNUM | Ascii.HIGH | Ascii.DASH | Ascii.DOT | Ascii.COLON;
     private static final int MAX_NAME_BYTES = 1024;
     private static final Pattern ENTITY = Pattern.compile("amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+");
@@ -65,6 +68,11 @@ final class XmlStage implements Stage {
     }
 
     @Override
+    public Shape shape() {
+        return Shape.XML;
+    }
+
+    @Override
     public void scan(Piece piece) throws Doubt {
         int at = piece.indexOf(position);
         while (at < piece.to) {
@@ -103,7 +111,7 @@ final class XmlStage implements Stage {
         int found = body.find(at, awaited);
         int end = Math.min(found, piece.to);
         // A comment may hold an element that was taken out.
-        value(piece, awaited.equals(CDATA_END) ? textRule() : marksAsides ? "xml:comment" : null, at, end);
+        value(piece, awaited.equals(CDATA_END) ? textRule() : marksAsides ? COMMENT_RULE : null, at, end);
         if (found >= piece.to) return end;
         mark(piece, current.rule(), end, end + awaited.length());
         end += awaited.length();
@@ -165,7 +173,7 @@ final class XmlStage implements Stage {
         int end = text.find(at, '>');
         if (text.find(at, '[') <= end)
             throw new Doubt(piece.lineOf(at) + ": the XML has a DTD of its own, and its entities are never resolved");
-        mark(piece, marksAsides ? "xml:comment" : null, at, end);
+        mark(piece, marksAsides ? COMMENT_RULE : null, at, end);
         return end + 1;
     }
 

@@ -12,6 +12,11 @@ import java.util.function.Supplier;
 
 /** Holds the marks and warnings of the {@link Stage}s, which run on other threads than the {@link MarkSet}. */
 public final class PendingMarks {
+    /** Hears of one mark. */
+    public interface Sink {
+        void mark(String rule, long from, long to);
+    }
+
     private final Set<String> warned = new HashSet<>();
     private Map<String, String> warnings = new LinkedHashMap<>();
     private List<String> rules = new ArrayList<>();
@@ -29,6 +34,13 @@ public final class PendingMarks {
     /** Gives a warning, unless one of its kind was given before. */
     public void warn(String kind, Supplier<String> warning) {
         if (warned.add(kind)) warnings.put(kind, warning.get());
+    }
+
+    /** Hands on the marks, and drops them and the warnings. */
+    public void drain(Sink sink) {
+        for (int i = 0; i < rules.size(); i++) sink.mark(rules.get(i), bounds[2 * i], bounds[2 * i + 1]);
+        rules.clear();
+        warnings.clear();
     }
 
     /** Empties it, and returns what writes its entries in a mark set. */

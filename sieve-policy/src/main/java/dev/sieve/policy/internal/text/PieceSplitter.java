@@ -61,6 +61,11 @@ public final class PieceSplitter {
         return piece;
     }
 
+    /** Returns the text that is in no piece yet. It stays here. */
+    public Piece rest() {
+        return new Piece(new Text(slab, Math.max(0, from - BEHIND_BYTES), filled), from, filled, offset, inLine, false);
+    }
+
     private int cut(Text text, int latest) {
         int lineStart = text.part(from, latest).lineStart(latest);
         if (lineStart > from) return text.afterNewline(lineStart - 1);
