@@ -71,7 +71,8 @@ public final class SeaweedFs {
                 throw new IOException("weed did not start: " + log());
             Thread.sleep(20);
         }
-        rclone("mkdir", ":s3:" + BUCKET);
+        // If several writes are the first, they fail, and succeed only 15 seconds later.
+        rclone("copyto", Files.writeString(folder.resolve("first"), "x").toString(), ":s3:" + BUCKET + "/first");
     }
 
     private String log() throws IOException {
