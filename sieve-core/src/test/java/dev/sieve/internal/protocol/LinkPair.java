@@ -11,6 +11,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -22,6 +23,7 @@ public final class LinkPair implements AutoCloseable {
     public final Link client;
     public final Link server;
     private final Map<Integer, Pipe> toServer = new HashMap<>();
+    private final Set<Feature> features;
     private Pipe toClient;
 
     /** Both ends read this clock. */
@@ -81,9 +83,20 @@ public final class LinkPair implements AutoCloseable {
     }
 
     public LinkPair(int secureChannels, int plainChannels, long spareBytes) throws SieveException {
+        this(secureChannels, plainChannels, spareBytes, Samples.FEATURES);
+    }
+
+    /** Returns a pair whose plain channels carry views. */
+    public static LinkPair inspected(int plainChannels) throws SieveException {
+        return new LinkPair(1, plainChannels, 0, EnumSet.allOf(Feature.class));
+    }
+
+    private LinkPair(int secureChannels, int plainChannels, long spareBytes, Set<Feature> features)
+            throws SieveException {
+        this.features = features;
         Handshake[] first = join(
                 Lane.CONTROL,
-                up -> Handshake.open(up, settings(Role.CLIENT, spareBytes, () -> nowNanos), Attempt.first()),
+                up -> Handshake.open(up, settings(Role.CLIENT, features, spareBytes, () -> nowNanos), Attempt.first()),
                 null);
         client = first[0].link();
         server = first[1].link();
@@ -98,25 +111,19 @@ public final class LinkPair implements AutoCloseable {
     }
 
     public static Link.Settings settings(Role role, long spareBytes) {
-        return settings(role, spareBytes, () -> 0);
+        return settings(role, Samples.FEATURES, spareBytes, () -> 0);
     }
 
-    private static Link.Settings settings(Role role, long spareBytes, LongSupplier clock) {
+    private static Link.Settings settings(Role role, Set<Feature> features, long spareBytes, LongSupplier clock) {
         return new Link.Settings(
-                role,
-                EnumSet.allOf(Feature.class),
-                new WindowBudget(spareBytes),
-                Duration.ofSeconds(TIMEOUT_TICKS),
-                true,
-                null,
-                clock);
+                role, features, new WindowBudget(spareBytes), Duration.ofSeconds(TIMEOUT_TICKS), true, null, clock);
     }
 
     private Handshake[] join(int lane, Function<Outlet, Handshake> start, Link session) throws SieveException {
         Pipe up = new Pipe();
         Pipe down = new Pipe();
-        Handshake accepting =
-                Handshake.accept(down, Lane.isSecure(lane), settings(Role.SERVER, 0, () -> nowNanos), id -> session);
+        Handshake accepting = Handshake.accept(
+                down, Lane.isSecure(lane), settings(Role.SERVER, features, 0, () -> nowNanos), id -> session);
         Handshake dialling = start.apply(up);
         up.feed(accepting);
         down.feed(dialling);

@@ -37,6 +37,7 @@ class MessageTest {
                 new Signal.Ping(300, 64),
                 new Signal.RoundTrip(true, 1L << 50),
                 new Signal.HeldUp(127),
+                new Declaration("policy", "ab".repeat(32), true, false),
                 new Signal.Channels(9, 0),
                 new Greeting.Join(id, 0, true),
                 Signal.Empty.SWITCH,

@@ -16,7 +16,8 @@ import java.util.Set;
 public final class Samples {
     public static final Attributes ATTRIBUTES = new Attributes(0644, Instant.EPOCH);
 
-    public static final Set<Feature> FEATURES = Set.copyOf(EnumSet.allOf(Feature.class));
+    /** All but the view, which changes what a plain frame holds. */
+    public static final Set<Feature> FEATURES = Set.copyOf(EnumSet.complementOf(EnumSet.of(Feature.VIEW)));
 
     private Samples() {}
 
@@ -32,6 +33,7 @@ public final class Samples {
                 new Signal.Ping(1, 64),
                 new Signal.RoundTrip(false, 5),
                 new Signal.HeldUp(1),
+                new Declaration("tags", "", false, true),
                 new Signal.Channels(4, 2),
                 Signal.Empty.SWITCH,
                 new Signal.Waiting("why"),
