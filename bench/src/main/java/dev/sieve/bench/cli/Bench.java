@@ -28,6 +28,7 @@ import picocli.CommandLine.Command;
             dev.sieve.bench.peers.SshCommand.class,
             dev.sieve.bench.peers.BackupCommand.class,
             MemoryCommand.class,
+            dev.sieve.bench.peers.MonitorCommand.class,
             ThesisCommand.class,
             ThreadsCommand.class,
             AgeCommand.class,
