@@ -99,9 +99,21 @@ class CredentialsTest {
 
     @Test
     void aKeystoreFromSieveAdmitsTheClientsOfItsAuthority() throws Exception {
-        Authority.create(dir, List.of(), "before".toCharArray());
-        keytool("-storepasswd -storepass before -new longer -keystore server.p12");
-        Credentials server = Credentials.load(dir.resolve("server.p12"), "longer".toCharArray());
+        Authority.create(dir, List.of(), NO_PASSWORD);
+        Tools.run(
+                dir,
+                Tools.jdk("keytool"),
+                "-importkeystore",
+                "-srckeystore",
+                "server.p12",
+                "-srcstorepass",
+                "",
+                "-destkeystore",
+                "rewritten.p12",
+                "-deststorepass",
+                "longer",
+                "-noprompt");
+        Credentials server = Credentials.load(dir.resolve("rewritten.p12"), "longer".toCharArray());
         assertThat(server.trustForClients().authorities())
                 .containsExactly(server.chain().get(1));
 

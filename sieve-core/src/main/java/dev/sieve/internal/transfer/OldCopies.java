@@ -13,7 +13,6 @@ import dev.sieve.internal.store.HashPairs;
 import dev.sieve.internal.store.OpenFile;
 import java.io.IOException;
 import java.util.BitSet;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +34,8 @@ final class OldCopies {
     private static final int READ_BYTES = 1 << 20;
 
     private final Cancellation cancellation;
-    private final Semaphore descriptors = new Semaphore(MAX_OPEN);
-    private final Semaphore ranges = new Semaphore(MAX_PROMISED_RANGES);
+    private final Allowance descriptors = new Allowance(MAX_OPEN);
+    private final Allowance ranges = new Allowance(MAX_PROMISED_RANGES);
 
     // The index of one file: each fingerprint with the offset and length of its chunk. It grows as queries need.
     private @Nullable Patch indexed;
@@ -65,7 +64,7 @@ final class OldCopies {
         BitSet held = new BitSet();
         long start = 0;
         long end = 0;
-        for (int i = 0; i < fingerprints.length && ranges.availablePermits() > 1; i++) {
+        for (int i = 0; i < fingerprints.length && ranges.left() > 1; i++) {
             long place = index.any(fingerprints[i]);
             if (place == 0) continue;
             held.set(i);

@@ -16,7 +16,6 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +35,8 @@ final class Patch {
         }
     }
 
-    private final Semaphore descriptors;
-    private final Semaphore ranges;
+    private final Allowance descriptors;
+    private final Allowance ranges;
 
     // Guarded by this.
     private final Deque<Range> promised = new ArrayDeque<>();
@@ -50,20 +49,20 @@ final class Patch {
     private boolean broken;
 
     /** Takes what the request's files share: the right to an open old copy, and to promised ranges. */
-    Patch(Semaphore descriptors, Semaphore ranges) {
+    Patch(Allowance descriptors, Allowance ranges) {
         this.descriptors = descriptors;
         this.ranges = ranges;
     }
 
     /** Returns the old copy the first time, and null if it is not to be had. */
     synchronized @Nullable OpenFile open(Backend.Place place) throws IOException {
-        if (used || closed || !descriptors.tryAcquire()) return null;
+        if (used || closed || !descriptors.tryTake()) return null;
         used = true;
         try {
             oldCopy = place.backend().open(place.name());
             return oldCopy;
         } finally {
-            if (oldCopy == null) descriptors.release();
+            if (oldCopy == null) descriptors.giveBack(1);
         }
     }
 
@@ -73,7 +72,7 @@ final class Patch {
     }
 
     synchronized void promise(long from, long to) {
-        if (from < to && !closed && ranges.tryAcquire()) promised.add(new Range(from, to));
+        if (from < to && !closed && ranges.tryTake()) promised.add(new Range(from, to));
     }
 
     void start(long position) {
@@ -120,7 +119,7 @@ final class Patch {
             range.from += length;
             if (range.from < range.to) continue;
             promised.remove();
-            ranges.release();
+            ranges.giveBack(1);
         }
         return true;
     }
@@ -141,7 +140,7 @@ final class Patch {
     synchronized void close() {
         digest = null;
         closed = true;
-        ranges.release(promised.size());
+        ranges.giveBack(promised.size());
         promised.clear();
         if (oldCopy == null) return;
         try {
@@ -150,6 +149,6 @@ final class Patch {
             // Nothing was written, so nothing is lost.
         }
         oldCopy = null;
-        descriptors.release();
+        descriptors.giveBack(1);
     }
 }
