@@ -18,6 +18,7 @@ import dev.sieve.cli.process.StandardInput;
 import dev.sieve.cli.vault.EncryptingOptions;
 import dev.sieve.client.ClientBuilder;
 import dev.sieve.client.Selection;
+import dev.sieve.internal.meta.Aspect;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.RawPaths;
@@ -61,6 +62,11 @@ final class SendCommand extends ConfiguredCommand {
             description = "Run the program after --, and store its output as DEST only if it exits with 0.")
     private boolean fromCommand;
 
+    @Option(
+            names = "--re-encrypt",
+            description = "With --encrypt-to: also send the unchanged files, as after a change of recipients.")
+    private boolean reEncrypt;
+
     @Spec
     private @Nullable CommandSpec spec;
 
@@ -103,6 +109,11 @@ final class SendCommand extends ConfiguredCommand {
                 ? commandJob(destination.path())
                 : job(places.subList(0, places.size() - 1), listed, destination.path());
         UnaryOperator<Backend> wrapper = encrypting.wrapper();
+        if (reEncrypt && wrapper == null) throw Usage.error("--re-encrypt needs --encrypt-to; add it, or drop this");
+        if (wrapper != null
+                && batch.preservation().has(Aspect.XATTRS)
+                && transfer.style() != TransferOutput.Style.QUIET)
+            terminal.note("extended attributes are not encrypted, so the server can read their values");
         ClientBuilder builder = sending.client(destination, connection, transfer, terminal, wrapper != null)
                 .dryRun(batch.dryRun())
                 .preserve(batch.preservation());
@@ -147,7 +158,8 @@ final class SendCommand extends ConfiguredCommand {
             };
         }
         Selection selection = listed == null ? Selection.parse(sources) : listed(sources, listed);
-        return client -> client.send(selection, path);
+        // No stored file has the content of a fresh encryption, so comparing content sends them all.
+        return client -> client.send(reEncrypt ? selection.byContent() : selection, path);
     }
 
     private Selection listed(List<String> sources, List<String> names) throws SieveException {

@@ -46,6 +46,11 @@ final class VerifyCommand extends ConfiguredCommand {
     @Option(names = "--identity", paramLabel = "KEY", description = Restoring.DESCRIPTION)
     private List<Path> keyFiles = new ArrayList<>();
 
+    @Option(
+            names = {"-L", "--copy-links"},
+            description = "Compare what a symbolic link points to, for a copy that was sent with this flag.")
+    private boolean copyLinks;
+
     @Option(names = "--json", description = "Print JSON Lines: an event for each file, then a summary.")
     private boolean json;
 
@@ -89,7 +94,8 @@ final class VerifyCommand extends ConfiguredCommand {
                         .listener(notes)
                         .build();
                 Interruption onSignal = new Interruption(client::close)) {
-            new Verification(client, local, keys.decryption(), !keyFiles.isEmpty(), this::report).run(place.path());
+            new Verification(client, local, keys.decryption(), !keyFiles.isEmpty(), this::report)
+                    .run(place.path(), copyLinks);
         } catch (SieveException e) {
             if (json) new TransferOutput(terminal, TransferOutput.Style.JSON, "verified", false, false).fail(e);
             throw e;

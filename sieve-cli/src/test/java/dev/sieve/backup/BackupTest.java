@@ -4,6 +4,7 @@ import static dev.sieve.backup.Backups.SECRET;
 import static dev.sieve.backup.Backups.describe;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sieve.Mongod;
 import dev.sieve.SeaweedFs;
@@ -20,7 +21,9 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -245,6 +248,88 @@ class BackupTest {
         assertThat(withKey(6, "get", site.at(""), out).err())
                 .contains("planted: it is not encrypted", "could lead out");
         assertThat(Rig.filesIn(out)).containsExactly("f");
+    }
+
+    @Test
+    void verifyChecksTheCopyThatARestoreWouldUse() throws Exception {
+        rig.write("f", SECRET);
+        send(0, source, site.at(""));
+        Path forged = rig.inbox().resolve("f.sieve");
+        Path text = Files.writeString(rig.root().resolve("text"), "forged");
+        site.local(0, "vault", "encrypt", text, "-r", site.recipient, "--cipher", "aes-256-gcm", "-o", forged);
+        Files.setLastModifiedTime(forged, FileTime.from(Instant.now().plusSeconds(60)));
+        withKey(0, "get", site.at(""), out);
+        assertThat(out.resolve("f")).hasContent("forged");
+        assertThat(withKey(6, "verify", source, site.at("")).out()).contains("different: f\n");
+
+        // Turning to an older copy after a mismatch would tell the server that its guess was wrong.
+        Files.setLastModifiedTime(forged, FileTime.from(Instant.EPOCH));
+        withKey(0, "verify", source, site.at(""));
+        rig.write("f", "forged");
+        assertThat(withKey(6, "verify", source, site.at("")).out()).contains("different: f\n");
+    }
+
+    @Test
+    void aStaleFileNeverSilentlyTakesThePlaceOfALink() throws Exception {
+        rig.write("target", SECRET);
+        Path changing = rig.write("f", "stale");
+        send(0, source, site.at(""));
+        Files.delete(changing);
+        Files.createSymbolicLink(changing, Path.of("target"));
+        send(0, source, site.at(""));
+        assertThat(withKey(6, "verify", source, site.at("")).out()).contains("different: f: the server has both");
+        assertThat(withKey(6, "get", site.at(""), out).err()).contains("f: the server has both");
+        send(0, source, site.at(""), "--delete");
+        withKey(0, "verify", source, site.at(""));
+        withKey(0, "get", site.at(""), out);
+        assertThat(out.resolve("f")).isSymbolicLink();
+    }
+
+    @Test
+    void reEncryptingMovesABackupToANewKey() throws Exception {
+        site.plantTree();
+        Path oldKey = rig.root().resolve("old.key");
+        String old = site.local(0, "vault", "keygen", "-o", oldKey).out().strip();
+        site.remote(0, "send", source, site.at("b"), "--encrypt-to", old);
+        assertThat(send(0, source, site.at("b")).out()).startsWith("sent 0 files");
+        assertThat(withKey(6, "verify", source, site.at("b")).out()).contains("wrong key");
+        send(0, source, site.at("b"), "--re-encrypt");
+        withKey(0, "verify", source, site.at("b"));
+        site.remote(2, "send", source, site.at("b"), "--re-encrypt");
+    }
+
+    @Test
+    void verifyFollowsLinksLikeTheSend() throws Exception {
+        Path elsewhere = Files.createDirectory(rig.root().resolve("elsewhere"));
+        Path file = Files.writeString(elsewhere.resolve("f"), SECRET);
+        Files.createSymbolicLink(rig.source().resolve("folder"), elsewhere);
+        Files.createSymbolicLink(rig.source().resolve("file"), file);
+        send(0, source, site.at(""), "-L");
+        assertThat(age(rig.inbox().resolve("folder/f.age"))).isEqualTo(SECRET);
+        assertThat(withKey(0, "verify", source, site.at(""), "-L").out()).contains("2 ok");
+        Backups.flip(file, 0);
+        assertThat(withKey(6, "verify", source, site.at(""), "-L").out()).contains("2 different");
+    }
+
+    @Test
+    void snapshotsKeepHardLinksAndAttributes() throws Exception {
+        Path file = rig.write("a", SECRET);
+        Files.createLink(rig.source().resolve("b"), file);
+        assumeTrue(Files.getFileStore(file).supportsFileAttributeView("user"), "this disk keeps no attributes");
+        Files.setAttribute(file, "user:origin", "here".getBytes(UTF_8));
+        rig.write("changing", "1");
+        assertThat(send(0, source, site.at("one"), "-aHAX").err()).contains("attributes are not encrypted");
+        rig.write("changing", "22");
+        send(0, source, site.at("two"), "-aHAX", "--link-dest", "../one");
+        assertThat(Files.isSameFile(
+                        rig.inbox().resolve("one/a.age"), rig.inbox().resolve("two/b.age")))
+                .isTrue();
+        withKey(0, "get", site.at("two/"), out, "-aHAX");
+        assertThat(describe(out, true)).isEqualTo(describe(rig.source(), true));
+        assertThat(Files.isSameFile(out.resolve("a"), out.resolve("b"))).isTrue();
+        assertThat((byte[]) Files.getAttribute(out.resolve("b"), "user:origin"))
+                .asString(UTF_8)
+                .isEqualTo("here");
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a server what it has under some names, and fetches nothing. The client's listener hears none of it. */
@@ -39,15 +40,14 @@ record Lookup(ClientOptions options, ClientSession session) {
         return stored;
     }
 
-    /** Does the same for a list of names within a folder, with two requests for many names. */
+    /** Does the same for a list of names within a folder, with one request for many names. */
     List<String> storedIn(String folder, List<String> names, Decryption decryption) throws SieveException {
         List<String> stored = new ArrayList<>();
         for (int from = 0; from < names.size(); from += Verification.BATCH_NAMES) {
             List<String> some = names.subList(from, Math.min(names.size(), from + Verification.BATCH_NAMES));
             List<String> bare =
                     some.stream().filter(name -> !Names.meansContents(name)).toList();
-            Map<String, Entry> found = bare.isEmpty() ? new HashMap<>() : ask(List.of(folder), bare);
-            if (!bare.isEmpty()) found.putAll(ask(List.of(folder), withExtensions(bare, decryption)));
+            Map<String, Entry> found = inAnyForm(folder, bare, decryption);
             for (String line : some) {
                 String name = Names.normalise(line.replaceFirst("^/+", ""));
                 boolean asTyped = Names.meansContents(line) || needsNoExtension(found.get(name), decryption);
@@ -55,6 +55,16 @@ record Lookup(ClientOptions options, ClientSession session) {
             }
         }
         return stored;
+    }
+
+    /** Returns what a folder holds under these names, with or without an extension, by stored name. */
+    Map<String, Entry> inAnyForm(String folder, List<String> names, Decryption decryption) throws SieveException {
+        List<String> forms = Stream.concat(names.stream(), withExtensions(names, decryption).stream())
+                .filter(name -> !Names.isTooLong(name))
+                .distinct()
+                .sorted() // Each folder's names stay together.
+                .toList();
+        return forms.isEmpty() ? Map.of() : ask(List.of(folder), forms);
     }
 
     private static boolean needsNoExtension(@Nullable Entry found, Decryption decryption) {
@@ -68,7 +78,7 @@ record Lookup(ClientOptions options, ClientSession session) {
     }
 
     /** If there is no encrypted file, the name stays, and the get reports what is wrong with it. */
-    private static String newest(String name, Map<String, Entry> found, Decryption decryption) {
+    static String newest(String name, Map<String, Entry> found, Decryption decryption) {
         Entry best = null;
         for (String extension : decryption.extensions()) {
             Entry file = found.get(name + extension);

@@ -18,16 +18,20 @@ final class RestoreScreen implements Receiver.Screen {
     /** The listener does not hear of a name with this verdict. */
     static final Verdict EXCLUDED = new Verdict(FileResult.Outcome.PASSED_OVER, "the client excludes it");
 
+    /** A file has become a link or a folder, or the reverse, and the old one stayed because its stored name differs. */
+    static final String TWO_KINDS =
+            "the server has both an encrypted file and a link or folder of this name; send again with --delete";
+
     private static final int MAX_REMEMBERED = 50_000;
 
     private final Decryption decryption;
     private final Excludes excludes;
     private final Receiver.Screen next;
 
-    /** The times of the latest files. After a change of cipher, two stored files have one plain name. */
+    /** The latest entries. After a change of cipher or of kind, two stored entries have one plain name. */
     private final Map<String, Offered> recent = new LinkedHashMap<>();
 
-    private record Offered(String stored, Instant modified) {}
+    private record Offered(String stored, Instant modified, boolean hasContent) {}
 
     private @Nullable String excludedFolder;
     private boolean supersedes;
@@ -48,16 +52,18 @@ final class RestoreScreen implements Receiver.Screen {
             if (folder) excludedFolder = name;
             return EXCLUDED;
         }
-        if (!entry.hasContent()) return next.apply(entry);
-        if (name.equals(entry.name())) {
+        if (entry.hasContent() && name.equals(entry.name())) {
             return new Verdict(
                     FileResult.Outcome.UNREADABLE, "it is not encrypted; get it without a key, or exclude it");
         }
         Offered rival =
-                recent.put(name, new Offered(entry.name(), entry.attributes().modified()));
+                recent.put(name, new Offered(entry.name(), entry.attributes().modified(), entry.hasContent()));
         if (recent.size() > MAX_REMEMBERED)
             recent.remove(recent.keySet().iterator().next());
         if (rival != null && !rival.stored().equals(entry.name())) {
+            // Their times cannot tell which is the current one. A folder goes on, for the sake of what is in it.
+            if (folder) return next.apply(entry);
+            if (rival.hasContent() != entry.hasContent()) return new Verdict(FileResult.Outcome.UNREADABLE, TWO_KINDS);
             supersedes = entry.attributes().modified().isAfter(rival.modified());
             if (!supersedes) return new Verdict(FileResult.Outcome.PASSED_OVER, "an older copy under another cipher");
         }
@@ -73,6 +79,8 @@ final class RestoreScreen implements Receiver.Screen {
     @Override
     public Entry local(Entry offered) {
         Entry entry = Receiver.Screen.super.local(offered);
-        return supersedes ? new Entry(entry.kind(), entry.name(), 0, entry.attributes(), "") : entry;
+        if (!supersedes) return entry;
+        return new Entry(entry.kind(), entry.name(), 0, entry.attributes(), "")
+                .with(entry.attributes(), entry.extras(), entry.firstName());
     }
 }

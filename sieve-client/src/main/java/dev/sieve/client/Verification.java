@@ -6,12 +6,14 @@ import dev.sieve.FileResult;
 import dev.sieve.SieveException;
 import dev.sieve.client.Comparison.Check;
 import dev.sieve.internal.Internal;
+import dev.sieve.internal.meta.Preservation;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.protocol.Verdict;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Cancellation;
 import dev.sieve.internal.store.DiskBackend;
 import dev.sieve.internal.store.FileInfo;
+import dev.sieve.internal.store.FollowingBackend;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.transfer.Root;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class Verification {
     static final int BATCH_NAMES = 1000;
+
+    private static final String OTHER_KIND = "the server has another kind of file there";
 
     public enum Status {
         OK,
@@ -65,14 +70,16 @@ public final class Verification {
         this.findings = findings;
     }
 
-    /** Compares with what a send to this path would have stored. */
-    public void run(String remotePath) throws SieveException {
+    /** Compares with what a send to this path would have stored, with or without {@code --copy-links}. */
+    public void run(String remotePath, boolean copyLinks) throws SieveException {
         Consumer<FileResult> unsent = result -> {
             if (result.status() == FileResult.Status.FAILED)
                 findings.accept(new Finding(result.path(), Status.UNREADABLE, result.detail()));
         };
-        try (Source walk = Source.onDisk(List.of(root), client.options().excludes(), true, false);
-                Backend local = DiskBackend.at(root.folder()).within("", Cancellation.NEVER)) {
+        Backend disk = DiskBackend.at(root.folder());
+        try (Source walk = Source.onDisk(List.of(root), client.options().excludes(), true, false)
+                        .preserving(new Preservation(Set.of(), Set.of(), false, copyLinks, List.of()));
+                Backend local = (copyLinks ? new FollowingBackend(disk) : disk).within("", Cancellation.NEVER)) {
             SourceItem item = walk.next(unsent);
             if (item == null) return;
             boolean folder = item.entry().kind() == Entry.Kind.FOLDER;
@@ -110,23 +117,14 @@ public final class Verification {
         return new Check(entry.name(), Names.join(root.within(), Names.below(root.name(), entry.name())), info);
     }
 
-    /** Tries each name that a file may be stored under, the usual one first. */
     private void settle(List<Check> batch, Backend local) throws SieveException {
-        List<String> extensions = new ArrayList<>(decryption.extensions());
-        extensions.add(encrypted ? extensions.size() : 0, "");
-        for (String extension : extensions) {
-            Map<String, Check> asked = new LinkedHashMap<>();
-            for (Check check : batch) {
-                Finding earlier = check.finding;
-                // After a change of cipher, the file under the first extension is an old one.
-                boolean open =
-                        earlier == null || (encrypted && !extension.isEmpty() && earlier.status() == Status.DIFFERENT);
-                if (open && (check.info.isFile() || extension.isEmpty()))
-                    asked.put(remoteName.apply(check.name) + extension, check);
-            }
-            if (!asked.isEmpty())
-                client.inSession(session -> ask(session, asked, encrypted != extension.isEmpty(), local));
-        }
+        if (batch.isEmpty()) return;
+        Map<String, Check> checks = new LinkedHashMap<>();
+        for (Check check : batch) checks.put(remoteName.apply(check.name), check);
+        client.inSession(session -> {
+            if (encrypted) checkEncrypted(session, checks, local);
+            else checkPlain(session, checks, local);
+        });
         for (Check check : batch) {
             Finding found = check.finding;
             findings.accept(found != null ? found : new Finding(check.name, Status.MISSING, ""));
@@ -134,15 +132,57 @@ public final class Verification {
         batch.clear();
     }
 
-    private void ask(ClientSession session, Map<String, Check> asked, boolean expectedForm, Backend local)
-            throws SieveException {
+    private void checkPlain(ClientSession session, Map<String, Check> checks, Backend local) throws SieveException {
+        compare(session, checks, local);
+        List<String> absent = new ArrayList<>();
+        checks.forEach((name, check) -> {
+            if (check.finding == null && check.info.isFile()) absent.add(name);
+        });
+        Map<String, Entry> stored = new Lookup(client.options(), session).inAnyForm(remoteFolder, absent, decryption);
+        for (String name : absent) {
+            if (!Lookup.newest(name, stored, decryption).equals(name))
+                requireNonNull(checks.get(name)).conclude(Status.DIFFERENT, "it is stored encrypted, and needs a key");
+        }
+    }
+
+    /**
+     * Compares the stored files that a restore would use. They are all chosen before any is compared, because a request
+     * that depended on the content would tell the server whether a forged file was a good guess.
+     */
+    private void checkEncrypted(ClientSession session, Map<String, Check> checks, Backend local) throws SieveException {
+        Map<String, Entry> stored =
+                new Lookup(client.options(), session).inAnyForm(remoteFolder, List.copyOf(checks.keySet()), decryption);
+        Map<String, Check> asked = new LinkedHashMap<>();
+        checks.forEach((name, check) -> {
+            String newest = Lookup.newest(name, stored, decryption);
+            boolean hasEncrypted = !newest.equals(name);
+            Entry bare = stored.get(name);
+            if (bare != null && !bare.hasContent()) {
+                if (hasEncrypted) check.conclude(Status.DIFFERENT, RestoreScreen.TWO_KINDS);
+                else asked.put(name, check);
+            } else if (hasEncrypted) {
+                asked.put(newest, check);
+            } else if (bare != null && decryption.plainName(name) == null) {
+                check.conclude(Status.DIFFERENT, check.info.isFile() ? "it is stored without encryption" : OTHER_KIND);
+            } else {
+                // The answer shows whether the file is missing, or only out of the server's reach.
+                String usual =
+                        check.info.isFile() ? name + decryption.extensions().get(0) : name;
+                if (!stored.containsKey(usual) && !Names.isTooLong(usual)) asked.put(usual, check);
+            }
+        });
+        compare(session, asked, local);
+    }
+
+    private void compare(ClientSession session, Map<String, Check> asked, Backend local) throws SieveException {
+        if (asked.isEmpty()) return;
         Backend comparison = new Comparison(local, asked, !encrypted);
         Download.looking(
                         client.options(),
                         List.of(remoteFolder),
                         List.copyOf(asked.keySet()),
-                        !encrypted && expectedForm,
-                        entry -> screen(entry, asked.get(entry.name()), expectedForm))
+                        !encrypted,
+                        entry -> screen(entry, asked.get(entry.name())))
                 .runQuietly(
                         session,
                         encrypted ? decryption.wrapper().apply(comparison) : comparison,
@@ -150,21 +190,17 @@ public final class Verification {
                         result -> hear(result, asked.get(result.path())));
     }
 
-    private @Nullable Verdict screen(Entry entry, @Nullable Check check, boolean expectedForm) {
+    private @Nullable Verdict screen(Entry entry, @Nullable Check check) {
         if (check == null) return RestoreScreen.EXCLUDED;
-        if (entry.hasContent() && check.info.isFile() && expectedForm) {
+        if (entry.hasContent() && check.info.isFile()) {
             // Without a digest, the size and the time would decide.
             if (encrypted || entry.digest().length > 0) return null;
             check.conclude(Status.DIFFERENT, "it changed while the server read it");
-        } else if (entry.hasContent() && check.info.isFile()) {
-            check.conclude(
-                    Status.DIFFERENT,
-                    encrypted ? "it is stored without encryption" : "it is stored encrypted, and needs a key");
         } else if (entry.kind() == Entry.Kind.LINK && check.info.isLink()) {
             boolean same = RawPaths.of(entry.target().replace('\0', '?')).equals(RawPaths.of(check.info.target()));
             check.conclude(same ? Status.OK : Status.DIFFERENT, same ? "" : "the link points elsewhere");
         } else if (check.finding == null) {
-            check.conclude(Status.DIFFERENT, "the server has another kind of file there");
+            check.conclude(Status.DIFFERENT, OTHER_KIND);
         }
         return RestoreScreen.EXCLUDED;
     }

@@ -44,7 +44,8 @@ public final class EncryptingOptions {
 
     private static @Nullable String objectionTo(String flag) {
         return switch (flag) {
-            case "--checksum" -> "the server cannot compare content that it cannot read, though sieve verify can";
+            case "--checksum" ->
+                "the server cannot compare content that it cannot read (sieve verify compares it, and --re-encrypt sends every file)";
             case "--delta" -> "a changed file gets a new key, and so shares no bytes with the stored one";
             case "--compress", "--compress-secure" -> "encrypted bytes do not compress";
             case "--marked", "--tags", "--policy", "--inspectable" ->

@@ -101,12 +101,14 @@ final class OfferScanner {
         Marker marker = options.marker().rewrites() ? options.marker() : Marker.allSecret();
         try (FileDocument content = item.open(cancellation, options.removeSource());
                 ChunkCursor all = new ChunkCursor(marker.open(content, Protocol.MAX_BLOCK_BYTES, note -> {}))) {
-            byte[] digest = all.digestUpTo(Long.MAX_VALUE);
+            // A file that is encrypted anew at each reading matches nothing, and a digest of zeros says so for free.
+            boolean unique = content.file().readsOnce();
+            byte[] digest = unique ? new byte[Protocol.DIGEST_BYTES] : all.digestUpTo(Long.MAX_VALUE);
             Attributes attributes = item.attributesOfOpen(content.file().info());
             return new Entry(
                     entry.kind(),
                     entry.name(),
-                    all.digestedBytes(),
+                    unique ? content.file().size() : all.digestedBytes(),
                     attributes,
                     "",
                     byContent ? digest : entry.digest());
