@@ -70,7 +70,9 @@ class ForcedCommandTest {
         Finished above = sshd.sieve("send", "-e", sshd.shell("reader"), file, AT + "../escaped");
         Finished absolute = sshd.sieve("get", "-e", sshd.shell("reader"), AT + file, back);
         Finished linked = sshd.sieve("get", "-e", sshd.shell("reader"), AT + "door/file", back);
+        Finished shared = sshd.sieve("send", "-e", sshd.shell("reader"), "-a", "--link-dest=..", file, AT);
 
+        assertThat(shared.err()).contains("--link-dest .. is refused");
         assertThat(above.exitCode()).as("%s", above).isEqualTo(4);
         assertThat(absolute.exitCode()).as("%s", absolute).isEqualTo(4);
         assertThat(linked.err()).contains("is a link, which is never followed");

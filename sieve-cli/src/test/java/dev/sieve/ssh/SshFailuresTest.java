@@ -52,6 +52,7 @@ class SshFailuresTest {
             no-sieve                        | 1 | no-sieve was not found at  | --sieve-path
             /dev/null                       | 1 | cannot be run at           | --sieve-path
             echo Welcome home; sleep 0.1; :  | 1 | printed "Welcome home"     | ~/.bashrc
+            echo; sleep 0.1; :              | 1 | printed a blank line       | ~/.bashrc
             echo no Java >&2; exit 1;       | 1 | with status 1 (no Java)    | --version
             """)
     void whatTheFarEndLacksIsNamed(String program, int exitCode, String cause, String nextStep) {
@@ -85,7 +86,7 @@ class SshFailuresTest {
 
         Finished refused = sshd.sieve("ls", "-e", sshd.shell("stranger"), "--retries=3", AT);
 
-        assertFails(refused, 4, "Permission denied (publickey)", "check the user's name and key");
+        assertFails(refused, 4, "Permission denied (publickey", "check the user's name and key");
         assertThat(refused.err()).doesNotContain("retry");
     }
 
@@ -97,6 +98,14 @@ class SshFailuresTest {
         }
         assertFails(sshd.sieve("ls", "-e", "no-ssh", AT), 2, "cannot run no-ssh: no such file", "-e");
         assertFails(sshd.sieve("ls", "-e", sshd.shell("user") + " -oNonsense=1", AT), 2, "nonsense", "check -e");
+    }
+
+    @Test
+    void aViewIsRefusedBeforeAnyLogin() throws Exception {
+        long before = sshd.logins();
+
+        assertFails(sshd.sieve("send", "--public", "--inspectable", file, AT), 2, "no plain channel", "sieve serve");
+        assertThat(sshd.logins()).isEqualTo(before);
     }
 
     @ParameterizedTest

@@ -2,11 +2,13 @@ package dev.sieve.ssh;
 
 import static dev.sieve.ssh.Sshd.AT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sieve.cli.Cli;
 import dev.sieve.nightly.Programs;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -33,6 +35,7 @@ class SshTest {
     @BeforeAll
     static void start() throws Exception {
         sshd = new Sshd(folder);
+        sshd.authorise("locked", "open sesame", "");
     }
 
     @AfterEach
@@ -95,6 +98,7 @@ class SshTest {
                 sshd.file("ssh_config").toString(),
                 "-i",
                 sshd.file("user").toString(),
+                "-oRemoteCommand=none",
                 master);
         Process shared = new ProcessBuilder(
                         Stream.concat(ssh.stream(), Stream.of("-MN", "peer")).toList())
@@ -127,14 +131,8 @@ class SshTest {
 
     @Test
     void aKeyThatNeedsAPassphraseAsksOnceAndGoesOnWithOneConnection() throws Exception {
-        sshd.authorise("locked", "open sesame", "");
-        Path asked = sshd.file("asked");
-        Map<String, String> environment = sshd.environment();
-        environment.put(
-                "SSH_ASKPASS",
-                sshd.script("askpass", "echo >>'" + asked + "'; echo open sesame")
-                        .toString());
-        environment.put("SSH_ASKPASS_REQUIRE", "force");
+        Path asked = local.resolve("asked");
+        Map<String, String> environment = answeringPrompts(asked);
         byte[] stream = Rig.randomBytes(2, 3 << 20);
 
         Finished sent = done(sshd.sieve(
@@ -150,6 +148,90 @@ class SshTest {
         assertThat(sshd.home().resolve("piped")).hasBinaryContent(stream);
         assertThat(Files.readAllLines(asked)).hasSize(1);
         assertThat(sent.err()).contains("going on with 1 of 8 connections", "without asking");
+    }
+
+    @Test
+    void aJumpHostAsksOnceAndIsNeverSentAnEmptyPassword() throws Exception {
+        Path asked = local.resolve("asked");
+        Path jump = sshd.script(
+                "jump",
+                "exec " + sshd.shell("locked") + " -oPasswordAuthentication=yes -oRemoteCommand=none -W 127.0.0.1:"
+                        + sshd.port() + " peer");
+        List<Path> scriptsBefore = askpassScripts();
+
+        Finished sent = done(sshd.sieve(
+                answeringPrompts(asked),
+                new byte[] {7},
+                "send",
+                "-e",
+                sshd.shell("user") + " -oProxyCommand=" + jump,
+                "--secure-channels=4",
+                "-",
+                AT + "jumped"));
+
+        assertThat(sshd.home().resolve("jumped")).hasBinaryContent(new byte[] {7});
+        assertThat(Files.readAllLines(asked)).hasSize(1);
+        assertThat(sshd.log()).doesNotContain("Failed password");
+        assertThat(sent.err()).contains("going on with 1 of 4 connections", "a jump host wants a password");
+        Rig.await("the script is removed", () -> scriptsBefore.containsAll(askpassScripts()));
+    }
+
+    private static List<Path> askpassScripts() throws IOException {
+        try (Stream<Path> files = Files.list(Path.of(System.getProperty("java.io.tmpdir")))) {
+            return files.filter(file -> file.getFileName().toString().startsWith("sieve-askpass"))
+                    .toList();
+        }
+    }
+
+    /** Returns an environment in which each prompt gets the locked key's passphrase, and adds a line to a file. */
+    private static Map<String, String> answeringPrompts(Path asked) throws IOException {
+        Map<String, String> environment = sshd.environment();
+        Path askpass = sshd.script("askpass", "echo >>'" + asked + "'; echo open sesame");
+        environment.putAll(Map.of("SSH_ASKPASS", askpass.toString(), "SSH_ASKPASS_REQUIRE", "force"));
+        return environment;
+    }
+
+    @Test
+    void anEncryptedBackupIsVerifiedAndRestoredAtAnAbsolutePath() throws Exception {
+        Path data = Files.createDirectory(local.resolve("data"));
+        Files.writeString(data.resolve("letter"), "for my eyes only");
+        Path key = local.resolve("key");
+        String recipient = done(Cli.run(Map.of(), new byte[0], "vault", "keygen", "-o", key))
+                .out()
+                .strip();
+        Path backup = sshd.file("backup");
+
+        done(sshd.sieve("send", "--encrypt-to", recipient, data + "/", AT + backup));
+        done(sshd.sieve("get", "--identity", key, AT + backup + "/letter", local.resolve("restored")));
+        Files.writeString(data.resolve("later"), "not in the backup");
+        Finished verified = sshd.sieve("verify", "--identity", key, data + "/", AT + backup);
+
+        assertThat(Rig.filesIn(backup)).containsExactly("letter.age");
+        assertThat(local.resolve("restored")).hasContent("for my eyes only");
+        assertThat(verified.exitCode()).as("%s", verified).isEqualTo(6);
+        assertThat(verified.out() + verified.err()).contains("missing: later", "1 ok");
+    }
+
+    @Test
+    void rootAppliesOwnersAndSharesFilesWithASnapshotAnywhere() throws Exception {
+        assumeTrue(Sshd.isRoot(), "only root can give files away");
+        Files.writeString(local.resolve("old"), "old");
+        Path earlier = sshd.home().resolve("monday");
+        Programs.run("cp", "-a", local, earlier);
+        Path program = Files.writeString(local.resolve("program"), "new");
+        Files.createLink(local.resolve("alias"), program);
+        Programs.run("chown", "1234:5678", program);
+        Programs.run("chmod", "4750", program);
+        Programs.run("setfacl", "-m", "u:4321:r", program);
+        Path snapshot = sshd.file("tuesday");
+
+        done(sshd.sieve("send", "-aHAX", "--link-dest", earlier, local + "/", AT + snapshot));
+
+        Path copy = snapshot.resolve("program");
+        assertThat(Programs.run("stat", "-c", "%u:%g %a %h", copy)).isEqualTo("1234:5678 4750 2\n");
+        assertThat(Programs.run("getfacl", "-np", copy)).contains("user:4321:r--");
+        assertThat(Files.isSameFile(snapshot.resolve("old"), earlier.resolve("old")))
+                .isTrue();
     }
 
     @Test

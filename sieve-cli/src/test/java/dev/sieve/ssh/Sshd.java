@@ -59,14 +59,20 @@ public final class Sshd implements AutoCloseable {
                 ListenAddress 127.0.0.1:%1$d
                 HostKey "%2$s/host"
                 AuthorizedKeysFile "%2$s/authorized_keys"
-                AuthenticationMethods publickey
-                DisableForwarding yes
+                # No password can succeed: root's is refused, and another user's sshd cannot read it.
+                AuthenticationMethods publickey password
+                PermitRootLogin prohibit-password
+                AllowUsers %3$s
+                AllowAgentForwarding no
+                AllowStreamLocalForwarding no
+                AllowTcpForwarding local
+                PermitOpen 127.0.0.1:%1$d
                 StrictModes no
                 PidFile none
                 PermitUserRC no
                 AcceptEnv SIEVE_*
                 SetEnv "HOME=%2$s/home" "PATH=%2$s/bin:/usr/bin:/bin" LC_ALL=C.UTF-8
-                """.formatted(port.number(), folder));
+                """.formatted(port.number(), folder, System.getProperty("user.name")));
         Files.writeString(file("ssh_config"), """
                 HostName 127.0.0.1
                 Port %1$d
@@ -77,6 +83,10 @@ public final class Sshd implements AutoCloseable {
                 UpdateHostKeys no
                 IdentitiesOnly yes
                 IdentityAgent none
+                PasswordAuthentication no
+                # Users set these for interactive logins, and they must not get in the way.
+                RequestTTY force
+                RemoteCommand false
                 KexAlgorithms curve25519-sha256
                 """.formatted(port.number(), folder));
         process = new ProcessBuilder(
@@ -142,7 +152,7 @@ public final class Sshd implements AutoCloseable {
                         .toArray());
     }
 
-    private String log() throws IOException {
+    String log() throws IOException {
         return Files.readString(file("sshd.log"));
     }
 

@@ -25,8 +25,8 @@ final class SshFailures {
             Pattern.compile("there is no command " + SshLogin.FAR_COMMAND + "|unknown options?: '--stdio'");
     private static final Pattern NO_COMMAND = Pattern.compile("command not found");
     private static final Pattern HOST_KEY = Pattern.compile("host key verification failed");
-    private static final Pattern LOGIN =
-            Pattern.compile("permission denied \\(|authentication fail|no supported authentication");
+    private static final Pattern LOGIN = Pattern.compile(
+            "permission denied \\(|authentication fail|no supported authentication|" + SshAskpass.REFUSAL);
     private static final Pattern ALGORITHMS = Pattern.compile("unable to negotiate");
     private static final Pattern OPTIONS = Pattern.compile(
             "bad configuration|bad port|bad owner or permissions|open user config|(unknown|illegal) option|^usage: |^command-line");
@@ -46,9 +46,10 @@ final class SshFailures {
     }
 
     static SieveException strayText(SshLogin login, String text) {
+        String printed = text.isBlank() ? "a blank line" : "\"" + text.strip() + "\"";
         return failure(
                 Kind.OTHER,
-                "the login at " + login.name() + " printed \"" + text.strip() + "\" where Sieve should have answered",
+                "the login at " + login.name() + " printed " + printed + " where Sieve should have answered",
                 "make its login scripts, such as ~/.bashrc, print nothing when there is no terminal");
     }
 

@@ -15,11 +15,14 @@ public final class SshLogin extends Endpoint {
     public static final String FAR_COMMAND = "ssh-session";
 
     /** Ssh may put both names into a ProxyCommand, which a shell reads. Recent versions refuse these too. */
-    private static final String SHELL_SIGNS = "'`\";&<>|(){}";
+    private static final String SHELL_CHARACTERS = "'`\";&<>|(){}";
 
     /** Batch mode still lets a security key ask for a touch, so those keys are left out. */
     private static final List<String> SILENT =
             List.of("-oBatchMode=yes", "-oPubkeyAcceptedKeyTypes=-sk-*,webauthn-sk-*");
+
+    /** As with scp, what the user's config sets up for interactive logins does not apply. */
+    private static final List<String> NOT_INTERACTIVE = List.of("-T", "-oRemoteCommand=none");
 
     /** The first connection has set up the user's forwardings, and has run their local command. */
     private static final List<String> BARE = List.of("-oClearAllForwardings=yes", "-oPermitLocalCommand=no");
@@ -57,8 +60,8 @@ public final class SshLogin extends Endpoint {
             Map<String, String> environment,
             Consumer<String> messages)
             throws SieveException {
-        check("host", host, SHELL_SIGNS + "$\\, ");
-        check("user", user.endsWith("$") ? user.substring(0, user.length() - 1) : user, SHELL_SIGNS + "$");
+        check("host", host, SHELL_CHARACTERS + "$\\, ");
+        check("user", user.endsWith("$") ? user.substring(0, user.length() - 1) : user, SHELL_CHARACTERS + "$");
         this.shell = List.copyOf(shell);
         this.user = user;
         this.host = host;
@@ -73,7 +76,7 @@ public final class SshLogin extends Endpoint {
         boolean plain = !option;
         for (char each : name.toCharArray()) plain &= !Character.isISOControl(each) && forbidden.indexOf(each) < 0;
         if (plain) return;
-        String fault = option ? "ssh would take it for an option" : "it holds a sign that a shell would act on";
+        String fault = option ? "ssh would take it for an option" : "it holds a character that a shell would act on";
         throw new SieveException(
                 SieveException.Kind.USAGE, "'" + name + "' is no " + kind + " name, as " + fault + "; check the place");
     }
@@ -118,8 +121,9 @@ public final class SshLogin extends Endpoint {
         if (ssh < words.size() || use == Use.JOIN) {
             // The first value of an -o counts, and the last of a flag.
             if (use != Use.FIRST) words.addAll(Math.min(ssh + 1, words.size()), SILENT);
+            words.addAll(NOT_INTERACTIVE);
             // As a master it could not end with the transfer. It still uses a master that is there.
-            words.addAll(List.of("-T", use == Use.JOIN ? "-Snone" : "-oControlMaster=no"));
+            words.add(use == Use.JOIN ? "-Snone" : "-oControlMaster=no");
             if (use == Use.JOIN) words.addAll(BARE);
         }
         if (port >= 0) words.addAll(List.of("-p", String.valueOf(port)));
@@ -134,8 +138,6 @@ public final class SshLogin extends Endpoint {
             if (!value.equals(variables.get(name))) variables.put(name, value);
         });
         variables.remove("SIEVE_KEYSTORE_PASSWORD");
-        // The ssh that reaches a jump host gets none of our options, but it gets these.
-        if (use != Use.FIRST) variables.putAll(Map.of("SSH_ASKPASS", "false", "SSH_ASKPASS_REQUIRE", "force"));
         return builder;
     }
 }

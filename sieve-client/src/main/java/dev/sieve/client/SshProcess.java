@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One running ssh: its pipe, and the last lines of its standard error. Any thread may use it. */
 final class SshProcess {
@@ -39,13 +40,20 @@ final class SshProcess {
     private final ReadableByteChannel output;
     private final Thread listener;
 
+    /** Null for the one login that may ask the user. */
+    private final @Nullable SshAskpass askpass;
+
     /** Guarded by this. */
     private final Deque<String> lines = new ArrayDeque<>();
 
     SshProcess(SshLogin login, SshLogin.Use use) throws SieveException {
+        ProcessBuilder command = login.command(use);
+        askpass = use == SshLogin.Use.FIRST ? null : new SshAskpass();
+        if (askpass != null) command.environment().putAll(askpass.variables());
         try {
-            process = login.command(use).start();
+            process = command.start();
         } catch (IOException e) {
+            endLogin();
             throw SshFailures.notStarted(login, e);
         }
         output = Streams.reading(process.getInputStream());
@@ -56,7 +64,13 @@ final class SshProcess {
     }
 
     byte[] readGreeting() throws IOException {
-        return Pipe.readGreeting(output);
+        byte[] greeting = Pipe.readGreeting(output);
+        endLogin();
+        return greeting;
+    }
+
+    private void endLogin() {
+        if (askpass != null) askpass.close();
     }
 
     /** Each line is passed on at once, since it may ask the user to touch a token or to open a page. */
@@ -99,7 +113,11 @@ final class SshProcess {
 
     /** Gives it this long to end by itself, and then ends it and whatever it has started. */
     void stop(Duration grace) {
-        if (awaitExit(grace)) return;
+        if (!awaitExit(grace)) destroy();
+        endLogin();
+    }
+
+    private void destroy() {
         List<ProcessHandle> descendants = process.descendants().toList();
         // Asked politely, ssh gives the terminal back as it found it.
         process.toHandle().destroy();
