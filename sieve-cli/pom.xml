@@ -166,6 +166,43 @@
                   </arguments>
                 </configuration>
               </execution>
+              <!-- One short run covers every module that has a public API. A broken link in a comment fails it. -->
+              <execution>
+                <id>javadoc</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/javadoc</executable>
+                  <arguments>
+                    <argument>-J-XX:TieredStopAtLevel=1</argument>
+                    <argument>-J-XX:+UseSerialGC</argument>
+                    <argument>-quiet</argument>
+                    <argument>-notimestamp</argument>
+                    <argument>-Xdoclint:all,-missing</argument>
+                    <argument>-encoding</argument>
+                    <argument>UTF-8</argument>
+                    <argument>-doctitle</argument>
+                    <argument>Sieve ${project.version}</argument>
+                    <argument>-d</argument>
+                    <argument>${project.build.directory}/share/javadoc</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>-sourcepath</argument>
+                    <argument>../sieve-core/src/main/java${path.separator}../sieve-client/src/main/java${path.separator}../sieve-server/src/main/java${path.separator}../sieve-policy/src/main/java${path.separator}../sim/src/main/java</argument>
+                    <argument>dev.sieve</argument>
+                    <argument>dev.sieve.batch</argument>
+                    <argument>dev.sieve.client</argument>
+                    <argument>dev.sieve.client.watch</argument>
+                    <argument>dev.sieve.keys</argument>
+                    <argument>dev.sieve.mark</argument>
+                    <argument>dev.sieve.policy</argument>
+                    <argument>dev.sieve.server</argument>
+                    <argument>dev.sieve.sim</argument>
+                  </arguments>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
           <plugin>

@@ -158,6 +158,23 @@ class ReleaseIT {
     }
 
     @Test
+    void theJavadocCoversEachPublicPackageAndNoOther() throws IOException {
+        try (ZipFile jar = new ZipFile(release.resolve("lib/sieve.jar").toFile())) {
+            List<String> packages = jar.stream()
+                    .map(ZipEntry::getName)
+                    .filter(name -> name.matches("dev/sieve/(?!cli/).*\\.class") && !name.contains("/internal/"))
+                    .map(name -> name.substring(0, name.lastIndexOf('/')).replace('/', '.'))
+                    .distinct()
+                    .toList();
+
+            assertThat(Files.readAllLines(release.resolve("share/javadoc/element-list")))
+                    .containsExactlyInAnyOrderElementsOf(packages);
+        }
+        assertThat(release.resolve("share/javadoc/dev/sieve/client/SieveClient.html"))
+                .isNotEmptyFile();
+    }
+
+    @Test
     void theZipHoldsTheSameFiles() throws IOException {
         try (ZipFile zip = new ZipFile("target/" + NAME + ".zip");
                 Stream<Path> files = Files.walk(release)) {
