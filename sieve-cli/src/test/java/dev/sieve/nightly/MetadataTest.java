@@ -74,7 +74,8 @@ class MetadataTest {
         assertThat(sh(rig.inbox(), "getfattr -R -h -d -m - -e text . | tr -cd '[:print:]\\n'")
                         .lines())
                 .contains("user.colour=\"blue\"")
-                .noneMatch(line -> line.matches("(security|trusted|user\\.rsync)\\..*|user.sieve.stat=\"forged\""));
+                .noneMatch(
+                        line -> line.matches("(security|system|trusted|user\\.rsync)\\..*|user.sieve.stat=\"forged\""));
 
         Path restored = Files.createDirectory(rig.root().resolve("restored"));
         site.ok("get", "-aHAX", site.at(""), restored);
@@ -129,6 +130,38 @@ class MetadataTest {
                 .contains("owner: 1\n", "user:1:r");
         site.ok("get", "-aA", site.at("named/"), rig.root() + "/back/");
         assertSame(rig.source(), rig.root().resolve("back"));
+    }
+
+    @Test
+    void aServerGivesBackNeitherItsOwnUsersNorItsOwnAcls() throws Exception {
+        SystemTree.assumeTools();
+        sh(rig.source(), "echo x > named; setfacl -m u:1:rw named; echo y > plain; mkdir d");
+        // There, user 1 has the name that user 2 has here.
+        sh(rig.root(), "echo \"$(id -nu 2):x:1:1::/:\" > passwd; setfacl -m u:7:rx -m d:u:7:rx inbox");
+        List<String> otherMachine = Programs.prefix(
+                "unshare", "-m", "sh", "-c", "mount --bind \"$0\" /etc/passwd && exec \"$@\"", rig.root() + "/passwd");
+        Site site = new Site(rig, Site.serve(otherMachine, rig, "--allow-get").port());
+
+        site.ok("send", "-aA", rig.source() + "/", site.at(""));
+        site.ok("get", "-aA", site.at(""), rig.root() + "/back/");
+
+        assertSame(rig.source(), rig.root().resolve("back"));
+    }
+
+    @Test
+    void aServerThatSetsNoCapabilityStillServesThoseOfItsFiles() throws Exception {
+        SystemTree.assumeTools();
+        String capability = "setfattr -n security.capability -v 0x0100000200200000000000000000000000000000";
+        sh(rig.inbox(), "echo x > ping; " + capability + " ping; setfattr -n trusted.mark -v 1 ping");
+        Site site = Site.open(rig);
+        Path copy = rig.root().resolve("copy");
+        site.ok("get", "-aX", site.at(""), copy + "/");
+        assertSame(rig.inbox(), copy);
+
+        sh(copy, "setfattr -x security.capability ping");
+        site.ok("send", "-aX", copy + "/", site.at(""));
+        site.ok("get", "-aX", site.at(""), rig.root() + "/back/");
+        assertSame(copy, rig.root().resolve("back"));
     }
 
     @Test

@@ -44,6 +44,16 @@ final class Keeper {
         return isPrivileged() && (xattr.startsWith("security.") || xattr.startsWith("trusted."));
     }
 
+    /**
+     * Says whether a sender reads an attribute although a receiver in its place would not set it. A folder that records
+     * gets labels such as SELinux's from its own machine, and those are no part of a backup.
+     */
+    boolean isOnlyRead(String xattr) {
+        if (isOrdinary(xattr)) return false;
+        if (xattr.startsWith("security.")) return !records || xattr.equals(MetadataPlan.CAPABILITY);
+        return xattr.startsWith("trusted.");
+    }
+
     /** Implements {@link Backend#lacks}. */
     @Nullable
     String lacks(Aspect aspect, String name) throws IOException {
@@ -53,12 +63,12 @@ final class Keeper {
             Xattrs xattrs = Xattrs.of(linux.descriptor);
             boolean able = switch (aspect) {
                 case HARD_LINKS -> !WITHOUT_HARD_LINKS.contains(linux.fileSystemType());
-                case ACLS -> xattrs.supports(PosixAcl.ACCESS);
+                case ACLS -> xattrs.supports(applies ? PosixAcl.ACCESS : StoredRecord.OWN);
                 case XATTRS -> xattrs.supports(StoredRecord.OWN);
                 default -> applies || xattrs.supports(StoredRecord.OWN);
             };
             if (able) return null;
-            boolean recorded = aspect.compareTo(Aspect.ACLS) < 0;
+            boolean recorded = !applies && aspect.compareTo(Aspect.XATTRS) < 0;
             return recorded
                     ? "its file system has no extended attributes to record them in"
                     : "its file system has none";

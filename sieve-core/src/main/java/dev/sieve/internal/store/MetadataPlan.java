@@ -24,7 +24,7 @@ final class MetadataPlan {
     private static final int OWNER_READ_WRITE = 0600;
 
     /** The system removes this attribute when a file changes its owner. */
-    private static final String CAPABILITY = "security.capability";
+    static final String CAPABILITY = "security.capability";
 
     /** Every file has this where SELinux runs, and it cannot be removed. */
     private static final String LABEL = "security.selinux";
@@ -108,6 +108,7 @@ final class MetadataPlan {
     private void planXattrs() throws IOException {
         for (String name : entry.xattrs.names()) {
             if (isApplied(name) && !name.equals(LABEL)) xattrs.put(name, null);
+            if (keeper.isOnlyRead(name)) recorded.add(Aspect.XATTRS); // The record then hides it.
         }
         for (Xattr xattr : extras.xattrs()) {
             String name = xattr.name();
@@ -131,9 +132,13 @@ final class MetadataPlan {
         else xattrs.put(name, value);
     }
 
+    /**
+     * An ACL that is applied keeps only numbers. They would give rights to this machine's users, and come back under
+     * their names. So a server records the ACL, and records the lack of one where the entry has inherited one here.
+     */
     private void planAcls() throws IOException {
-        if (onlyRecorded) {
-            if (!extras.acl().isEmpty() || !extras.defaultAcl().isEmpty()) recorded.add(Aspect.ACLS);
+        if (!keeper.applies || onlyRecorded) {
+            if (!extras.acl().isEmpty() || !extras.defaultAcl().isEmpty() || entry.hasAcl()) recorded.add(Aspect.ACLS);
             return;
         }
         if (stat.isFolder()) planXattr(PosixAcl.DEFAULT, PosixAcl.encode(extras.defaultAcl(), keeper));

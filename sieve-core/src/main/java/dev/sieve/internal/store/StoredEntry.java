@@ -65,6 +65,10 @@ final class StoredEntry {
         return stat.isFile() || stat.isFolder();
     }
 
+    boolean hasAcl() throws IOException {
+        return xattrs.get(PosixAcl.ACCESS) != null || (stat.isFolder() && xattrs.get(PosixAcl.DEFAULT) != null);
+    }
+
     StoredRecord record() throws IOException {
         return StoredRecord.decode(recordBytes());
     }
@@ -92,24 +96,26 @@ final class StoredEntry {
         List<AclEntry> acl = acls ? PosixAcl.decode(xattrs.get(PosixAcl.ACCESS), keeper) : List.of();
         List<AclEntry> defaultAcl =
                 acls && stat.isFolder() ? PosixAcl.decode(xattrs.get(PosixAcl.DEFAULT), keeper) : List.of();
-        Extras extras = Extras.ofAcls(PosixAcl.withMode(acl, mode), defaultAcl).over(ofStat(keeper, stat));
-        extras = recorded.over(extras);
+        Extras extras = recorded.over(Extras.ofAcls(acl, defaultAcl).over(ofStat(keeper, stat)));
+        extras = Extras.ofAcls(PosixAcl.withMode(extras.acl(), mode), extras.defaultAcl())
+                .over(extras);
         if (wanted.contains(Aspect.XATTRS))
-            extras = Extras.ofXattrs(readXattrs(recorded.xattrs())).over(extras);
+            extras = Extras.ofXattrs(readXattrs(recorded)).over(extras);
         return new FileInfo.Metadata(mode, stat.modified(), extras.only(wanted));
     }
 
-    private List<Xattr> readXattrs(List<Xattr> recorded) throws IOException {
+    private List<Xattr> readXattrs(Extras recorded) throws IOException {
         Map<String, Xattr> sorted = new TreeMap<>(Xattr::compareNames);
         int bytes = 0;
         for (String name : xattrs.names()) {
-            byte[] value = keeper.isOrdinary(name) ? xattrs.get(name) : null;
+            boolean shown = keeper.isOrdinary(name) || (keeper.isOnlyRead(name) && !recorded.has(Aspect.XATTRS));
+            byte[] value = shown ? xattrs.get(name) : null;
             if (value == null) continue;
             bytes += value.length;
             if (bytes > Extras.MAX_WEIGHT) throw Extras.tooLarge();
             sorted.put(name, new Xattr(name, value));
         }
-        for (Xattr xattr : recorded) sorted.put(xattr.name(), xattr);
+        for (Xattr xattr : recorded.xattrs()) sorted.put(xattr.name(), xattr);
         return new ArrayList<>(sorted.values());
     }
 }
