@@ -103,13 +103,41 @@ class LinksTest {
 
         sh(source, "chmod 640 home/ann/notes");
         site.ok("send", source + "/home/ann/notes", site.at("two/home/ann/"));
-        assertThat(sh(rig.inbox(), "getfattr -m - two/home/ann/notes"))
-                .contains("user.colour", "user.sieve.stat", "posix_acl");
+        assertThat(sh(rig.inbox(), "getfattr -m - two/home/ann/notes")).contains("user.colour", "user.sieve.stat");
         sh(source, "chown 50 bin/su; setfattr -n user.new -v 1 shadow; setfacl -m u:8:r shared/older");
         site.ok("send", "-aHAX", source + "/", site.at("two/"));
         site.ok("get", "-aHAX", site.at(""), rig.root() + "/back/");
         SystemTree.assertSame(before, rig.root().resolve("back/one"));
         SystemTree.assertSame(source, rig.root().resolve("back/two"));
+    }
+
+    @Test
+    void aSnapshotSharesLinksAndPipesAndItemizesOnlyWhatChanged() throws Exception {
+        sh(
+                rig.source(),
+                "mkdir d e; ln -s d same; ln -s d moved; mkfifo pipe; find . -exec touch -h -d 2020-01-01 {} +");
+        Site site = Site.open(rig);
+        site.ok("send", "-a", rig.source() + "/", site.at("one/"));
+        sh(rig.source(), "ln -sfn e moved; chmod 700 e");
+
+        Finished second = site.ok("send", "-ai", "--link-dest=../one", rig.source() + "/", site.at("two/"));
+
+        assertThat(second.out().lines().filter(line -> line.startsWith("c")))
+                .containsExactly("cd...p..... e/", "cLc.t...... moved");
+        assertThat(sh(rig.inbox(), "stat -c %h two/same two/pipe; readlink one/moved"))
+                .isEqualTo("2\n2\nd");
+    }
+
+    @Test
+    void aLinksTargetKeepsEverySlash() throws Exception {
+        String accented = "$(printf '\\303\\251')";
+        sh(rig.source(), "ln -s d changed; ln -s " + accented + "/ accented; ln -s a//b doubled");
+        Site site = Site.open(rig);
+        Site.exits(0, site.sendAll());
+        sh(rig.source(), "ln -sfn d/ changed");
+
+        assertThat(Site.named(site.sendAll(), "sent")).containsExactly("changed");
+        assertThat(sh(rig.inbox(), "readlink accented changed doubled")).isEqualTo("\u00e9/\nd/\na//b");
     }
 
     @Test

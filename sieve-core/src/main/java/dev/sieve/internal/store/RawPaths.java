@@ -1,5 +1,6 @@
 package dev.sieve.internal.store;
 
+import dev.sieve.internal.os.Platform;
 import dev.sieve.internal.text.RawText;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -28,13 +29,20 @@ public final class RawPaths {
         return name.startsWith("/") ? absolute : absolute.subpath(0, absolute.getNameCount());
     }
 
+    /** Compares the targets of links. Without descriptors a link is made from a path, which drops spare slashes. */
+    public static boolean isSameTarget(String stored, String offered) {
+        if (stored.equals(offered)) return true;
+        return of(stored).equals(of(offered)) && !(Platform.bindingsAllowed() && Linux.AVAILABLE);
+    }
+
     public static String text(Path path) {
         String text = path.toString();
         if (!BYTE_NAMES) return text.replace(File.separatorChar, '/');
         if (RawText.isAscii(text)) return text;
         String escaped = ROOT.resolve(path).toUri().getRawPath();
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        int end = escaped.endsWith("/") ? escaped.length() - 1 : escaped.length();
+        // The URI of a folder gains a slash, but the target of a link may end in one of its own.
+        int end = escaped.endsWith("/") && !text.endsWith("/") ? escaped.length() - 1 : escaped.length();
         for (int at = path.isAbsolute() ? 0 : 1; at < end; ) {
             boolean escape = escaped.charAt(at) == '%';
             bytes.write(escape ? HexFormat.fromHexDigits(escaped, at + 1, at + 3) : escaped.charAt(at));

@@ -31,9 +31,18 @@ record Comparison(int windowSeconds) {
                 && existing.modified().isAfter(entry.attributes().modified());
     }
 
+    static boolean isOfKind(FileInfo existing, Entry entry) {
+        return switch (entry.kind()) {
+            case FILE, STREAM -> existing.isFile();
+            case FOLDER -> existing.isFolder();
+            case LINK -> existing.isLink();
+            case SPECIAL -> existing.isSpecial();
+        };
+    }
+
     boolean isSame(Entry entry, Backend backend, String place, FileInfo existing) throws IOException {
         if (entry.kind() == Entry.Kind.LINK) {
-            return existing.isLink() && RawPaths.of(existing.target()).equals(RawPaths.of(entry.target()));
+            return existing.isLink() && RawPaths.isSameTarget(existing.target(), entry.target());
         }
         if (entry.kind() == Entry.Kind.SPECIAL) {
             return existing.unix() != null

@@ -172,6 +172,8 @@ public final class Destination {
             throws IOException {
         if (answer instanceof Verdict verdict && !verdict.isDelivered()) return;
         if (incoming.place.isEmpty() && !preserver.setsRoot(incoming.entry)) return;
+        if (existing == null && snapshots != null && incoming.entry.kind() == Entry.Kind.FOLDER)
+            snapshots.find(incoming);
         String changes = new Itemizer(backend, preserver, comparison).describe(incoming, existing, answer);
         String name = incoming.entry.name().isEmpty() ? "." : incoming.entry.name();
         if (changes != null) notices.add(new Notices.Notice(Notices.Kind.CHANGED, name, changes));

@@ -30,7 +30,7 @@ record Itemizer(Backend backend, Preserver preserver, Comparison comparison) {
         FileInfo old =
                 existing != null || place == null ? existing : place.backend().stat(place.name());
         char action = incoming.linked ? 'h' : entry.hasContent() ? '>' : 'c';
-        if (place == null || old == null || !isOfKind(old, entry)) return "" + action + type + NEW;
+        if (place == null || old == null || !Comparison.isOfKind(old, entry)) return "" + action + type + NEW;
 
         boolean travels =
                 type != 'd' && !incoming.linked && !(answer instanceof Verdict verdict && verdict.isUnchanged());
@@ -51,11 +51,6 @@ record Itemizer(Backend backend, Preserver preserver, Comparison comparison) {
             case LINK -> 'L';
             case SPECIAL -> special != null && special.isDevice() ? 'D' : 'S';
         };
-    }
-
-    private static boolean isOfKind(FileInfo old, Entry entry) {
-        return old.isLink() == (entry.kind() == Entry.Kind.LINK)
-                && old.isSpecial() == (entry.kind() == Entry.Kind.SPECIAL);
     }
 
     /** Returns the letters {@code poguax}. What the receiver would leave as it is, such as an owner, does not count. */

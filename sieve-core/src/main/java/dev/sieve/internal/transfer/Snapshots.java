@@ -68,6 +68,7 @@ final class Snapshots {
         Match match = find(incoming);
         if (match == null) return null;
         if (!match.sameMetadata()) {
+            if (!match.found().isFile()) return null;
             FileInfo.Metadata wanted = preserver.metadataOf(incoming.entry);
             return preserver.copy(incoming, match.place(), match.found(), wanted) ? Verdict.UPDATED : null;
         }
@@ -75,11 +76,14 @@ final class Snapshots {
         return Verdict.UNCHANGED;
     }
 
-    /** Returns the first file that is the same in every way, or else the first with the same content. Failing that, an entry without an old copy gets one for a delta. */
+    /**
+     * Returns the first earlier entry that is the same in every way, or else the first with the same content. A folder
+     * never matches. An entry that has no old copy gets one, for a delta and for itemizing.
+     */
     @Nullable
     Match find(IncomingEntry incoming) throws SieveException {
         Entry entry = incoming.entry;
-        if (entry.kind() != Entry.Kind.FILE) return null;
+        if (entry.kind() == Entry.Kind.STREAM) return null;
         Match best = null;
         for (Backend.Place snapshot : snapshots) {
             Backend.Place place = new Backend.Place(
@@ -88,7 +92,7 @@ final class Snapshots {
                 FileInfo found = place.backend().stat(place.name());
                 // A link to the source itself would change whenever the source does.
                 if (found == null || Overlap.isSource(entry, found)) continue;
-                if (incoming.oldCopy == null && found.isFile()) incoming.oldCopy = place;
+                if (incoming.oldCopy == null && Comparison.isOfKind(found, entry)) incoming.oldCopy = place;
                 if (!comparison.isSame(entry, place.backend(), place.name(), found)) continue;
                 if (Preserver.holds(place, found, preserver.metadataToShare(entry, found))) {
                     incoming.oldCopy = place;
