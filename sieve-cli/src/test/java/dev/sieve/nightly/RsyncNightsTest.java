@@ -101,7 +101,7 @@ class RsyncNightsTest {
         }
     }
 
-    private static Object[] command(String name, List<String> flags, String from, String to) {
+    static Object[] command(String name, List<String> flags, String from, String to) {
         return Stream.of(List.of(name), flags, List.of(from, to))
                 .flatMap(List::stream)
                 .toArray();
