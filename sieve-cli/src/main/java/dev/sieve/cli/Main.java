@@ -79,6 +79,7 @@ public final class Main {
         for (CommandLine each : parsed.asCommandLineList()) {
             if (each.isUsageHelpRequested()) return help(each);
         }
+        RsyncHabits.refuseDigits(parsed);
         if (line.getCommand() instanceof ConfiguredCommand command) {
             Defaults found =
                     new Defaults(parsed, terminal.environment(), command.remoteArgument(), commands::isClientFlag);

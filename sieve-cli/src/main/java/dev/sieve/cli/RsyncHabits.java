@@ -1,8 +1,12 @@
 package dev.sieve.cli;
 
+import dev.sieve.SieveException;
+import dev.sieve.cli.options.Usage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParseResult;
 
 /** What to tell someone who has brought a flag along from an rsync command line. */
 final class RsyncHabits {
@@ -13,6 +17,19 @@ final class RsyncHabits {
     /** As in rsync, {@code -h} asks for help when it stands alone, and otherwise for readable sizes. */
     static boolean asksForHelp(String[] arguments) {
         return arguments.length == 1 && arguments[0].equals("-h");
+    }
+
+    /** Refuses rsync's flags that are digits, which the parser takes for negative numbers and so for names. */
+    static void refuseDigits(ParseResult parsed) throws SieveException {
+        List<String> typed = parsed.originalArgs();
+        List<String> beforeNames = typed.contains("--") ? typed.subList(0, typed.indexOf("--")) : typed;
+        for (PositionalParamSpec names : parsed.matchedPositionalsSet()) {
+            for (String name : names.originalStringValues()) {
+                if (!name.matches("-[0468]") || !beforeNames.contains(name)) continue;
+                String refusal = refusal(parsed.commandSpec().commandLine(), name);
+                if (refusal != null) throw Usage.error(refusal);
+            }
+        }
     }
 
     /** Returns the error for an argument that the command does not know, or null if it is no flag of rsync's. */
@@ -68,6 +85,21 @@ final class RsyncHabits {
                 "give --compress-secure, which uses zstd where that helps";
             case "--info", "--debug", "--out-format", "--log-file", "--log-file-format", "-8", "--8-bit-output" ->
                 "give -v, --itemize-changes or --json, and redirect the output";
+            case "--no-o", "--no-owner", "--no-g", "--no-group", "--no-D", "--no-devices", "--no-specials" ->
+                "write -p in place of -a, and add those of -o, -g and -D that you want";
+            case "--devices", "--specials" -> "give -D, which keeps devices, pipes and sockets";
+            case "-0" -> "write --from0";
+            case "-@" -> "write --modify-window";
+            case "-4", "-6", "--ipv4", "--ipv6" -> "write the server's address in place of its name";
+            case "--no-i-r",
+                    "--no-inc-recursive",
+                    "--no-z",
+                    "--no-compress",
+                    "--preallocate",
+                    "--checksum-choice",
+                    "--cc" -> "leave it out, as it does not change what is stored";
+            case "--ignore-missing-args", "--delete-missing-args" ->
+                "name only sources that exist, and remove with sieve rm";
             case "--contimeout" -> "give --timeout";
             case "--mkpath" -> "leave it out, as the destination's folders are always made";
             case "--remove-sent-files" -> "give --remove-source-files";

@@ -73,6 +73,9 @@ class MainTest {
         assertFails(Cli.run(rig, "send", "-avxP", "a", "b:"), 2, "does not support -x;", "mount points");
         assertFails(Cli.run(rig, "get", "--ignore-existing", "b:", "a"), 2, "--on-exists keep");
         assertFails(Cli.run(rig, "send", "--filter=- *.csv", "a", "b:"), 2, "--filter;", "--include");
+        assertFails(Cli.run(rig, "send", "-a", "--no-o", "--no-g", "a", "b:"), 2, "--no-o;", "-p in place of -a");
+        assertFails(Cli.run(rig, "send", "-a", "-4", "a", "b:"), 2, "does not support -4;");
+        assertFails(Cli.run(rig, "get", "-0", "b:", "a"), 2, "write --from0");
         assertFails(Cli.run(rig, "send", "--markd", "a", "b:"), 2, "see sieve send --help");
         assertFails(Cli.run(rig, "sim", "--delete"), 2, "see sieve sim --help");
     }

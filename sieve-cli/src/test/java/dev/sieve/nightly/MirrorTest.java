@@ -165,6 +165,17 @@ class MirrorTest {
     }
 
     @Test
+    void aStraySpaceInAFileOfPatternsIsAnErrorAndOneInBracketsCounts() throws Exception {
+        SystemTree.sh(rig.source(), "touch key 'key '");
+        Site site = Site.open(rig);
+        Path patterns = Files.writeString(rig.root().resolve("skip.txt"), "key \r\n");
+        assertThat(Site.exits(2, site.sendAll("--exclude-from", patterns)).err())
+                .contains("'key ' ends in a space");
+        Files.writeString(patterns, "key[ ]\n");
+        assertThat(Site.named(site.sendAll("--exclude-from", patterns), "sent")).containsExactly("key");
+    }
+
+    @Test
     void strictFailsWhatIsPassedOver() throws Exception {
         Site site = Site.open(rig);
         Files.createSymbolicLink(rig.write("a", "1").resolveSibling("out"), Path.of("/etc"));

@@ -66,7 +66,19 @@ final class FilterOptions {
         return patterns;
     }
 
+    /** Rsync takes a space at the end of a line for part of the pattern, and sends what was meant to be held back. */
     private static List<String> read(Path file) throws SieveException {
+        List<String> patterns = readLines(file);
+        for (String pattern : patterns) {
+            if (pattern.endsWith(" ") || pattern.endsWith("\t")) {
+                throw Usage.error(file + ": the pattern '" + pattern
+                        + "' ends in a space or a tab; remove that, or put it in brackets if the name has it too");
+            }
+        }
+        return patterns;
+    }
+
+    private static List<String> readLines(Path file) throws SieveException {
         try (InputStream in = Files.newInputStream(file.toString().equals("-") ? Path.of("/dev/stdin") : file)) {
             return NameList.readPatterns(in);
         } catch (SieveException e) {
