@@ -20,6 +20,7 @@ import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
@@ -63,7 +64,8 @@ final class S3Bucket implements AutoCloseable {
                 .httpClientBuilder(UrlConnectionHttpClient.builder()
                         .connectionTimeout(SILENCE_LIMIT.dividedBy(6))
                         .socketTimeout(SILENCE_LIMIT))
-                // Checksums go in headers, because some other stores mishandle them in trailers.
+                // Uploads carry Content-MD5, because some other stores ignore or refuse the SDK's newer checksums.
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .serviceConfiguration(s3 -> s3.expectContinueEnabled(false).chunkedEncodingEnabled(false))
                 // The circuit breaker would stop retrying just when a busy store throttles the most.
                 .overrideConfiguration(
@@ -123,7 +125,8 @@ final class S3Bucket implements AutoCloseable {
         } catch (SdkException | UncheckedIOException e) {
             if (e instanceof S3Exception answer && concernsOneKey(answer)) {
                 if (answer.statusCode() == status) return null;
-                if (answer.statusCode() == FORBIDDEN) throw new AccessDeniedException(null, null, "S3 denies access");
+                if (answer.statusCode() == FORBIDDEN)
+                    throw new AccessDeniedException(null, null, "S3 denies it: " + describe(e));
                 throw new IOException("S3 refuses it: " + describe(e), e);
             }
             throw unusable(e);

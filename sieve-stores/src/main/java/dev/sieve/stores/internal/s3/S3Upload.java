@@ -93,11 +93,13 @@ final class S3Upload extends SequentialUpload {
         spool = new Spool();
         underWay.add(bucket.workers.submit(() -> {
             try (part) {
+                String md5 = part.md5();
                 String tag = bucket.call(s3 -> s3.uploadPart(
                                 it -> it.bucket(bucket.name)
                                         .key(key)
                                         .uploadId(id)
                                         .partNumber(number)
+                                        .contentMD5(md5)
                                         .overrideConfiguration(config -> config.apiCallAttemptTimeout(timeFor(part))),
                                 part.body()))
                         .eTag();
@@ -125,6 +127,7 @@ final class S3Upload extends SequentialUpload {
     Backend.Committed publish(boolean keepOld) throws IOException {
         String id = uploadId;
         String onlyIfAbsent = keepOld ? "*" : null;
+        String md5 = spool.md5();
         Object answer = bucket.callUnless(
                 S3Bucket.PRECONDITION_FAILED,
                 s3 -> id == null
@@ -132,6 +135,7 @@ final class S3Upload extends SequentialUpload {
                                 it -> it.bucket(bucket.name)
                                         .key(key)
                                         .ifNoneMatch(onlyIfAbsent)
+                                        .contentMD5(md5)
                                         .metadata(ObjectMetadata.of(metadata))
                                         .overrideConfiguration(config -> config.apiCallAttemptTimeout(timeFor(spool))),
                                 spool.body())

@@ -11,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /**
  * The body of one request, which a retry must be able to read again. A part may have gigabytes, so all but the smallest
@@ -58,9 +59,16 @@ final class Spool implements AutoCloseable {
     }
 
     RequestBody body() {
-        FileChannel spilled = file;
-        return RequestBody.fromContentProvider(
-                () -> spilled == null ? new ByteArrayInputStream(heap) : new FromStart(spilled), size, CONTENT_TYPE);
+        return RequestBody.fromContentProvider(this::fromStart, size, CONTENT_TYPE);
+    }
+
+    /** Returns the value of Content-MD5. It guards against accidents on the way, and not against an attacker. */
+    String md5() throws IOException {
+        return Md5Utils.md5AsBase64(fromStart());
+    }
+
+    private InputStream fromStart() {
+        return file == null ? new ByteArrayInputStream(heap) : new FromStart(file);
     }
 
     @Override

@@ -9,13 +9,18 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Passes connections on to a port on loopback, and spoils one answer when it is told to. */
+/** Passes connections on to a port on loopback, and spoils one answer or one request when it is told to. */
 final class FaultyProxy implements AutoCloseable {
+    static final byte FILLER = (byte) 0xee;
+
     private static final String SLOW_DOWN = "<Error><Code>SlowDown</Code></Error>";
     private static final int CUT_AFTER_BYTES = 1 << 20;
 
     final AtomicBoolean throttle = new AtomicBoolean();
     final AtomicBoolean cut = new AtomicBoolean();
+
+    /** Changes one byte of {@link #FILLER} in a request. No header holds that byte. */
+    final AtomicBoolean corrupt = new AtomicBoolean();
 
     private final ServerSocket listening = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
 
@@ -28,11 +33,7 @@ final class FaultyProxy implements AutoCloseable {
             while (!listening.isClosed()) {
                 Socket client = listening.accept();
                 Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
-                background(() -> {
-                    try (server) {
-                        client.getInputStream().transferTo(server.getOutputStream());
-                    }
-                });
+                background(() -> ask(client, server));
                 background(() -> answer(server, client));
             }
         });
@@ -40,6 +41,16 @@ final class FaultyProxy implements AutoCloseable {
 
     int port() {
         return listening.getLocalPort();
+    }
+
+    private void ask(Socket client, Socket server) throws IOException {
+        try (server) {
+            byte[] buffer = new byte[64 * 1024];
+            for (int bytes; (bytes = client.getInputStream().read(buffer)) >= 0; ) {
+                if (buffer[bytes - 1] == FILLER && corrupt.getAndSet(false)) buffer[bytes - 1] = 0;
+                server.getOutputStream().write(buffer, 0, bytes);
+            }
+        }
     }
 
     private void answer(Socket server, Socket client) throws IOException {

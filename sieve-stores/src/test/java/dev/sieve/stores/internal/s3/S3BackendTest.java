@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -192,9 +193,7 @@ class S3BackendTest extends BackendContract {
     @Test
     void throttlingAndABrokenAnswerAreOutlasted() throws Exception {
         try (FaultyProxy proxy = new FaultyProxy(server.port())) {
-            Map<String, String> through = new HashMap<>(server.environment());
-            through.put("AWS_ENDPOINT_URL", "http://127.0.0.1:" + proxy.port());
-            try (Backend troubled = S3Backend.open("s3://" + place, through)) {
+            try (Backend troubled = behind(proxy)) {
                 Upload upload = arrive(troubled, "f", seeded(LARGE));
                 proxy.throttle.set(true);
                 assertThat(troubled.commit(List.of(upload), OnExists.REPLACE))
@@ -204,5 +203,27 @@ class S3BackendTest extends BackendContract {
                 assertThat(List.of(proxy.throttle.get(), proxy.cut.get())).containsOnly(false);
             }
         }
+    }
+
+    @Test
+    void aBodyThatIsDamagedOnItsWayIsNeverAcknowledged() throws Exception {
+        try (FaultyProxy proxy = new FaultyProxy(server.port());
+                Backend troubled = behind(proxy)) {
+            byte[] content = new byte[TWO_PARTS];
+            Arrays.fill(content, FaultyProxy.FILLER);
+            proxy.corrupt.set(true);
+            Upload small = arrive(troubled, "small", Arrays.copyOf(content, 100));
+            assertThat(troubled.commit(List.of(small), OnExists.REPLACE).get(0).failure())
+                    .hasMessageContaining("BadDigest");
+            proxy.corrupt.set(true);
+            assertThatThrownBy(() -> arrive(troubled, "large", content)).hasMessageContaining("BadDigest");
+            assertThat(troubled.stat("small")).isNull();
+        }
+    }
+
+    private Backend behind(FaultyProxy proxy) throws IOException {
+        Map<String, String> through = new HashMap<>(server.environment());
+        through.put("AWS_ENDPOINT_URL", "http://127.0.0.1:" + proxy.port());
+        return S3Backend.open("s3://" + place, through);
     }
 }
