@@ -4,6 +4,7 @@ import dev.sieve.SieveException;
 import dev.sieve.TransferReport;
 import dev.sieve.internal.protocol.Attempt;
 import dev.sieve.internal.protocol.Faults;
+import dev.sieve.internal.protocol.Setback;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -42,12 +43,15 @@ final class Sessions implements AutoCloseable {
             Tally tally = new Tally(options, options.retries() > 0 || options.wantsClear());
             retries.startTransfer();
             while (true) {
+                boolean kept = session != null;
                 try {
                     once(connect(ready), transfer, tally);
                     retries.succeeded();
                     return tally.report();
                 } catch (SieveException e) {
                     checkOpen();
+                    // A proxy may close an idle channel just as a request begins, which says nothing about a new one.
+                    if (kept && Setback.PLAIN_BROKEN.caused(e) && repeatable.getAsBoolean()) continue;
                     pause(retries.after(e, repeatable.getAsBoolean()));
                 }
             }
