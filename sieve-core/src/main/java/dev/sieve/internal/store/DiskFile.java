@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
 import java.time.Instant;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A regular file that is open for reading. A log that grows is read up to the size that it had then. */
@@ -63,8 +62,13 @@ final class DiskFile implements OpenFile {
 
     @Override
     public ReadableByteChannel read(long position, long length) {
-        Objects.checkFromIndexSize(position, length, size());
-        return new Range(position, position + length);
+        return new RangeChannel(position, length, size()) {
+            @Override
+            protected int readAt(long from, ByteBuffer into) throws IOException {
+                readFully(from, into);
+                return into.position();
+            }
+        };
     }
 
     @Override
@@ -87,36 +91,5 @@ final class DiskFile implements OpenFile {
     @Override
     public void close() throws IOException {
         if (ownsFile) file.close();
-    }
-
-    private final class Range implements ReadableByteChannel {
-        private final long end;
-        private long position;
-        private boolean open = true;
-
-        Range(long position, long end) {
-            this.position = position;
-            this.end = end;
-        }
-
-        @Override
-        public int read(ByteBuffer into) throws IOException {
-            if (position == end) return -1;
-            int bytes = (int) Math.min(into.remaining(), end - position);
-            readFully(position, into.slice().limit(bytes));
-            into.position(into.position() + bytes);
-            position += bytes;
-            return bytes;
-        }
-
-        @Override
-        public boolean isOpen() {
-            return open;
-        }
-
-        @Override
-        public void close() {
-            open = false;
-        }
     }
 }

@@ -8,14 +8,13 @@ import static com.mongodb.client.model.Filters.lt;
 import com.mongodb.client.model.Sorts;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.OpenFile;
+import dev.sieve.internal.store.RangeChannel;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ReadableByteChannel;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.bson.BsonBinary;
 import org.bson.BsonDocument;
 
@@ -43,13 +42,12 @@ final class GridReader implements OpenFile {
 
     @Override
     public ReadableByteChannel read(long position, long length) {
-        Objects.checkFromIndexSize(position, length, size());
-        return new Range(position, position + length);
+        return new Range(position, length);
     }
 
     @Override
     public synchronized void readFully(long position, ByteBuffer into) throws IOException {
-        shared.position = position;
+        shared.seek(position);
         while (into.hasRemaining()) {
             if (shared.read(into) < 0) throw new EOFException("it is shorter than was asked for");
         }
@@ -59,29 +57,24 @@ final class GridReader implements OpenFile {
     public void close() {}
 
     /** Each query is bounded and answered whole, so no cursor stays open. They start small, for the first byte. */
-    private final class Range implements ReadableByteChannel {
+    private final class Range extends RangeChannel {
         private final Map<Long, BsonDocument> fetched = new HashMap<>();
-        private final long end;
-        private long position;
-        private int chunksPerQuery = 1;
-        private volatile boolean open = true;
 
-        Range(long position, long end) {
-            this.position = position;
-            this.end = end;
+        private int chunksPerQuery = 1;
+
+        Range(long position, long length) {
+            super(position, length, stored.length());
         }
 
         @Override
-        public int read(ByteBuffer into) throws IOException {
-            if (!open) throw new ClosedChannelException();
-            if (position >= end) return -1;
+        protected int readAt(long position, ByteBuffer into) throws IOException {
             int chunkBytes = stored.chunkBytes();
             if (chunkBytes <= 0) throw new IOException("the database gives no size for its chunks; store it again");
             byte[] chunk = chunk(position / chunkBytes, chunkBytes);
             int offset = (int) (position % chunkBytes);
-            int bytes = (int) Math.min(Math.min(into.remaining(), chunk.length - offset), end - position);
+            int bytes = Math.min(into.remaining(), chunk.length - offset);
             into.put(chunk, offset, bytes);
-            position += bytes;
+
             return bytes;
         }
 
@@ -106,16 +99,6 @@ final class GridReader implements OpenFile {
                     .limit((int) (to - from))
                     .forEach(chunk -> fetched.put(GridFile.number(chunk, Bucket.INDEX), chunk)));
             if (2L * chunksPerQuery * stored.chunkBytes() <= QUERY_BYTES) chunksPerQuery *= 2;
-        }
-
-        @Override
-        public boolean isOpen() {
-            return open;
-        }
-
-        @Override
-        public void close() {
-            open = false;
         }
     }
 }

@@ -4,18 +4,17 @@ import dev.sieve.SieveException;
 import dev.sieve.internal.os.Sha256;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.OpenFile;
+import dev.sieve.internal.store.RangeChannel;
 import dev.sieve.vault.internal.age.Identity;
 import dev.sieve.vault.internal.age.Input;
 import io.netty.handler.codec.DateFormatter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ReadableByteChannel;
 import java.time.Instant;
 import java.util.Date;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -80,41 +79,29 @@ final class RemoteFile implements OpenFile {
 
     @Override
     public ReadableByteChannel read(long position, long length) {
-        Objects.checkFromIndexSize(position, length, size);
-        return new Range(position, position + length);
+        return new Range(position, length);
     }
 
     /** Only ranges hold connections. */
     @Override
     public void close() {}
 
-    private final class Range implements ReadableByteChannel {
-        private final long end;
-        private long position;
+    private final class Range extends RangeChannel {
         private @Nullable Response response;
-        private boolean open = true;
 
-        Range(long position, long end) {
-            this.position = position;
-            this.end = end;
+        Range(long position, long length) {
+            super(position, length, size);
         }
 
         @Override
-        public int read(ByteBuffer into) throws IOException {
-            if (!open) throw new ClosedChannelException();
-            if (position == end) return -1;
-            if (!into.hasRemaining()) return 0;
-            ByteBuffer room = into.slice().limit((int) Math.min(into.remaining(), end - position));
-            int bytes = position < start.length
-                    ? Input.move(ByteBuffer.wrap(start).position((int) position), room)
-                    : receive(room);
-            into.position(into.position() + bytes);
-            position += bytes;
-            return bytes;
+        protected int readAt(long position, ByteBuffer into) throws IOException {
+            return position < start.length
+                    ? Input.move(ByteBuffer.wrap(start).position((int) position), into)
+                    : receive(position, into);
         }
 
         /** A response that breaks after some bytes is resumed, because an edge drops a player that pauses. */
-        private int receive(ByteBuffer into) throws IOException {
+        private int receive(long position, ByteBuffer into) throws IOException {
             if (response != null) {
                 try {
                     return response.read(into);
@@ -132,13 +119,8 @@ final class RemoteFile implements OpenFile {
         }
 
         @Override
-        public boolean isOpen() {
-            return open;
-        }
-
-        @Override
         public void close() throws IOException {
-            open = false;
+            super.close();
             if (response != null) response.close();
         }
     }

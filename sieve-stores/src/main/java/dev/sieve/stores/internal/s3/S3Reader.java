@@ -2,13 +2,13 @@ package dev.sieve.stores.internal.s3;
 
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.OpenFile;
+import dev.sieve.internal.store.RangeChannel;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.NoSuchFileException;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
@@ -41,15 +41,14 @@ final class S3Reader implements OpenFile {
 
     @Override
     public ReadableByteChannel read(long position, long length) {
-        Objects.checkFromIndexSize(position, length, size());
-        return new Range(position, position + length);
+        return new Range(position, length);
     }
 
     @Override
     public synchronized void readFully(long position, ByteBuffer into) throws IOException {
-        if (shared == null || shared.position != position) {
+        if (shared == null || shared.position() != position) {
             close();
-            shared = new Range(position, size());
+            shared = new Range(position, Math.max(0, size() - position));
         }
         while (into.hasRemaining()) {
             if (shared.read(into) < 0) throw new EOFException("it is shorter than was asked for");
@@ -57,36 +56,32 @@ final class S3Reader implements OpenFile {
     }
 
     @Override
-    public synchronized void close() {
+    public synchronized void close() throws IOException {
         if (shared != null) shared.close();
     }
 
-    private final class Range implements ReadableByteChannel {
-        private final long end;
+    private final class Range extends RangeChannel {
         private final byte[] buffer;
-        private long position;
-        private volatile @Nullable ResponseInputStream<GetObjectResponse> body;
-        private volatile boolean open = true;
 
-        Range(long position, long end) {
-            this.position = position;
-            this.end = end;
-            buffer = new byte[(int) Math.max(0, Math.min(BUFFER_BYTES, end - position))];
+        private volatile @Nullable ResponseInputStream<GetObjectResponse> body;
+
+        Range(long position, long length) {
+            super(position, length, size());
+            buffer = new byte[(int) Math.min(BUFFER_BYTES, length)];
         }
 
         @Override
-        public int read(ByteBuffer into) throws IOException {
-            for (int breaks = 1; position < end; breaks++) {
-                if (!open) throw new ClosedChannelException();
-                ResponseInputStream<GetObjectResponse> in = body != null ? body : request();
+        protected int readAt(long position, ByteBuffer into) throws IOException {
+            for (int breaks = 1; ; breaks++) {
+                if (!isOpen()) throw new ClosedChannelException();
+                ResponseInputStream<GetObjectResponse> in = body != null ? body : request(position);
                 body = in;
                 try {
-                    int bytes = in.read(
-                            buffer, 0, (int) Math.min(Math.min(buffer.length, into.remaining()), end - position));
+                    int bytes = in.read(buffer, 0, Math.min(buffer.length, into.remaining()));
                     if (bytes < 0) throw new EOFException("its answer ended early");
-                    position += bytes;
+
                     into.put(buffer, 0, bytes);
-                    if (position == end) in.close(); // The connection serves the next request.
+                    if (position + bytes == end) in.close(); // The connection serves the next request.
                     return bytes;
                 } catch (IOException e) {
                     in.abort();
@@ -94,10 +89,9 @@ final class S3Reader implements OpenFile {
                     if (breaks == MAX_BREAKS) throw new IOException("S3 keeps breaking off at its byte " + position, e);
                 }
             }
-            return -1;
         }
 
-        private ResponseInputStream<GetObjectResponse> request() throws IOException {
+        private ResponseInputStream<GetObjectResponse> request(long position) throws IOException {
             ResponseInputStream<GetObjectResponse> answer = bucket.callUnless(
                     S3Bucket.PRECONDITION_FAILED,
                     s3 -> s3.getObject(it -> it.bucket(bucket.name)
@@ -109,15 +103,10 @@ final class S3Reader implements OpenFile {
         }
 
         @Override
-        public boolean isOpen() {
-            return open;
-        }
-
-        @Override
-        public void close() {
-            open = false;
+        public void close() throws IOException {
+            super.close();
             ResponseInputStream<GetObjectResponse> unread = body;
-            if (unread != null && position < end) unread.abort();
+            if (unread != null && position() < end) unread.abort();
         }
     }
 }
