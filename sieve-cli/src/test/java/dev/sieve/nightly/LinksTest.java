@@ -4,6 +4,7 @@ import static dev.sieve.nightly.SystemTree.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.OnExists;
+import dev.sieve.cli.Cli;
 import dev.sieve.rig.Finished;
 import dev.sieve.rig.Rig;
 import java.nio.file.Files;
@@ -122,10 +123,26 @@ class LinksTest {
 
         Finished second = site.ok("send", "-ai", "--link-dest=../one", rig.source() + "/", site.at("two/"));
 
-        assertThat(second.out().lines().filter(line -> line.startsWith("c")))
-                .containsExactly("cd...p..... e/", "cLc.t...... moved");
+        assertThat(second.out().lines().filter(line -> line.matches("[.c].{10} .*")))
+                .containsExactly("cd..t...... ./", "cd...p..... e/", "cLc.t...... moved");
         assertThat(sh(rig.inbox(), "stat -c %h two/same two/pipe; readlink one/moved"))
                 .isEqualTo("2\n2\nd");
+    }
+
+    @Test
+    void anEncryptedSnapshotOfUnchangedHardLinksItemizesNothing() throws Exception {
+        sh(rig.source(), "echo x > a; ln a b");
+        String recipient = Cli.run(rig, "vault", "keygen", "-o", rig.root().resolve("key"))
+                .out()
+                .strip();
+        Site site = new Site(
+                rig, Site.serve(List.of(), rig, "--encrypt-to", recipient).port());
+        site.ok("send", "-aH", rig.source() + "/", site.at("one/"));
+
+        Finished second = site.run("send", "-aHi", "--json", "--link-dest=../one", rig.source() + "/", site.at("two/"));
+
+        assertThat(Site.exits(0, second).out()).doesNotContain("\"changes\"");
+        assertThat(sh(rig.inbox(), "stat -c %h two/b.age")).isEqualTo("4");
     }
 
     @Test

@@ -71,6 +71,9 @@ public final class Destination {
     private @Nullable Overlap overlap;
     private boolean lone;
 
+    /** Whether the destination's own folder is to be itemized as new, although it is made before it is offered. */
+    private boolean newFolder;
+
     /** The last entry, if it is a folder that the backend keeps only while something is in it. */
     private @Nullable IncomingEntry impliedFolder;
 
@@ -164,7 +167,7 @@ public final class Destination {
         }
         Answers.Answer answer =
                 entry.kind() == Entry.Kind.FOLDER ? compareFolder(incoming) : compareFile(incoming, existing);
-        if (asked.itemize()) itemize(incoming, existing, answer);
+        if (asked.itemize()) itemize(incoming, newFolder && entry.name().isEmpty() ? null : existing, answer);
         return answer;
     }
 
@@ -276,6 +279,7 @@ public final class Destination {
                         preserver,
                         comparison,
                         text -> notices.add(new Notices.Notice(Notices.Kind.NOTE, "", text)));
+            newFolder = asked.itemize() && backend.stat(folder) == null;
             // A look inside the folder fails wherever making it would.
             if (dryRun) backend.stat(Names.join(folder, "x"));
             else backend.makeFolder(folder);

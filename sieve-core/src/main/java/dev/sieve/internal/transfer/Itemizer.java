@@ -35,12 +35,17 @@ record Itemizer(Backend backend, Preserver preserver, Comparison comparison) {
         boolean travels =
                 type != 'd' && !incoming.linked && !(answer instanceof Verdict verdict && verdict.isUnchanged());
         String letters = letter('c', travels && (!entry.hasContent() || entry.digest().length > 0))
-                + letter('s', entry.hasContent() && (travels || incoming.linked) && old.size() != entry.size())
+                + letter('s', entry.hasContent() && (travels || incoming.linked) && !hasSize(place, old, entry))
                 + letter('t', !comparison.hasTime(old, entry))
                 + metadataLetters(entry, place, old);
         if (travels || (incoming.linked && existing != null)) return "" + action + type + letters;
         if (letters.equals(SAME)) return null;
         return "" + (incoming.linked ? 'h' : existing == null ? 'c' : '.') + type + letters;
+    }
+
+    /** An encrypted file is larger than what it holds. */
+    private static boolean hasSize(Backend.Place place, FileInfo old, Entry entry) throws IOException {
+        return place.backend().hasSize(place.name(), old, entry.size());
     }
 
     private static char typeOf(Entry entry) {
