@@ -35,6 +35,9 @@ public final class BackupCommand implements Callable<Integer> {
     private static final String THROUGH = "send through a server to S3";
     private static final String STRAIGHT = "rclone straight to S3";
 
+    /** The folder that rclone is given, which must hold the source and nothing else. */
+    private static final String TREE = "tree";
+
     /** The server's memory is not a number for a server that is not Sieve. */
     private record Run(double seconds, double clientMegabytes, double serverMegabytes) {}
 
@@ -67,7 +70,7 @@ public final class BackupCommand implements Callable<Integer> {
         for (Workload workload : List.of(Workload.LARGE, Workload.SMALL)) {
             try (Scratch sources = new Scratch(places.tmpfs);
                     Site site = new Site(places.of(target), places.launcher)) {
-                Path source = sources.path().resolve(Workload.NAME);
+                Path source = sources.folder(TREE).resolve(Workload.NAME);
                 long bytes = workload.generate(source, megabytes, files);
                 String work = workload == Workload.LARGE ? megabytes + " MB" : files + " files of 4 KB";
                 report(work, encrypted(site, source, sources, bytes), ENCRYPTED);
@@ -107,7 +110,7 @@ public final class BackupCommand implements Callable<Integer> {
             List<String> copy = switch (tool) {
                 case ENCRYPTED -> words(send + " --encrypt-to %s", sieve, "send", source, server.port(), recipient);
                 case PLAIN -> words(send, sieve, "send", source, server.port());
-                default -> words("rclone --config rclone.conf copy %s crypt:", sources.path());
+                default -> words("rclone --config rclone.conf copy %s crypt:", sources.folder(TREE));
             };
             Run run = time(
                     site, site.program(Usage.recorded(copy, site.file("usage"))), tool.equals(CRYPT) ? null : server);
@@ -118,7 +121,7 @@ public final class BackupCommand implements Callable<Integer> {
                 default ->
                     site.run(words(
                             "rclone --config rclone.conf check --download %s :crypt,remote=inbox,password=%s",
-                            sources.path(), password + ":"));
+                            sources.folder(TREE), password + ":"));
             }
             return run;
         });
@@ -129,22 +132,22 @@ public final class BackupCommand implements Callable<Integer> {
         Path sieve = site.launcher(Service.SIEVE);
         int port = Daemon.freePort();
         try (S3Server s3 = new S3Server(site)) {
-            s3.rclone("mkdir :s3:bench");
+            s3.makeBucket("bench");
             List<String> serve = words("%s serve s3://bench --keys keys/server.p12 --listen 127.0.0.1:%s", sieve, port);
             try (Daemon server = new Daemon(s3.client(serve), port, site.file("s3-server.log"))) {
                 return Rounds.interleave(List.of(THROUGH, STRAIGHT), rounds + 1, tool -> {
                     Pages.touch(sources, bytes);
                     List<String> copy = tool.equals(THROUGH)
                             ? words("%s send %s sieve://127.0.0.1:%s/ --keys keys/client.p12", sieve, source, port)
-                            : words("rclone copy %s :s3:bench", sources.path());
+                            : words("rclone copy %s :s3:bench", sources.folder(TREE));
                     Run run = time(
                             site,
                             s3.client(Usage.recorded(copy, site.file("usage"))),
                             tool.equals(THROUGH) ? server : null);
-                    s3.rclone("check --download %s :s3:bench", sources.path());
+                    s3.rclone("check --download %s :s3:bench", sources.folder(TREE));
                     // Only deleting the bucket gives its space back at once.
                     s3.rclone("purge :s3:bench");
-                    s3.rclone("mkdir :s3:bench");
+                    s3.makeBucket("bench");
                     return run;
                 });
             }

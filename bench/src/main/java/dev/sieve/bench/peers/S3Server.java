@@ -24,14 +24,17 @@ final class S3Server implements Closeable {
         int port = Daemon.freePort();
         List<String> command = words(
                 "weed -logtostderr server -dir=s3 -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.peers=none"
-                        + " -master.telemetry=false -master.volumeSizeLimitMB=1000 -volume.max=50 -volume.preStopSeconds=0"
+                        + " -master.telemetry=false -master.volumeSizeLimitMB=30000 -volume.max=50 -volume.preStopSeconds=0"
                         + " -s3 -s3.config=users.json -s3.port.iceberg=0 -s3.port=%s -s3.port.grpc=%s",
                 port, Daemon.freePort());
         for (String service : List.of("master", "volume", "filer")) {
             command.addAll(words(
                     "-" + service + ".port=%s -" + service + ".port.grpc=%s", Daemon.freePort(), Daemon.freePort()));
         }
-        daemon = new Daemon(site.program(command), port, site.file("s3.log"));
+        ProcessBuilder weed = site.program(command);
+        // One volume holds a whole copy, so no tool waits while SeaweedFS makes another.
+        weed.environment().put("WEED_MASTER_VOLUME_GROWTH_COPY_1", "1");
+        daemon = new Daemon(weed, port, site.file("s3.log"));
     }
 
     /** Returns a program that reaches this server and no other. For rclone, it is {@code :s3:}. */
@@ -58,6 +61,12 @@ final class S3Server implements Closeable {
                         "RCLONE_S3_SECRET_ACCESS_KEY",
                         site.token()));
         return program;
+    }
+
+    /** The first write to a bucket makes its volume, and writes beside it stall for seconds. So it is not a timed one. */
+    void makeBucket(String name) throws IOException {
+        rclone("copyto %s :s3:%s/first", Files.writeString(site.file("first"), "x"), name);
+        rclone("deletefile :s3:%s/first", name);
     }
 
     void rclone(String arguments, Object... values) throws IOException {
