@@ -1,5 +1,6 @@
 package dev.sieve.vault.internal.age;
 
+import dev.sieve.vault.internal.cipher.Sodium;
 import java.util.Arrays;
 import java.util.Objects;
 import org.bouncycastle.math.ec.rfc7748.X25519;
@@ -18,6 +19,14 @@ public final class Curve {
         if (scalar.expose().length != BYTES || point.length != BYTES) {
             throw new IllegalArgumentException("X25519 takes " + BYTES + " bytes");
         }
+        // This is most of the work for a small file and for an edge, and libsodium does it in a fraction of Java's
+        // time.
+        if (!Sodium.READY) return multiplyInJava(scalar, point);
+        byte[] product = new byte[BYTES];
+        return Sodium.crypto_scalarmult_curve25519(product, scalar.expose(), point) == 0 ? product : null;
+    }
+
+    static byte @Nullable [] multiplyInJava(Secret scalar, byte[] point) {
         byte[] product = new byte[BYTES];
         return X25519.calculateAgreement(scalar.expose(), 0, point, 0, product, 0) ? product : null;
     }

@@ -7,11 +7,9 @@ import dev.sieve.vault.internal.age.Damage;
 import dev.sieve.vault.internal.age.Secret;
 import dev.sieve.vault.internal.age.Stanza;
 import dev.sieve.vault.internal.age.X25519Stanza;
-import dev.sieve.vault.internal.cipher.Sodium;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The edge's part of a {@link Grant}: the scalar a, and a hash by which to know the viewer. */
 public final class EdgeShare implements AutoCloseable {
@@ -55,18 +53,11 @@ public final class EdgeShare implements AutoCloseable {
         }
         List<byte[]> points = new ArrayList<>();
         for (X25519Stanza stanza : usable) {
-            byte[] point = multiply(stanza.share());
+            byte[] point = Curve.multiply(scalar, stanza.share());
             if (point == null) throw Damage.header("a share is a point of low order");
             points.add(point);
         }
         return points;
-    }
-
-    /** This is most of an edge's own work, and libsodium does it in a fraction of Java's time. */
-    private byte @Nullable [] multiply(byte[] point) {
-        if (!Sodium.READY) return Curve.multiply(scalar, point);
-        byte[] product = new byte[Curve.BYTES];
-        return Sodium.crypto_scalarmult_curve25519(product, scalar.expose(), point) == 0 ? product : null;
     }
 
     @Override
