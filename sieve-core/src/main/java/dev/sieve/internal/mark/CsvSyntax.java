@@ -39,17 +39,18 @@ final class CsvSyntax extends Syntax {
             int b = text[at];
             if (quoted) {
                 at = find(QUOTE, at, stop);
-                // Nothing but a delimiter may follow a closing quote, so a secret there takes the quote.
-                if (at == stop || runsIntoSecret(at + 2)) return at;
-                quoted = in.peek(at + 1) == '"';
-                at += quoted ? 2 : 1;
+                // Only a delimiter or a line end may follow a closing quote, so a secret there takes the quote.
+                if (at == stop || runsIntoSecret(at + (in.peek(at + 1) == '\r' ? 3 : 2))) return at;
+                int doubled = endOf(at + 1, "\"");
+                quoted = doubled >= 0;
+                at = quoted ? doubled : at + 1;
                 if (!quoted) closeShownQuotes();
             } else if (b == delimiter) {
                 column++;
                 empty = true;
                 at++;
             } else if (b == '\n' || b == '\r') {
-                boolean pair = b == '\r' && in.peek(at + 1) == '\n';
+                boolean pair = b == '\r' && in.peek(afterTags(at + 1)) == '\n';
                 if (pair && runsIntoSecret(at + 2)) return at;
                 // A secret may take the carriage return and leave the line feed.
                 if (pair && hidden) at++;
@@ -86,6 +87,8 @@ final class CsvSyntax extends Syntax {
     @Override
     boolean canResume(int at) {
         if (quoted) return inShownQuotes;
+        // This would be hidden again at once, and a second placeholder cannot follow a closing quote.
+        if (in.peek(at) == '\r' && at + 1 == in.secretStart) return false;
         return !(empty && in.peek(at) == '"' && !crossedRow && column == firstColumn);
     }
 

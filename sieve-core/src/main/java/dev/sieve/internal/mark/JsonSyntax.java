@@ -70,7 +70,9 @@ final class JsonSyntax extends Syntax {
         if (at == stop) return at;
         int b = in.text[at];
         if (b == '\\') {
-            int end = Math.min(in.limit, at + (in.peek(at + 1) == 'u' ? UNICODE_ESCAPE_UNITS : 2));
+            int end = at;
+            for (int left = endOf(at, "\\u") < 0 ? 2 : UNICODE_ESCAPE_UNITS; left > 0; left--)
+                end = Math.min(in.limit, afterTags(end) + 1);
             return runsIntoSecret(end) ? at : end;
         }
         if (b == '"') closeString();

@@ -12,7 +12,7 @@ public final class Placeholder {
     public static final String WORD = "[secret]";
 
     /** The quotes, brackets and delimiters that may stand around the word. */
-    public static final String PUNCTUATION = "\"',;:|\t\r\n {}[]<>/!=-";
+    public static final String PUNCTUATION = "\"',;:|\t\r\n {}[]<>/!?=-";
 
     /** A longer one, as for thousands of secret columns in a row, is cut down to the word. */
     public static final int MAX_BYTES = 64 * 1024;

@@ -124,15 +124,18 @@ public final class Redactor implements MarkedStream {
         List<byte[]> placeholders = new ArrayList<>();
         int at = overrun;
         runs.extendTo(Math.min(chunk.length(), at * unitBytes), syntax.hidden);
+        // A token that runs into a secret starts in public text, but the view must not resume there.
+        int hiddenAt = -1;
         while (at < end) {
             window.seek(at);
-            if (syntax.hidden && at < window.secretStart && syntax.canResume(at)) resume(at);
+            if (syntax.hidden && at > hiddenAt && at < window.secretStart && syntax.canResume(at)) resume(at);
             boolean hidden = syntax.hidden;
             int stop = hidden ? at < window.secretStart ? at + 1 : window.secretEnd : window.secretStart;
             int to = at < stop ? syntax.read(at, Math.min(stop, end)) : at;
             if (to == at && hidden) throw new IllegalStateException("a secret was not read");
             if (to == at) {
                 hide();
+                hiddenAt = at;
                 continue;
             }
             if (!hidden && pending.length > 0) {

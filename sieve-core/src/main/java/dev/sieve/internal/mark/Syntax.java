@@ -65,6 +65,23 @@ class Syntax {
         return at;
     }
 
+    /** Returns the first position from here on that is not in one of the author's tags, which may stand inside any token. */
+    final int afterTags(int from) {
+        int at = from;
+        while (in.peek(at) == TextWindow.BLANK && at < reach(from)) at++;
+        return at;
+    }
+
+    /** Returns the end of these characters if they come next, apart from tags, and otherwise -1. */
+    final int endOf(int from, String ascii) {
+        int at = from;
+        for (int i = 0; i < ascii.length(); i++, at++) {
+            at = afterTags(at);
+            if (in.peek(at) != ascii.charAt(i)) return -1;
+        }
+        return at;
+    }
+
     /** Returns how far a token that starts here may reach. */
     final int reach(int at) {
         return Math.min(in.limit, at + TextWindow.TOKEN_UNITS);

@@ -52,19 +52,22 @@ final class XmlSyntax extends Syntax {
         int at = find(ENDS_TEXT, from, stop);
         if (at > from) return at;
         if (in.text[at] == '&') return entity(at);
-        if (in.peek(at + 1) == '/') return endTag(at);
-        if (in.has(at, "<!--")) return openPart(at, at + "<!--".length(), "-->");
-        if (in.has(at, "<![CDATA[")) return openPart(at, at + "<![CDATA[".length(), "]]>");
-        if (in.peek(at + 1) == '?') return instruction(at);
-        if (in.peek(at + 1) != '!') return startTag(at);
-        return whole(at, after(ENDS_DECLARATION, at));
+        int kind = in.peek(afterTags(at + 1));
+        if (kind == '/') return endTag(at);
+        if (kind == '?') return instruction(at);
+        if (kind != '!') return startTag(at);
+        int comment = endOf(at, "<!--");
+        if (comment >= 0) return openPart(at, comment, "-->");
+        int section = endOf(at, "<![CDATA[");
+        return section >= 0 ? openPart(at, section, "]]>") : whole(at, after(ENDS_DECLARATION, at));
     }
 
     /** Its first word and the XML declaration have a grammar of their own, so they are shown whole or not at all. */
     private int instruction(int at) {
-        int end = in.has(at, "<?xml ") ? after(ENDS_TAG, at) - 2 : find(SPACE, at, after(ENDS_TAG, at) - 2) + 1;
-        end = Math.max(at + 1, in.peek(end - 1) == '?' ? end - 1 : end);
-        return in.has(end, "?>") ? whole(at, end + 2) : openPart(at, end, "?>");
+        int close = after(ENDS_TAG, at);
+        int space = find(SPACE, at, close);
+        if (space == close || endOf(at, "<?xml ") >= 0) return whole(at, close);
+        return openPart(at, space + 1, "?>");
     }
 
     private int entity(int at) {
@@ -134,11 +137,8 @@ final class XmlSyntax extends Syntax {
         int at = find(inTag ? ENDS_VALUE : ENDS_SECTION, from, stop);
         if (at > from) return at;
         if (in.text[at] == '&') return entity(at);
-        int end = at;
-        for (int i = 0; i < awaited.length(); i++, end++) {
-            while (end < reach(at) && in.text[end] == TextWindow.BLANK) end++;
-            if (in.peek(end) != awaited.charAt(i)) return at + 1;
-        }
+        int end = endOf(at, awaited);
+        if (end < 0) return at + 1;
         if (runsIntoSecret(end)) return at;
         closePart();
         return end;
