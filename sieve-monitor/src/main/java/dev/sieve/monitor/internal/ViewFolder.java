@@ -68,6 +68,12 @@ final class ViewFolder {
         warned = false;
         Files.walkFileTree(path.toRealPath(), new SimpleFileVisitor<>() {
             @Override
+            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+                usedBytes += ENTRY_BYTES;
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                 usedBytes += attributes.size() + ENTRY_BYTES;
                 return FileVisitResult.CONTINUE;

@@ -71,11 +71,13 @@ public final class ViewScanner {
     }
 
     /**
-     * Runs the rules about content on the text that waits.
+     * Searches the text that waits. The rules about structure leave its last line, or the last 8 KiB of a long one.
      *
      * @param toLastByte whether to report a find that ends where the text does, which more text might undo
      */
     public void searchAhead(boolean toLastByte) {
+        Piece early = rules.structure().isEmpty() ? null : splitter.nextEarly();
+        if (early != null) finish(early);
         Piece rest = splitter.rest();
         int from = rest.indexOf(Math.max(rest.offsetOf(rest.from), searchedAheadTo - Limits.REACH_BYTES));
         rules.content().find(rest.text.part(from - Limits.REACH_BYTES, rest.to), markup, (rule, start, end) -> {
@@ -96,12 +98,14 @@ public final class ViewScanner {
     }
 
     private void scanPieces() {
-        for (Piece piece = splitter.next(); piece != null; piece = splitter.next()) {
-            scan(piece);
-            report(piece);
-            line += linesBetween(piece.text, piece.from, piece.to);
-            splitter.release(piece);
-        }
+        for (Piece piece = splitter.next(); piece != null; piece = splitter.next()) finish(piece);
+    }
+
+    private void finish(Piece piece) {
+        scan(piece);
+        report(piece);
+        line += linesBetween(piece.text, piece.from, piece.to);
+        splitter.release(piece);
     }
 
     private void scan(Piece piece) {

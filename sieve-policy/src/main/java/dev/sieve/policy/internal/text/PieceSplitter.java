@@ -53,6 +53,22 @@ public final class PieceSplitter {
         if (done || (!ended && filled - from <= AHEAD_BYTES)) return null;
         Text text = new Text(slab, Math.max(0, from - BEHIND_BYTES), Math.min(filled, from + AHEAD_BYTES));
         int to = filled - from <= Limits.LINE_BYTES ? filled : cut(text, from + Limits.LINE_BYTES);
+        return take(text, to);
+    }
+
+    /**
+     * Once {@link #next()} has no more, returns a piece of the text that waits, with less after it than a piece is promised.
+     * It leaves an unfinished line, or only the end of one that is long. Returns null if that leaves nothing.
+     */
+    public @Nullable Piece nextEarly() {
+        Text text = new Text(slab, Math.max(0, from - BEHIND_BYTES), filled);
+        // A carriage return at the very end may yet get its line feed.
+        int to = text.part(from, filled).lineStart(text.at(filled - 1) == '\r' ? filled - 1 : filled);
+        if (filled - to > 2 * Limits.REACH_BYTES) to = characterStart(text, filled - Limits.REACH_BYTES);
+        return to > from ? take(text, to) : null;
+    }
+
+    private Piece take(Text text, int to) {
         Piece piece = new Piece(text, from, to, offset, inLine, ended && text.to == filled);
         offset += to - from;
         from = to;
@@ -69,6 +85,10 @@ public final class PieceSplitter {
     private int cut(Text text, int latest) {
         int lineStart = text.part(from, latest).lineStart(latest);
         if (lineStart > from) return text.afterNewline(lineStart - 1);
+        return characterStart(text, latest);
+    }
+
+    private static int characterStart(Text text, int latest) {
         int at = latest;
         while (at > latest - 3 && (text.at(at) & 0xc0) == 0x80) at--;
         return at;
