@@ -10,7 +10,7 @@ import java.net.URI;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A command that serves HTTP, run in this process until the test ends. */
+/** A command that listens, run in this process until the test ends. */
 public final class Served implements AutoCloseable {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
@@ -42,6 +42,10 @@ public final class Served implements AutoCloseable {
     /** Returns the path in its URL. */
     public String root() {
         return URI.create(url()).getPath();
+    }
+
+    public String output() {
+        return out.toString(UTF_8);
     }
 
     public String log() {
