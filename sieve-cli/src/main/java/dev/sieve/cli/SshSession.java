@@ -2,6 +2,7 @@ package dev.sieve.cli;
 
 import dev.sieve.cli.output.Terminal;
 import dev.sieve.cli.process.Interruption;
+import dev.sieve.internal.os.StandardPipes;
 import dev.sieve.internal.transport.Addresses;
 import dev.sieve.internal.transport.Streams;
 import dev.sieve.server.PipeServer;
@@ -29,6 +30,8 @@ final class SshSession {
         try (PipeServer server =
                 PipeServer.accept(Streams.reading(terminal.in()), Streams.writing(terminal.rawOut()))) {
             if (server == null) return 0;
+            Preload.startForPipe();
+            StandardPipes.enlarge();
             Preload.await();
             try (Interruption onSignal = new Interruption(server::close)) {
                 server.serve(choices.get(), client(terminal));
