@@ -7,10 +7,15 @@ fail() {
   exit 1
 }
 
+# The class archive is made with these options too, or Java could not use all of it.
+access="--enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED"
+
 # A self-contained release has its own Java, and its classes were archived for that one.
 bundled=${jar%/*}/java/bin/java
 if [ -x "$bundled" ]; then
   java=$bundled
+  # Otherwise Netty generates code for its memory calls at every start. Java 17 does not know this option.
+  access="$access --sun-misc-unsafe-memory-access=allow"
 else
   bundled=
   java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") || java=
@@ -47,10 +52,13 @@ prepare() (
   trap 'rm -rf "$draft" "${runtime:?}/${draft##*/}" "$runtime.pid"' EXIT
   trap 'exit 1' HUP INT TERM
   find "${runtime%/*}" -mindepth 1 -maxdepth 1 -name 'runtime-*' -mtime +6 -exec rm -rf {} + 2>/dev/null || true
+  # The @cp lines would make Java 25 link picocli's classes, whose format is so old that it then cannot archive them.
+  # shellcheck disable=SC2086 # It is a list of words.
   {
-    "$@" "$java" -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList="$draft/classes.list" -cp "$jar" \
+    "$@" "$java" $access -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList="$draft/loaded.list" -cp "$jar" \
       dev.sieve.cli.Prepare "$draft/lib" &&
-      "$@" "$java" -Xshare:dump -XX:SharedClassListFile="$draft/classes.list" \
+      grep -v '^@cp picocli/' "$draft/loaded.list" >"$draft/classes.list" && rm "$draft/loaded.list" &&
+      "$@" "$java" $access -Xshare:dump -XX:SharedClassListFile="$draft/classes.list" \
         -XX:SharedArchiveFile="$draft/classes.new" -cp "$jar" &&
       mv "$draft/classes.new" "$draft/classes.jsa"
   } >"$draft/prepare.log" 2>&1 </dev/null || [ $? -lt 128 ] || exit 0 # After a signal, a later command tries again.
@@ -123,7 +131,7 @@ launch() {
 
   # Each of these spares start-up some work: unpacking libraries, zeroing buffers, generating classes.
   # Without a machine id, Netty searches the interfaces for one, and warns where there is only loopback.
-  lean="-XX:-UsePerfData --add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true
+  lean="-XX:-UsePerfData -Dio.netty.tryReflectionSetAccessible=true
     -Dio.netty.allocator.type=pooled -Dio.netty.jfr.enabled=false -Dio.netty.leakDetection.level=disabled
     -Dio.netty.machineId=02:00:00:00:00:01
     -Dpicocli.converters.excludes=java.sql.*|java.time.* -Dpicocli.disable.closures=true
@@ -132,7 +140,7 @@ launch() {
   set -- -cp "$jar" dev.sieve.cli.Main "$@"
   set -f
   # shellcheck disable=SC2086 # These are lists of words.
-  set -- $collector -Xms32m -Xmn16m $jit $lean -Xlog:disable --enable-native-access=ALL-UNNAMED \
+  set -- $collector -Xms32m -Xmn16m $jit $lean -Xlog:disable $access \
     -Djava.library.path="$runtime/lib" -Djna.boot.library.path="$runtime/lib" \
     -Dsieve.terminals="$terminals" ${JAVA_OPTS:-} "$@"
   # Naming an archive that is missing would turn off the JDK's own too.

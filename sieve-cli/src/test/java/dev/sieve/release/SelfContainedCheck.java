@@ -40,7 +40,11 @@ class SelfContainedCheck {
     void theDemoRunsAndNothingIsLeftToPrepare() throws Exception {
         assertThat(run(launcher, "demo")).contains("The copy is verified").doesNotContain("WARNING");
         assertThat(run("JAVA_OPTS=-Xshare:on -Xlog:class+load -Djava.io.tmpdir=/nonexistent", launcher, "--version"))
-                .contains("dev.sieve.cli.Main source: shared objects file", "sockets: epoll", "TLS: BoringSSL");
+                .contains("dev.sieve.cli.Main source: shared objects file", "sockets: epoll", "TLS: BoringSSL")
+                .as("Netty generates no code for its memory calls")
+                .doesNotContain("jdk.internal.foreign.abi.DowncallLinker");
+        assertThat(run("JAVA_OPTS=-Xlog:class+load", launcher, "send", "--help"))
+                .contains("picocli.CommandLine source: shared objects file");
         assertThat(home).isEmptyDirectory();
     }
 
