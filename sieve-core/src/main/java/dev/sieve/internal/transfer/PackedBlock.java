@@ -9,6 +9,7 @@ import dev.sieve.internal.protocol.OutgoingMessage;
 import dev.sieve.internal.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.CompositeByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.util.ReferenceCountUtil;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -46,15 +47,16 @@ final class PackedBlock {
     OutgoingMessage encode(OutgoingMessage message, SendOptions options) {
         @Nullable ByteBuf[] payloads = new ByteBuf[Lane.COUNT];
         try {
+            int[] viewBytes = view == null ? null : view.startPayloads(lanes, payloads);
             gather(payloads);
-            if (view != null) view.encode(lanes, payloads, options.compress());
             for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
                 ByteBuf payload = requireNonNull(payloads[lane]);
                 // Each frame is compressed alone, and never with both secrets and public text in it.
-                boolean compress = Lane.isSecure(lane)
-                        ? options.rules().compressSecure() && !mixed
-                        : options.compress() && view == null;
-                if (compress && payload.isReadable()) payload = Compression.shrink(lane, payload);
+                boolean compress =
+                        Lane.isSecure(lane) ? options.rules().compressSecure() && !mixed : options.compress();
+                if (compress && viewBytes != null && !Lane.isSecure(lane))
+                    Compression.shrinkEnd(payload, viewBytes[lane - Protocol.MAX_CHANNELS]);
+                else if (compress && payload.isReadable()) payload = Compression.shrink(lane, payload);
                 payloads[lane] = null;
                 message.addFrame(lane, payload);
             }
@@ -80,6 +82,7 @@ final class PackedBlock {
             if (step instanceof Block.Content content) pieces += content.pieces().length;
         }
         for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
+            if (payloads[lane] != null) continue;
             int length = bytesByLane[lane];
             // A plain frame is always copied, so that it leaves in one system call and not in one for each part.
             boolean byReference = Lane.isSecure(lane) && pieces == 1 && length == Protocol.MAX_BLOCK_BYTES;
@@ -87,19 +90,29 @@ final class PackedBlock {
                     ? Buffers.POOL.compositeDirectBuffer(Integer.MAX_VALUE)
                     : OutgoingMessage.newPayload(lane, length);
         }
-        Shuffler shuffler = new Shuffler();
+        Placeholders placeholders =
+                view == null ? Placeholders.NONE : new Placeholders(view.pieces(), view.placeholders());
+        Shuffler shuffler = new Shuffler(placeholders);
         Iterator<ByteBuf> sources = contents.iterator();
         for (Block.Step step : steps) {
             if (!(step instanceof Block.Content content)) continue;
             ByteBuf source = sources.next();
-            if (Shuffler.suits(content.pieces(), source.capacity())) shuffler.split(content.pieces(), source, payloads);
-            else split(content.pieces(), source, payloads);
+            int[] all = placeholders.among(content.pieces());
+            if (Shuffler.suits(all, source.capacity())) shuffler.split(all, source, payloads);
+            else split(all, source, placeholders, payloads);
         }
+        if (view != null) split(placeholders.rest(), Unpooled.EMPTY_BUFFER, placeholders, payloads);
     }
 
-    private static void split(int[] pieces, ByteBuf source, @Nullable ByteBuf[] payloads) {
+    private static void split(int[] pieces, ByteBuf source, Placeholders placeholders, @Nullable ByteBuf[] payloads) {
         int at = 0;
         for (int piece : pieces) {
+            if (piece < 0) {
+                int length = Block.lengthOf(~piece);
+                requireNonNull(payloads[Block.laneOf(~piece)])
+                        .writeBytes(placeholders.bytes, placeholders.advance(length), length);
+                continue;
+            }
             ByteBuf payload = requireNonNull(payloads[Block.laneOf(piece)]);
             int length = Block.lengthOf(piece);
             if (payload instanceof CompositeByteBuf parts)

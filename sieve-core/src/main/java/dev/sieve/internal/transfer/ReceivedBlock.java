@@ -12,6 +12,7 @@ import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Verdict;
 import dev.sieve.internal.store.Upload;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -65,10 +66,15 @@ final class ReceivedBlock {
                 payloads[frame.lane()] =
                         payload.readableBytes() < length ? Compression.expand(payload, newScratch(length)) : payload;
             }
-            if (view != null) view.extract(bytesByLane, payloads);
-            Shuffler shuffler = new Shuffler();
+            Placeholders placeholders = view == null ? Placeholders.NONE : view.extract(bytesByLane, payloads);
+            Shuffler shuffler = new Shuffler(placeholders);
             for (Block.Step step : layout.steps()) {
-                if (step instanceof Block.Content content) contents.add(integrate(content, payloads, shuffler));
+                if (step instanceof Block.Content content)
+                    contents.add(integrate(content, payloads, placeholders, shuffler));
+            }
+            if (view != null) {
+                for (int piece : placeholders.rest()) take(piece, payloads, placeholders);
+                view.notePlaceholders(placeholders.bytes);
             }
             return this;
         } catch (SieveException | RuntimeException | Error e) {
@@ -77,26 +83,36 @@ final class ReceivedBlock {
         }
     }
 
-    private ByteBuffer[] integrate(Block.Content step, @Nullable ByteBuf[] payloads, Shuffler shuffler) {
-        int[] pieces = step.pieces();
+    private ByteBuffer[] integrate(
+            Block.Content step, @Nullable ByteBuf[] payloads, Placeholders placeholders, Shuffler shuffler) {
+        int count = step.pieces().length;
+        int[] pieces = placeholders.among(step.pieces());
         int total = step.bytes();
-        if (pieces.length <= 1 || total / pieces.length >= LONG_PIECE_BYTES) {
-            ByteBuffer[] parts = new ByteBuffer[pieces.length];
-            for (int i = 0; i < pieces.length; i++)
-                parts[i] = take(pieces[i], payloads).nioBuffer();
+        if (count <= 1 || total / count >= LONG_PIECE_BYTES) {
+            ByteBuffer[] parts = new ByteBuffer[count];
+            int next = 0;
+            for (int piece : pieces) {
+                ByteBuf part = take(piece, payloads, placeholders);
+                if (piece >= 0) parts[next++] = part.nioBuffer();
+            }
             return parts;
         }
         ByteBuf text = newScratch(total);
         if (Shuffler.suits(pieces, total)) {
             shuffler.combine(pieces, payloads, text);
         } else {
-            for (int piece : pieces) text.writeBytes(take(piece, payloads));
+            for (int piece : pieces) text.writeBytes(take(piece, payloads, placeholders));
         }
         return new ByteBuffer[] {text.nioBuffer()};
     }
 
-    private static ByteBuf take(int piece, @Nullable ByteBuf[] payloads) {
-        return requireNonNull(payloads[Block.laneOf(piece)]).readSlice(Block.lengthOf(piece));
+    /** Returns a piece of a file. A placeholder is set aside instead. */
+    private static ByteBuf take(int piece, @Nullable ByteBuf[] payloads, Placeholders placeholders) {
+        if (piece >= 0) return requireNonNull(payloads[Block.laneOf(piece)]).readSlice(Block.lengthOf(piece));
+        int length = Block.lengthOf(~piece);
+        requireNonNull(payloads[Block.laneOf(~piece)])
+                .readBytes(placeholders.bytes, placeholders.advance(length), length);
+        return Unpooled.EMPTY_BUFFER;
     }
 
     private ByteBuf newScratch(int bytes) {

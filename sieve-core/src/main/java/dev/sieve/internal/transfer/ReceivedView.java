@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.mark.Placeholder;
-import dev.sieve.internal.protocol.Block;
 import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.Lane;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.ViewFrame;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.Arrays;
 import java.util.List;
@@ -25,6 +23,7 @@ final class ReceivedView implements AutoCloseable {
     private ViewFrame lead = new ViewFrame(0, 0, List.of(), new int[0]);
     private ByteBuf text = Unpooled.EMPTY_BUFFER;
     private boolean any;
+    private boolean placeholdersAreValid;
 
     ReceivedView(ViewCheck views) {
         this.views = views;
@@ -37,30 +36,27 @@ final class ReceivedView implements AutoCloseable {
         any = true;
     }
 
-    /** Takes the placeholders out of the view, and puts what remains in the payloads of the plain lanes. */
-    void extract(int[] bytesByLane, @Nullable ByteBuf[] payloads) throws SieveException {
+    /** Makes the view's text the payloads of the plain lanes, and returns room for the placeholders that are in it. */
+    Placeholders extract(int[] bytesByLane, @Nullable ByteBuf[] payloads) throws SieveException {
         if (any) {
             if (!frames.isWhole()) throw Faults.violation("a frame of a view is missing");
             lead = requireNonNull(frames.lead());
             text = frames.text();
         }
-        int[] pieces = ViewText.byLane(lead.pieces(), true);
         int[] shown = new int[Lane.COUNT];
-        for (int piece : pieces) shown[Block.laneOf(piece)] += Block.lengthOf(piece);
+        int placeholderBytes = 0;
+        for (int piece : lead.pieces()) {
+            if (ViewFrame.isPlaceholder(piece)) placeholderBytes += ViewFrame.lengthOf(piece);
+            else shown[Lane.of(false, ViewFrame.channelOf(piece))] += ViewFrame.lengthOf(piece);
+        }
         if (!Arrays.equals(shown, Protocol.MAX_CHANNELS, Lane.COUNT, bytesByLane, Protocol.MAX_CHANNELS, Lane.COUNT))
             throw ViewCheck.dishonest("its text is not the public content");
-        @Nullable ByteBuf[] parts = new ByteBuf[Lane.COUNT];
-        for (int lane = 0; lane < Lane.COUNT; lane++) {
-            if (shown[lane] > 0) parts[lane] = frames.newScratch(shown[lane]);
-        }
-        Shuffler.scatter(pieces, text.slice(), parts);
-        System.arraycopy(parts, Protocol.MAX_CHANNELS, payloads, Protocol.MAX_CHANNELS, Protocol.MAX_CHANNELS);
-        ByteBuf placeholders = parts[Lane.CONTROL];
-        if (placeholders != null) check(ByteBufUtil.getBytes(placeholders));
+        for (int lane = Protocol.MAX_CHANNELS; lane < Lane.COUNT; lane++) payloads[lane] = frames.textOf(lane);
+        return new Placeholders(lead.pieces(), new byte[placeholderBytes]);
     }
 
     /** A document has few kinds of placeholder, so only the first of a length is parsed. */
-    private void check(byte[] placeholders) throws SieveException {
+    void notePlaceholders(byte[] placeholders) {
         byte[][] valid = new byte[REMEMBERED_PLACEHOLDERS][];
         int at = 0;
         for (int piece : lead.pieces()) {
@@ -69,16 +65,18 @@ final class ReceivedView implements AutoCloseable {
             byte[] known = valid[length % valid.length];
             if (known == null || !Arrays.equals(known, 0, known.length, placeholders, at, at + length)) {
                 known = Arrays.copyOfRange(placeholders, at, at + length);
-                if (!Placeholder.isValid(known)) throw ViewCheck.dishonest("a placeholder holds other text");
+                if (!Placeholder.isValid(known)) return;
                 valid[length % valid.length] = known;
             }
             at += length;
         }
+        placeholdersAreValid = true;
     }
 
-    /** Runs in the order of the blocks. */
+    /** Runs in the order of the blocks. Only if the pieces agree were the placeholders taken from the right places. */
     void checkAgainst(List<ReceivedBlock.Action> actions) throws SieveException {
         views.check(actions, lead, text.slice());
+        if (!placeholdersAreValid) throw ViewCheck.dishonest("a placeholder holds other text");
     }
 
     @Override

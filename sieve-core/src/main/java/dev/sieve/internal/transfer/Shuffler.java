@@ -23,21 +23,22 @@ final class Shuffler {
     /** Where each lane's bytes start in {@link #byLane}, and then where the last ones end. */
     private final int[] starts = new int[Lane.COUNT + 1];
 
+    /** How much of the slice in hand is text, and not placeholders. */
+    private int textBytes;
+
+    private final Placeholders placeholders;
+
+    Shuffler(Placeholders placeholders) {
+        this.placeholders = placeholders;
+    }
+
     static boolean suits(int[] pieces, int bytes) {
         return pieces.length >= MANY_PIECES && bytes / pieces.length < SHORT_PIECE_BYTES;
     }
 
-    /** As {@link #split}, for pieces of any length. */
-    static void scatter(int[] pieces, ByteBuf text, @Nullable ByteBuf[] frames) {
-        if (suits(pieces, text.readableBytes())) new Shuffler().split(pieces, text, frames);
-        else
-            for (int piece : pieces)
-                requireNonNull(frames[Block.laneOf(piece)]).writeBytes(text, Block.lengthOf(piece));
-    }
-
     /** As {@link #combine}, for pieces of any length. */
     static void gather(int[] pieces, int bytes, @Nullable ByteBuf[] frames, ByteBuf text) {
-        if (suits(pieces, bytes)) new Shuffler().combine(pieces, frames, text);
+        if (suits(pieces, bytes)) new Shuffler(Placeholders.NONE).combine(pieces, frames, text);
         else
             for (int piece : pieces)
                 text.writeBytes(requireNonNull(frames[Block.laneOf(piece)]), Block.lengthOf(piece));
@@ -47,13 +48,19 @@ final class Shuffler {
     void split(int[] pieces, ByteBuf text, @Nullable ByteBuf[] frames) {
         for (int from = 0, to; from < pieces.length; from = to) {
             to = layOut(pieces, from);
-            text.readBytes(inOrder, 0, starts[Lane.COUNT]);
+            text.readBytes(inOrder, 0, textBytes);
             int[] next = starts.clone();
             for (int i = from, at = 0; i < to; i++) {
-                int length = Block.lengthOf(pieces[i]);
-                System.arraycopy(inOrder, at, byLane, next[Block.laneOf(pieces[i])], length);
-                next[Block.laneOf(pieces[i])] += length;
-                at += length;
+                int piece = pieces[i] < 0 ? ~pieces[i] : pieces[i];
+                int length = Block.lengthOf(piece);
+                int lane = Block.laneOf(piece);
+                if (pieces[i] < 0) {
+                    System.arraycopy(placeholders.bytes, placeholders.advance(length), byLane, next[lane], length);
+                } else {
+                    System.arraycopy(inOrder, at, byLane, next[lane], length);
+                    at += length;
+                }
+                next[lane] += length;
             }
             for (int lane = 0; lane < Lane.COUNT; lane++) {
                 int length = starts[lane + 1] - starts[lane];
@@ -72,22 +79,31 @@ final class Shuffler {
             }
             int[] next = starts.clone();
             for (int i = from, at = 0; i < to; i++) {
-                int length = Block.lengthOf(pieces[i]);
-                System.arraycopy(byLane, next[Block.laneOf(pieces[i])], inOrder, at, length);
-                next[Block.laneOf(pieces[i])] += length;
-                at += length;
+                int piece = pieces[i] < 0 ? ~pieces[i] : pieces[i];
+                int length = Block.lengthOf(piece);
+                int lane = Block.laneOf(piece);
+                if (pieces[i] < 0) {
+                    System.arraycopy(byLane, next[lane], placeholders.bytes, placeholders.advance(length), length);
+                } else {
+                    System.arraycopy(byLane, next[lane], inOrder, at, length);
+                    at += length;
+                }
+                next[lane] += length;
             }
-            text.writeBytes(inOrder, 0, starts[Lane.COUNT]);
+            text.writeBytes(inOrder, 0, textBytes);
         }
     }
 
     /** Makes room for the next slice of pieces, and returns the index at which it ends. */
     private int layOut(int[] pieces, int from) {
         Arrays.fill(starts, 0);
+        textBytes = 0;
         int to = from;
         for (int bytes = 0; to < pieces.length && bytes < SLICE_BYTES; to++) {
-            starts[Block.laneOf(pieces[to]) + 1] += Block.lengthOf(pieces[to]);
-            bytes += Block.lengthOf(pieces[to]);
+            int piece = pieces[to] < 0 ? ~pieces[to] : pieces[to];
+            starts[Block.laneOf(piece) + 1] += Block.lengthOf(piece);
+            bytes += Block.lengthOf(piece);
+            if (pieces[to] >= 0) textBytes += Block.lengthOf(piece);
         }
         for (int lane = 0; lane < Lane.COUNT; lane++) starts[lane + 1] += starts[lane];
         if (inOrder.length < starts[Lane.COUNT]) {

@@ -34,7 +34,7 @@ public final class ViewText implements AutoCloseable {
             expectedBytes = ViewFrame.bytesByChannel(head.pieces());
         }
         heads[channel] = head;
-        texts[Lane.of(false, channel)] = text;
+        texts[Lane.of(false, channel)] = text.slice();
         return true;
     }
 
@@ -71,22 +71,25 @@ public final class ViewText implements AutoCloseable {
         }
         if (last != null && last.readableBytes() == total) return last.slice();
         ByteBuf text = newScratch(total);
-        Shuffler.gather(byLane(first.pieces(), false), total, texts, text);
+        int[] pieces = first.pieces().clone();
+        for (int i = 0; i < pieces.length; i++) pieces[i] = inLayout(pieces[i]);
+        Shuffler.gather(pieces, total, texts, text);
         return text;
     }
 
-    /** Returns a view's pieces as those of a layout. If the placeholders are kept apart, they are in the first lane. */
-    static int[] byLane(int[] pieces, boolean placeholdersApart) {
-        int[] lanes = new int[pieces.length];
-        for (int i = 0; i < pieces.length; i++) {
-            boolean apart = placeholdersApart && ViewFrame.isPlaceholder(pieces[i]);
-            int lane = apart ? Lane.CONTROL : Lane.of(false, ViewFrame.channelOf(pieces[i]));
-            lanes[i] = Block.piece(lane, ViewFrame.lengthOf(pieces[i]));
-        }
-        return lanes;
+    /** After {@link #text()}, returns the part of it that came in a lane, or null if the lane had no frame. */
+    @Nullable
+    ByteBuf textOf(int lane) {
+        ByteBuf text = texts[lane];
+        return text == null ? null : text.slice(0, text.writerIndex());
     }
 
-    ByteBuf newScratch(int bytes) {
+    /** Returns a view's piece as a layout writes it. */
+    static int inLayout(int piece) {
+        return Block.piece(Lane.of(false, ViewFrame.channelOf(piece)), ViewFrame.lengthOf(piece));
+    }
+
+    private ByteBuf newScratch(int bytes) {
         scratch.add(Buffers.direct(bytes));
         return scratch.get(scratch.size() - 1);
     }
