@@ -180,4 +180,33 @@ class MetadataTest {
         assertThat(Site.named(archived, "sent")).containsExactly("f");
         assertThat(Site.named(archived, "skipped")).containsExactly("pipe");
     }
+
+    @Test
+    void aServerHoldsLinksThatPointOutsideButNobodyThereCanFollowThem() throws Exception {
+        SystemTree.assumeTools();
+        sh(rig.root(), "echo private > outside");
+        sh(rig.source(), "ln -s '" + rig.root() + "/outside' absolute; ln -s ../../outside climbing; ln absolute twin");
+        Site site = Site.open(rig);
+
+        site.ok("send", "-aH", "--strict", rig.source() + "/", site.at("a/"));
+
+        assertThat(sh(rig.inbox(), "find a -type l").lines()).hasSize(3);
+        assertThat(sh(rig.inbox(), "for f in a/*; do if test -e $f; then echo $f; fi; done"))
+                .isEmpty();
+        assertThat(site.ok("send", "-aHi", "-q", rig.source() + "/", site.at("a/"))
+                        .out())
+                .isEmpty();
+        site.ok("send", "-aH", "--link-dest=../a", rig.source() + "/", site.at("b/"));
+        assertThat(sh(rig.inbox(), "stat -c %h b/climbing").strip()).isEqualTo("2");
+        site.ok("get", "-aH", site.at("b/"), rig.root() + "/restored/");
+        assertSame(rig.source(), rig.root().resolve("restored"));
+        assertThat(site.ok("get", site.at("b/"), rig.root() + "/plain/").err()).contains("--unsafe-links");
+        assertThat(rig.root().resolve("plain")).isEmptyDirectory();
+
+        sh(rig.source(), "mkdir -p d/d; ln -s ../../outside d/d/inside; ln d/d/inside last");
+        site.ok("send", "-aH", rig.source() + "/", site.at("c/"));
+        assertThat(Files.readSymbolicLink(rig.inbox().resolve("c/d/d/inside"))).hasToString("../../outside");
+        assertThat(rig.inbox().resolve("c/last")).isSymbolicLink();
+        assertThat(Files.exists(rig.inbox().resolve("c/last"))).isFalse();
+    }
 }

@@ -83,6 +83,10 @@ public record Entry(
         return new Entry(kind, name, size, whole, target, digest, identity, more, first);
     }
 
+    public Entry withTarget(String other) {
+        return new Entry(kind, name, size, attributes, other, digest, identity, extras, firstName);
+    }
+
     /** Returns the entry under another name. The first name of a hard link changes in the same way. */
     public Entry withName(UnaryOperator<String> change) {
         String first = firstName.isEmpty() ? "" : change.apply(firstName);

@@ -32,7 +32,9 @@ public interface Backend extends Closeable {
         /** {@link #describe} gives owners and the like, and {@link #link} and {@link #copy} work. */
         METADATA,
         /** Where pipes can be stored, so can devices. A user who is not root cannot make one. */
-        DEVICES
+        DEVICES,
+        /** It acts as root for the sender: it applies owners and makes real devices, where another would record them. */
+        PRIVILEGES
     }
 
     /** A name in a backend, which stays open as long as the one that returned it. */

@@ -95,6 +95,7 @@ public final class DiskBackend implements Backend {
 
     @Override
     public boolean can(Capability capability) {
+        if (capability == Capability.PRIVILEGES) return root.appliesOwners() && Accounts.isRoot();
         return capability != Capability.DEVICES || !root.appliesOwners() || Accounts.isRoot();
     }
 

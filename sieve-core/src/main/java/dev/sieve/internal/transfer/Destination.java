@@ -157,7 +157,7 @@ public final class Destination {
         if (impliedFolder != null && Names.isBelow(impliedFolder.place, incoming.place))
             impliedFolder.emptyFolder = false;
         impliedFolder = null;
-        Verdict objection = entry.kind() == Entry.Kind.LINK ? objectToLink(entry, incoming.place) : null;
+        Verdict objection = entry.kind() == Entry.Kind.LINK ? admitLink(incoming) : null;
         if (entry.kind() == Entry.Kind.SPECIAL) objection = preserver.objectToSpecial(entry);
         if (objection != null) return objection;
         FileInfo existing = pretended ? null : backend.stat(incoming.place);
@@ -190,7 +190,7 @@ public final class Destination {
             if (existing.isSpecial() && !mayReplaceSpecial(entry))
                 throw new IOException("a device, pipe or socket has that name; choose another");
             if (asked.update() && comparison.isNewer(existing, entry)) return passedOver(NEWER);
-            same = comparison.isSame(entry, backend, incoming.place, existing);
+            same = comparison.isSame(incoming.toStore, backend, incoming.place, existing);
             // A hard link to the source is an unchanged copy, but it is no second one that would allow a removal.
             if (Overlap.isSource(entry, existing) && (!same || entry.identity().probe() != 0)) throw Overlap.sameFile();
             if (rules.onExists() == OnExists.KEEP)
@@ -231,7 +231,7 @@ public final class Destination {
     }
 
     private Answers.Wanted want(IncomingEntry incoming) throws IOException {
-        Entry entry = incoming.entry;
+        Entry entry = incoming.toStore;
         FileInfo.Kind kind = FileInfo.Kind.valueOf(entry.kind().name());
         Upload upload = backend.create(
                 incoming.place, FileInfo.of(kind, entry.size(), preserver.metadataOf(entry), entry.target()));
@@ -303,12 +303,18 @@ public final class Destination {
         return there != null && (there.isFolder() || (there.isLink() && backend.leadsToFolder(name)));
     }
 
-    private @Nullable Verdict objectToLink(Entry link, String place) throws ForbiddenNameException {
+    /** Returns the objection to a link, if there is one. A link that points outside is treated as a device is. */
+    private @Nullable Verdict admitLink(IncomingEntry incoming) throws ForbiddenNameException {
+        Entry link = incoming.entry;
+        String place = incoming.place;
         if (!backend.can(Backend.Capability.LINKS)) return passedOver("this kind of store keeps no links");
         if (link.target().isEmpty() || link.target().indexOf('\0') >= 0)
             throw new ForbiddenNameException("its target is no name");
         if (!rules.unsafeLinks() && !Names.staysInside(place, link.target())) {
-            return passedOver("a link that may point out of the folder; " + Remedy.UNSAFE_LINKS);
+            if (!preserver.keeps(Aspect.DEVICES) || !backend.can(Backend.Capability.DEVICES))
+                return passedOver("a link that may point out of the folder; " + Remedy.UNSAFE_LINKS);
+            if (!backend.can(Backend.Capability.PRIVILEGES))
+                incoming.toStore = link.withTarget(DisarmedLinks.disarm(link.target()));
         }
         String suffix = backend.storedName("");
         boolean confusing = !suffix.isEmpty() && place.endsWith(suffix);

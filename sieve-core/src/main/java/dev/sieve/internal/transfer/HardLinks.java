@@ -9,6 +9,7 @@ import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.ForbiddenNameException;
 import dev.sieve.internal.store.Names;
+import dev.sieve.internal.store.RawPaths;
 import dev.sieve.internal.store.Upload;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -73,10 +74,12 @@ final class HardLinks {
         String firstPlace = Names.join(base, entry.firstName());
         IncomingEntry first = firsts.get(entry.firstName());
         if (first != null && first.entry.kind() != entry.kind()) return null;
+        // A relative link that stays inside from one folder may lead out from another.
+        if (first != null && !first.toStore.target().equals(later.toStore.target())) return null;
         if (first != null && first.verdict != null) first = null;
         if (first == null || Verdict.UNCHANGED.equals(first.answer)) {
             FileInfo found = statFirst(firstPlace);
-            boolean there = found != null && comparison.isSame(entry, backend, firstPlace, found);
+            boolean there = found != null && comparison.isSame(later.toStore, backend, firstPlace, found);
             if (first == null && !there && !dryRun) return null;
             if (found != null && there && existing != null && existing.isSameFile(found)) {
                 if (!dryRun) later.upload = backend.adopt(later.place, existing, existing.metadata());
@@ -136,6 +139,8 @@ final class HardLinks {
         boolean changed = found != null
                 && entry.digest().length > 0
                 && !found.hasTime(entry.attributes().modified());
+        // Only the offered target was checked, and another client may have put a link there since.
+        changed |= found != null && found.isLink() && !RawPaths.isSameTarget(found.target(), later.toStore.target());
         if (found == null || found.isFolder() || changed) {
             throw new IOException("it is a hard link to " + entry.firstName()
                     + ", which did not arrive as it was offered; send it again");

@@ -32,6 +32,9 @@ final class IncomingEntry extends TrackedEntry {
     String place = "";
     boolean compared;
 
+    /** The entry as it is to be stored, which differs from the offer only if it is a disarmed link. */
+    Entry toStore;
+
     /** An earlier version, here or in a snapshot, to which the sender may send changes. */
     Backend.@Nullable Place oldCopy;
 
@@ -63,6 +66,7 @@ final class IncomingEntry extends TrackedEntry {
 
     IncomingEntry(long id, Entry entry) {
         super(id, entry);
+        toStore = entry;
     }
 
     void want(Answers.Wanted wanted) {

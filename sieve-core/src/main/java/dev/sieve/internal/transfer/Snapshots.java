@@ -93,7 +93,7 @@ final class Snapshots {
                 // A link to the source itself would change whenever the source does.
                 if (found == null || Overlap.isSource(entry, found)) continue;
                 if (incoming.oldCopy == null && Comparison.isOfKind(found, entry)) incoming.oldCopy = place;
-                if (!comparison.isSame(entry, place.backend(), place.name(), found)) continue;
+                if (!comparison.isSame(incoming.toStore, place.backend(), place.name(), found)) continue;
                 if (Preserver.holds(place, found, preserver.metadataToShare(entry, found))) {
                     incoming.oldCopy = place;
                     return new Match(place, found, true);

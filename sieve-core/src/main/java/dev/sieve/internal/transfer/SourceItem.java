@@ -35,7 +35,7 @@ public final class SourceItem {
                 name,
                 Math.max(0, info.size()),
                 attributesOf(info),
-                info.target());
+                DisarmedLinks.original(info.target()));
     }
 
     /** Notes that extras were offered, with the mode that goes with them. They must not go to another file's content. */
