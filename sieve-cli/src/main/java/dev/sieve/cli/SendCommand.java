@@ -53,7 +53,8 @@ final class SendCommand extends ConfiguredCommand {
     @Parameters(
             paramLabel = "SRC... DEST",
             hideParamSyntax = true,
-            description = "Local files and folders, or - for standard input, then HOST:PATH or sieve://HOST:PORT/PATH. "
+            description = "Local files and folders, or - for standard input. The last argument is "
+                    + "USER@HOST:PATH for ssh, or HOST:PATH or sieve://HOST:PORT/PATH for a server. "
                     + "A folder with a trailing slash stands for its contents.")
     private List<String> places = new ArrayList<>();
 
@@ -145,7 +146,8 @@ final class SendCommand extends ConfiguredCommand {
     }
 
     private Transfers.Job job(List<String> sources, @Nullable List<String> listed, String path) throws SieveException {
-        if (sources.contains("")) throw Usage.error("a source is empty, as an unset variable would be; name a file");
+        if (sources.contains(""))
+            throw Usage.error("a source is empty, perhaps because a variable is not set; name a file");
         if (listed == null && sources.contains(STANDARD_INPUT)) {
             if (sources.size() > 1) throw Usage.error("standard input cannot go with other sources; send it alone");
             if (Names.meansContents(path))

@@ -28,8 +28,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "verify",
-        description = "Compare local files with a server's by content, and name each that is missing, different or "
-                + "damaged. It changes nothing.",
+        description = "Compare local files with their remote copies by content, and name each copy that is "
+                + "missing, different or damaged. Nothing is changed.",
         customSynopsis = "sieve verify [OPTIONS] LOCAL REMOTE",
         footerHeading = "%nExamples:%n",
         footer = {"  sieve verify reports/ archive:reports", "  sieve verify home/ archive:home --identity backup.key"})
@@ -40,7 +40,8 @@ final class VerifyCommand extends ConfiguredCommand {
     @Parameters(
             index = "1",
             paramLabel = "REMOTE",
-            description = "Where it was sent: HOST:PATH or sieve://HOST:PORT/PATH.")
+            description = "Where it was sent: USER@HOST:PATH for ssh, or HOST:PATH or sieve://HOST:PORT/PATH "
+                    + "for a server.")
     private String remote = "";
 
     @Option(names = "--identity", paramLabel = "KEY", description = Restoring.DESCRIPTION)
@@ -80,7 +81,8 @@ final class VerifyCommand extends ConfiguredCommand {
 
     @Override
     public Integer call() throws SieveException {
-        if (local.isEmpty()) throw Usage.error("the local name is empty, as an unset variable would be; name a file");
+        if (local.isEmpty())
+            throw Usage.error("the local name is empty, perhaps because a variable is not set; name a file");
         Remote place = place(remote);
         TransferListener notes = new TransferListener() {
             @Override

@@ -18,7 +18,8 @@ record Requirements(@Nullable Marker marker, boolean view) {
     void check(Link link) throws SieveException {
         if (marker == null && !view) return;
         if (!link.has(Feature.DECLARATION))
-            throw refusal("this server checks how senders mark, which this release cannot say; upgrade the client");
+            throw refusal("this server requires a policy, and this client is too old to say which one it uses; "
+                    + "upgrade the client");
         if (view && !link.has(Feature.VIEW))
             throw refusal("this server takes only files that a monitor can inspect; send with --inspectable");
         if (marker == null) return;

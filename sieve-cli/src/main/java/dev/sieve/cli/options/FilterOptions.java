@@ -33,7 +33,7 @@ final class FilterOptions {
     @Option(
             names = "--include",
             paramLabel = "PATTERN",
-            description = "Keep what matches, though a later pattern excludes it.")
+            description = "Include what matches, even if a later pattern excludes it.")
     void include(List<String> all) {
         if (!all.isEmpty()) given.add(new Given(true, all.get(all.size() - 1), null));
     }
@@ -41,7 +41,7 @@ final class FilterOptions {
     @Option(
             names = "--exclude-from",
             paramLabel = "FILE",
-            description = "Read exclude patterns from a file, one a line.")
+            description = "Read exclude patterns from a file, one on each line.")
     void excludeFrom(List<Path> all) {
         if (!all.isEmpty()) given.add(new Given(false, "", all.get(all.size() - 1)));
     }
@@ -49,7 +49,7 @@ final class FilterOptions {
     @Option(
             names = "--include-from",
             paramLabel = "FILE",
-            description = "Read include patterns from a file, one a line.")
+            description = "Read include patterns from a file, one on each line.")
     void includeFrom(List<Path> all) {
         if (!all.isEmpty()) given.add(new Given(true, "", all.get(all.size() - 1)));
     }

@@ -11,8 +11,7 @@ public final class RequirementOptions {
     @Option(
             names = "--require-policy",
             paramLabel = "FILE",
-            description =
-                    "Refuse a sender that declares another marking than this policy. It catches mistakes, not lies.")
+            description = "Refuse a sender that does not use this policy. This catches mistakes, but a client can lie.")
     private @Nullable Path policy;
 
     @Option(names = "--require-inspectable", description = "Refuse a sender that does not use --inspectable.")

@@ -22,7 +22,8 @@ public final class EncryptingOptions {
     @Option(
             names = "--encrypt-to",
             paramLabel = "RECIPIENT",
-            description = "Encrypt files before they leave, for this age recipient or those in this file. Repeatable.")
+            description = "Encrypt files before they leave, for this age public key, or for the public keys in "
+                    + "this file. Repeatable.")
     private List<String> recipients = new ArrayList<>();
 
     @Spec(Spec.Target.MIXEE)

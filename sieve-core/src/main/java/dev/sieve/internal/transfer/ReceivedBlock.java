@@ -156,7 +156,8 @@ final class ReceivedBlock {
             entry.failedCheck = !requireNonNull(patch).matches(action.position(), check.digest());
             checks.add(new DeltaMessage.Checked(entry.id, !entry.failedCheck));
         } else if (step instanceof Block.End end) {
-            if (entry.failedCheck) throw new IOException("its changes do not give the file that was read");
+            if (entry.failedCheck)
+                throw new IOException("the file that was rebuilt from the changes does not match the source");
             if (patch != null) patch.close();
             upload.finish(end.size(), Destination.metadataOf(end.attributes()));
         } else if (step instanceof Block.Cancel) {

@@ -69,7 +69,8 @@ public final class S3Backend implements Backend {
     /** Opens {@code s3://BUCKET/PREFIX} with the usual AWS variables, and fails now if it cannot be listed. */
     public static S3Backend open(String location, Map<String, String> environment) throws SieveException {
         Matcher parts = LOCATION.matcher(location);
-        if (!parts.matches()) throw S3Bucket.usage("that is no bucket's name; write s3://BUCKET/PREFIX, without keys");
+        if (!parts.matches())
+            throw S3Bucket.usage("that is not a bucket's name; write s3://BUCKET/PREFIX, without keys");
         String root = Names.normalise(parts.group(2) == null ? "" : parts.group(2));
         if (keyFault(root) != null) throw S3Bucket.usage("the bucket's prefix cannot be used: " + keyFault(root));
         S3Bucket bucket = new S3Bucket(parts.group(1), environment);
