@@ -149,7 +149,7 @@ class ArchitectureTest {
     void theCoresUtilitiesUseNoLayer() {
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.sieve.internal.(os|text|filter)")
+                .resideInAnyPackage("dev.sieve.internal.(os|text|filter|meta)")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.sieve.internal.(" + String.join("|", LAYERS) + ")..")
