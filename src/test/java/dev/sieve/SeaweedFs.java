@@ -45,6 +45,7 @@ public final class SeaweedFs {
             }
         }
         ProcessBuilder weed = new ProcessBuilder(command);
+        weed.environment().keySet().removeIf(name -> name.startsWith("AWS_")); // It would take them for its own keys.
         weed.environment().put("WEED_MASTER_VOLUME_GROWTH_COPY_1", "1"); // A second volume would come 12 seconds later.
         process = weed.directory(folder.toFile())
                 .redirectErrorStream(true)

@@ -32,6 +32,7 @@ final class S3Server implements Closeable {
                     "-" + service + ".port=%s -" + service + ".port.grpc=%s", Daemon.freePort(), Daemon.freePort()));
         }
         ProcessBuilder weed = site.program(command);
+        weed.environment().keySet().removeIf(name -> name.startsWith("AWS_")); // It would take them for its own keys.
         // One volume holds a whole copy, so no tool waits while SeaweedFS makes another.
         weed.environment().put("WEED_MASTER_VOLUME_GROWTH_COPY_1", "1");
         daemon = new Daemon(weed, port, site.file("s3.log"));
