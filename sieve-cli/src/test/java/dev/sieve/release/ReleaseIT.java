@@ -179,7 +179,11 @@ class ReleaseIT {
         try (ZipFile zip = new ZipFile("target/" + NAME + ".zip");
                 Stream<Path> files = Files.walk(release)) {
             assertThat(zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName))
-                    .contains(NAME + "/bin/sieve.cmd", NAME + "/docs/vault.md", NAME + "/LICENSE")
+                    .contains(
+                            NAME + "/bin/sieve.cmd",
+                            NAME + "/docs/vault.md",
+                            NAME + "/LICENSE",
+                            NAME + "/examples/wireshark/sieve.lua")
                     .containsExactlyInAnyOrderElementsOf(files.filter(Files::isRegularFile)
                             .map(file -> NAME + "/" + release.relativize(file))
                             .toList());
