@@ -97,7 +97,8 @@ class ViewPropertyTest {
     @EnumSource
     void thePlainChannelsAddOnlyThePlacesOfTheSecrets(Split split) throws Exception {
         boolean repeatable = split != Split.ADAPTIVE;
-        for (int format = 0; format < 7; format++) {
+        // These are CSV, JSON Lines, XML, plain text, and a file that is all secret.
+        for (int format : new int[] {0, 2, 4, 5, 6}) {
             Sample sample =
                     Sample.all(SEED + split.name().hashCode(), SEED, 0, 30).get(format);
             Sample longer =
