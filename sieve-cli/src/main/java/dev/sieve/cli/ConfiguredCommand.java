@@ -53,7 +53,7 @@ abstract class ConfiguredCommand implements Callable<Integer> {
         for (String argument : arguments) {
             Remote remote = place(argument);
             if (!remote.server().equals(first.server()))
-                throw Usage.error("the places are on two servers; run the command for each in turn");
+                throw Usage.error("the sources are on different machines; run the command once for each machine");
             paths.add(remote.path());
         }
         return paths;

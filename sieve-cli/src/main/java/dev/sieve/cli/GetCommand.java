@@ -31,7 +31,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "get",
-        description = "Get files and folders from a server that allows it. Unchanged files are skipped.",
+        description = "Fetch files and folders, and skip unchanged ones. A server needs --allow-get.",
         customSynopsis = "sieve get [OPTIONS] SRC... LOCAL",
         footerHeading = "%nExamples:%n",
         footer = {
@@ -45,11 +45,15 @@ final class GetCommand extends ConfiguredCommand {
     @Parameters(
             paramLabel = "SRC... LOCAL",
             hideParamSyntax = true,
-            description = "Places on one server, as HOST:PATH or sieve://HOST:PORT/PATH, then a local name, or - for "
+            description = "Sources on one machine, as USER@HOST:PATH for ssh, or HOST:PATH or "
+                    + "sieve://HOST:PORT/PATH for a server. The last argument is a local name, or - for "
                     + "standard output. A folder with a trailing slash stands for its contents.")
     private List<String> places = new ArrayList<>();
 
-    @Option(names = "--allow-clear", description = "Let what the server's marking calls public travel clear.")
+    @Option(
+            names = "--allow-clear",
+            description =
+                    "Let the server send public text in the clear. The server needs --marked, --policy or --public.")
     private boolean allowClear;
 
     @Option(names = "--identity", paramLabel = "KEY", description = Restoring.DESCRIPTION)

@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "inspect",
-        description = "Show what send would keep secret. It needs no server, and runs the code that send runs.",
+        description = "Show which parts of a file send would keep secret. Nothing is sent.",
         customSynopsis = "sieve inspect [OPTIONS] FILE...",
         footerHeading = "%nExamples:%n",
         footer = {
@@ -51,13 +51,13 @@ final class InspectCommand extends ConfiguredCommand {
     @Option(names = "--json", description = "Print a line for each file, with its secret byte ranges.")
     private boolean json;
 
-    @Option(names = "--clear", description = "Print exactly the bytes that would travel clear.")
+    @Option(names = "--clear", description = "Print exactly the bytes that would travel in the clear.")
     private boolean clear;
 
     @Option(names = "--inspectable", description = "With --clear: print the view that a monitor would get.")
     private boolean inspectable;
 
-    @Option(names = "--html", description = "Print a self-contained page that shows the marks.")
+    @Option(names = "--html", description = "Print a web page that highlights the secrets.")
     private boolean html;
 
     @Option(names = "--suggest", description = "Print a draft of a policy for one table.")
@@ -117,7 +117,7 @@ final class InspectCommand extends ConfiguredCommand {
     }
 
     private Source sourceOf(String file) throws SieveException {
-        if (file.isEmpty()) throw Usage.error("a name is empty, as an unset variable would be; name a file");
+        if (file.isEmpty()) throw Usage.error("a name is empty, perhaps because a variable is not set; name a file");
         if (file.equals("-")) return Source.ofStream(new StandardInput(terminal.in()), Cancellation.NEVER);
         return Source.onDisk(List.of(Root.parse(file)), Excludes.of(List.of()), true, false);
     }

@@ -46,7 +46,8 @@ final class KeysCommand {
             @Option(
                             names = "--host",
                             paramLabel = "NAME",
-                            description = "A name that clients dial, besides localhost. Repeatable.")
+                            description =
+                                    "A name or address that clients use for the server, besides localhost. Repeatable.")
                     @Nullable
                     List<String> hosts,
             @Mixin PasswordOptions password)
@@ -76,7 +77,10 @@ final class KeysCommand {
     void issue(
             @Parameters(paramLabel = "DIR", description = DIR) Path dir,
             @Parameters(paramLabel = "NAME", description = "Its name in logs, --allow and --per-client.") String name,
-            @Option(names = "--host", paramLabel = "NAME", description = "Issue for a server of this name. Repeatable.")
+            @Option(
+                            names = "--host",
+                            paramLabel = "NAME",
+                            description = "Make a keystore for a server with this name or address. Repeatable.")
                     @Nullable
                     List<String> hosts,
             @Mixin PasswordOptions password)
@@ -87,7 +91,8 @@ final class KeysCommand {
     }
 
     @Command(
-            description = "Add NAME to DIR/revoked.crl. A server that follows the list ends its sessions at once.",
+            description =
+                    "Add NAME to DIR/revoked.crl. A server that reads this list ends that client's sessions at once.",
             footerHeading = "%nExample:%n",
             footer = "  sieve keys revoke keystores billing")
     void revoke(
@@ -125,7 +130,8 @@ final class KeysCommand {
     }
 
     private Authority unlock(Path dir, PasswordOptions password, Opener opener) throws SieveException {
-        if (dir.toString().isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
+        if (dir.toString().isEmpty())
+            throw Usage.error("the folder's name is empty, perhaps because a variable is not set; give a name");
         char[] secret = password.read(terminal.environment());
         try {
             return opener.open(secret);

@@ -23,19 +23,21 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "ls",
-        description = "List a file or a folder on a server that allows gets.",
+        description = "List a remote file or folder. A server needs --allow-get.",
         customSynopsis = "sieve ls [OPTIONS] SRC",
         footerHeading = "%nExample:%n",
         footer = "  sieve ls -R archive.example.org:reports/ --keys client.p12")
 final class ListCommand extends ConfiguredCommand {
     private static final String PERMISSION_LETTERS = "rwxrwxrwx";
 
-    @Parameters(paramLabel = "SRC", description = "HOST:PATH or sieve://HOST:PORT/PATH.")
+    @Parameters(
+            paramLabel = "SRC",
+            description = "USER@HOST:PATH for ssh, or HOST:PATH or sieve://HOST:PORT/PATH for a server.")
     private String source = "";
 
     @Option(
             names = {"-R", "-r", "--recursive"},
-            description = "List what is in its folders too.")
+            description = "Also list what is in its subfolders.")
     private boolean recursive;
 
     @Option(names = "--json", description = "Print a line of JSON for each entry.")

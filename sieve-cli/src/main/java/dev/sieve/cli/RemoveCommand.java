@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "rm",
-        description = "Remove files and folders on a server that allows deleting.",
+        description = "Remove remote files and folders. A server needs --allow-delete.",
         customSynopsis = "sieve rm [OPTIONS] REMOTE...",
         footerHeading = "%nExample:%n",
         footer = "  sieve rm -r archive.example.org:snapshots/2026-01-31 --keys client.p12")
@@ -22,12 +22,13 @@ final class RemoveCommand extends ConfiguredCommand {
     @Parameters(
             paramLabel = "REMOTE",
             arity = "1..*",
-            description = "Places on one server, as HOST:PATH or sieve://HOST:PORT/PATH.")
+            description = "Names on one machine, as USER@HOST:PATH for ssh, or HOST:PATH or "
+                    + "sieve://HOST:PORT/PATH for a server.")
     private List<String> places = new ArrayList<>();
 
     @Option(
             names = {"-r", "-R", "--recursive"},
-            description = "Remove a folder with all that is in it.")
+            description = "Remove a folder and everything in it.")
     private boolean recursive;
 
     @Option(

@@ -43,7 +43,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "serve",
-        description = "Receive files from the clients of our CA, into a folder, into S3 or, encrypted, into MongoDB.",
+        description = "Run a server that receives files, and stores them in a folder, S3 or MongoDB.",
         customSynopsis = "sieve serve [OPTIONS] STORE",
         footerHeading = "%nExamples:%n",
         footer = {
@@ -63,7 +63,7 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(
             names = "--advertise",
             paramLabel = "HOST:PORT",
-            description = "Where a session's further channels go, if not to the address that the client dialled.")
+            description = "Behind a load balancer: the address at which clients reach this particular server.")
     private @Nullable HostPort advertise;
 
     @Option(
@@ -80,10 +80,10 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(
             names = "--revoked",
             paramLabel = "FILE",
-            description = "The revocation list to follow (default: revoked.crl beside the keystore).")
+            description = "The list of revoked certificates (default: revoked.crl beside the keystore).")
     private @Nullable Path revoked;
 
-    @Option(names = "--require-secure", description = "Refuse clients that mean to send anything clear.")
+    @Option(names = "--require-secure", description = "Refuse clients that would send anything in the clear.")
     private boolean requireSecure;
 
     @Mixin
@@ -100,7 +100,9 @@ final class ServeCommand extends ConfiguredCommand {
             description = "As root, apply owners and special bits and make devices. By default they are only recorded.")
     private boolean allowOwners;
 
-    @Option(names = "--per-client", description = "Confine each client to STORE/NAME, by its certificate.")
+    @Option(
+            names = "--per-client",
+            description = "Confine each client to STORE/NAME, where NAME is the name in its certificate.")
     private boolean perClient;
 
     @Option(
@@ -115,7 +117,8 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(
             names = "--encrypt-to",
             paramLabel = "RECIPIENT",
-            description = "Encrypt files as they arrive, for this age recipient or those in this file. Repeatable.")
+            description = "Encrypt files as they arrive, for this age public key, or for the public keys in "
+                    + "this file. Repeatable.")
     private List<String> recipients = new ArrayList<>();
 
     @Option(
@@ -131,22 +134,26 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(
             names = "--on-receive",
             paramLabel = "PROGRAM",
-            description = "Run this, with no shell, on the path of each file that is stored.")
+            description = "Run this program for each stored file, with the file's path as its argument.")
     private @Nullable Path hook;
 
-    @Option(names = "--audit-log", paramLabel = "FILE", description = "Append JSON Lines of who stored and got what.")
+    @Option(
+            names = "--audit-log",
+            paramLabel = "FILE",
+            description = "Record who stored, fetched and deleted what in this file, as JSON Lines.")
     private @Nullable Path auditLog;
 
     @Option(
             names = "--metrics",
             paramLabel = "HOST:PORT",
-            description = "Serve Prometheus metrics at /metrics there, and /healthz (default host: 127.0.0.1).")
+            description =
+                    "Serve Prometheus metrics at /metrics, and a health check at /healthz (default host: 127.0.0.1).")
     private @Nullable HostPort metrics;
 
     @Option(
             names = "--max-sessions",
             paramLabel = "N",
-            description = "Sessions at work at once; more wait (default: 256).")
+            description = "Work on at most this many requests at once, and let the others wait (default: 256).")
     private @Nullable Integer maxSessions;
 
     @Option(
@@ -158,13 +165,14 @@ final class ServeCommand extends ConfiguredCommand {
     @Option(
             names = "--grace",
             paramLabel = "T",
-            description = "On SIGTERM, let transfers go on this long, then leave them resumable (default: 5s).")
+            description =
+                    "On SIGTERM, give transfers this long to finish. The others can be resumed later (default: 5s).")
     private @Nullable Duration grace;
 
     @Option(
             names = "--keep-partial",
             paramLabel = "T",
-            description = "Sweep away partial files that nobody has resumed for this long (default: 7d).")
+            description = "Delete partial files that nobody has resumed for this long (default: 7d).")
     private @Nullable Duration keepPartial;
 
     @Option(
@@ -189,8 +197,8 @@ final class ServeCommand extends ConfiguredCommand {
         location.check(store.onExists());
         if (allowOwners) StoreOptions.checkAllowOwners(location.isFolder());
         if (!location.isFolder() && hook != null) {
-            throw Usage.error(
-                    "--on-receive needs a path, and a file in a database or a bucket has none; follow --audit-log");
+            throw Usage.error("--on-receive needs a path, and a file in a database or a bucket has none; use "
+                    + "--audit-log to learn of new files");
         }
         if (marker != null && (!location.isFolder() || Names.fault(marker) != null)) {
             throw Usage.error(
@@ -245,7 +253,8 @@ final class ServeCommand extends ConfiguredCommand {
         requirements.applyTo(builder, requireSecure);
         Marking chosen = marking.marking(false);
         if (chosen != null && chosen.allowsClear() && requireSecure) {
-            throw Usage.error("--require-secure excludes --marked, --policy and --public; give one or the other");
+            throw Usage.error(
+                    "--require-secure cannot be combined with --marked, --policy and --public; give one or the other");
         }
         if (chosen != null) builder.marking(chosen);
         Path list = revoked != null ? revoked : keys.revocationList();

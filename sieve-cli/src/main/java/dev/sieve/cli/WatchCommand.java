@@ -32,8 +32,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "watch",
-        description = "Send what is in a folder and what arrives there, until stopped. "
-                + "It reconnects for as long as it takes, whatever --retries says.",
+        description = "Keep sending the files that appear in a folder, until you stop it. After a failure "
+                + "it always reconnects, so --retries has no effect.",
         customSynopsis = "sieve watch [OPTIONS] DIR DEST",
         footerHeading = "%nExamples:%n",
         footer = {
@@ -48,7 +48,11 @@ final class WatchCommand extends ConfiguredCommand {
             description = "The folder whose contents are sent, with its subfolders.")
     private String folder = "";
 
-    @Parameters(index = "1", paramLabel = "DEST", description = "A folder: HOST:PATH or sieve://HOST:PORT/PATH.")
+    @Parameters(
+            index = "1",
+            paramLabel = "DEST",
+            description =
+                    "A remote folder: USER@HOST:PATH for ssh, or HOST:PATH or sieve://HOST:PORT/PATH for a server.")
     private String destination = "";
 
     @Option(
@@ -60,13 +64,13 @@ final class WatchCommand extends ConfiguredCommand {
     @Option(
             names = "--settle-limit",
             paramLabel = "T",
-            description = "Send a file as it stands once it has kept changing for this long, as a log does.")
+            description = "Send a file anyway once it has kept changing for this long, as a log does.")
     private @Nullable Duration settleLimit;
 
     @Option(
             names = "--rescan",
             paramLabel = "T",
-            description = "Look this often for changes that gave no event (default: 1m).")
+            description = "Scan the folder this often, for changes that the system did not report (default: 1m).")
     private @Nullable Duration rescan;
 
     @Option(
@@ -82,13 +86,15 @@ final class WatchCommand extends ConfiguredCommand {
             names = "--batch",
             paramLabel = "RULE",
             converter = BatchOptions.KindConverter.class,
-            description = "When waiting files leave: none, size or greedy (the default).")
+            description = "How to group waiting files: none sends them singly, size waits for --batch-size "
+                    + "files, and greedy (the default) sends all that are waiting.")
     private BatchRule.Kind kind = BatchRule.Kind.GREEDY;
 
     @Option(
             names = "--metrics",
             paramLabel = "HOST:PORT",
-            description = "Serve Prometheus metrics at /metrics there, and /healthz (default host: 127.0.0.1).")
+            description =
+                    "Serve Prometheus metrics at /metrics, and a health check at /healthz (default host: 127.0.0.1).")
     private @Nullable HostPort metrics;
 
     @Mixin
@@ -117,7 +123,8 @@ final class WatchCommand extends ConfiguredCommand {
 
     @Override
     public Integer call() throws SieveException {
-        if (folder.isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
+        if (folder.isEmpty())
+            throw Usage.error("the folder's name is empty, perhaps because a variable is not set; give a name");
         if (metrics != null && metrics.port() == HostPort.NO_PORT)
             throw Usage.error("--metrics needs a port; write HOST:PORT");
         BatchRule rule = batch.rule(kind);

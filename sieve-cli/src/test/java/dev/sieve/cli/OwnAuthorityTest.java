@@ -48,7 +48,10 @@ class OwnAuthorityTest {
         Object[] send = {"send", rig.write("a.txt", "a"), "localhost:", "--port", rig.serve()};
 
         assertFails(Cli.run(rig, and(send, "--cert", "a.pem")), 2, "give all three");
-        assertFails(Cli.run(rig, and(send, "--cert", "a.pem", "--keys", rig.keystore("client"))), 2, "--keys excludes");
+        assertFails(
+                Cli.run(rig, and(send, "--cert", "a.pem", "--keys", rig.keystore("client"))),
+                2,
+                "--keys cannot be combined");
         assertFails(Cli.run(rig, send), 2, "no keys");
     }
 

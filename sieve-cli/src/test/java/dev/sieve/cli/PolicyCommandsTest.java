@@ -196,7 +196,7 @@ class PolicyCommandsTest {
                 .doesNotContain("Varga", "example.org", "gate");
         assertThat(Cli.run(rig, "inspect", "--suggest", rig.write("a.txt", "hello"))
                         .err())
-                .contains("is no table");
+                .contains("is not a table");
     }
 
     @Test

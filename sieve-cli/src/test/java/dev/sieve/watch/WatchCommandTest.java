@@ -85,7 +85,7 @@ class WatchCommandTest {
         "source, --batch=often, is not a rule",
         "source, --batch=size --batch-size=10001, too large for a watcher",
         "source, --settle=1m --settle-limit=1s, below the settle time",
-        "source, --settle-limit=1m --remove-source-files, could delete a file that is still written",
+        "source, --settle-limit=1m --remove-source-files, could delete a file that is still being written",
         "source, --state=ROOT/source/state, is in the watched folder",
         "source, --state=ROOT/missing/state, cannot use the state file",
     })

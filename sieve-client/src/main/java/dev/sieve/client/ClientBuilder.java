@@ -303,7 +303,8 @@ public final class ClientBuilder {
         boolean deletes = delete || deleteExcluded;
         require(
                 !deletes || !removeSourceFiles,
-                "a mirror would delete each file whose source an earlier run removed; either delete or remove sources");
+                "deleting at the destination cannot be combined with removing source files, because "
+                        + "the next run would delete the only copies; choose one");
         return new MirrorRules(
                 deletes ? MirrorRules.Deletion.IN_FOLDERS : MirrorRules.Deletion.NONE,
                 deletes && !deleteExcluded ? excludes.patterns() : List.of(),

@@ -24,7 +24,8 @@ record Mirroring(MirrorRules rules, boolean strict) {
         if (listed) {
             throw new SieveException(
                     SieveException.Kind.USAGE,
-                    "a list of names cannot show what the source lacks; mirror whole folders, with exclude patterns");
+                    "deleting cannot be combined with a list of files, because a list does not show which"
+                            + " files are gone; mirror whole folders, with exclude patterns");
         }
         return roots.stream().anyMatch(root -> root.name().isEmpty()) ? rules.forContents() : rules;
     }

@@ -131,7 +131,7 @@ class DocumentTest {
     void anArchiveThatCannotBeJudgedIsSecret() throws IOException {
         byte[] file = office(BODY, HARMLESS);
         Marks.of(POLICY, "", Arrays.copyOf(file, file.length - 30)).assertAllSecret("damaged");
-        Marks.of(POLICY, "", office("a.xml", HARMLESS)).assertAllSecret("no docx or xlsx");
+        Marks.of(POLICY, "", office("a.xml", HARMLESS)).assertAllSecret("other than docx or xlsx");
         Marks.of("{csv: {public: a}, detect: pii}", "", office("xl/a.xml", HARMLESS))
                 .assertAllSecret("workbook");
         Marks.of("csv: {public: a}", "", file).assertAllSecret("no rule understands it");

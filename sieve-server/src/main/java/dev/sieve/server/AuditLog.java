@@ -170,7 +170,7 @@ public final class AuditLog implements ServerListener, AutoCloseable {
         if (failing) return;
         failing = true;
         warnings.accept(Printable.of("cannot write the audit log " + path + ": " + Causes.of(failure)
-                + "; transfers go unrecorded until that is mended"));
+                + "; transfers go unrecorded until that is fixed"));
     }
 
     private static void write(JsonGenerator json, Client client) throws IOException {

@@ -72,7 +72,8 @@ record Requests(
     void get(Request.Get request) throws SieveException {
         if (!options.allowGet()) {
             throw new SieveException(
-                    SieveException.Kind.REFUSED, "get and ls are off; ask its admin " + Remedy.ALLOW_GET);
+                    SieveException.Kind.REFUSED,
+                    "this server does not allow get and ls; ask its admin " + Remedy.ALLOW_GET);
         }
         // Text travels clear only if the client has opened plain channels for it, and our own marking allows it.
         Declaration declared = link.views().declaration();

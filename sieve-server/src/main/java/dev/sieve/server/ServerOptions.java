@@ -109,7 +109,7 @@ record ServerOptions(
             return "the client " + name + " is not admitted here; ask the server's admin " + Remedy.ALLOW_CLIENT;
         }
         if (perClient && (name.isEmpty() || name.contains("/") || Names.fault(name) != null)) {
-            return "the name " + name + " cannot be a folder's; ask for a certificate with a plain name";
+            return "the name " + name + " cannot be used as a folder's name; ask for a certificate with a plain name";
         }
         // A resumed TLS session skips the trust manager, and a session may outlast its certificate.
         Instant notAfter = chain.get(0).getNotAfter().toInstant();

@@ -181,7 +181,8 @@ final class ServerSession implements Turns.Holder {
                 SieveException.Kind.CONNECTION,
                 idle
                         ? "it closed an idle session to make room; run it again"
-                        : "it ended a transfer that stood still, to make room; keep the data flowing, or ask its"
+                        : "it ended a transfer that made no progress, to make room for other clients; keep the "
+                                + "data flowing, or ask its"
                                 + " admin to give it more memory"));
     }
 

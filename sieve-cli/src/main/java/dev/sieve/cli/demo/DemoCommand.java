@@ -31,7 +31,7 @@ import picocli.CommandLine.Command;
 /** Everything it prints about the wire is read back from the tap's recording and its monitor. */
 @Command(
         name = "demo",
-        description = "Send a marked document through a wiretap on this machine, and show what the tap saw.",
+        description = "Send a sample letter on this machine, and show what an eavesdropper would see.",
         footerHeading = "%nExample:%n",
         footer = "  sieve demo")
 public final class DemoCommand implements Callable<Integer> {

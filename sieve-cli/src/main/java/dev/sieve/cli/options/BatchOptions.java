@@ -18,7 +18,8 @@ public final class BatchOptions {
     @Option(
             names = "--batch-size",
             paramLabel = "K",
-            description = "Files in a batch of the size rule (default: 5). Without that rule, it caps greedy.")
+            description = "Files in a batch of the size rule (default: 5). Without that rule, it is the largest"
+                    + " greedy batch.")
     private @Nullable Integer size;
 
     @Option(

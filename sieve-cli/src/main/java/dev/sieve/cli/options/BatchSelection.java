@@ -18,7 +18,8 @@ public final class BatchSelection {
     @Option(
             names = "--files-from",
             paramLabel = "FILE",
-            description = "Take only the names in this file, one a line, from within SRC. They keep their folders.")
+            description = "Transfer only the paths in this file, one on each line. They are relative to SRC, "
+                    + "and keep their parent folders.")
     private @Nullable Path list;
 
     @Option(names = "--from0", description = "The names in --files-from end with NUL.")
@@ -31,7 +32,7 @@ public final class BatchSelection {
 
     @Option(
             names = {"-r", "--recursive"},
-            description = "With --files-from: also take all that is in a listed folder.")
+            description = "With --files-from: also transfer everything in a listed folder.")
     private boolean recursive;
 
     @Mixin

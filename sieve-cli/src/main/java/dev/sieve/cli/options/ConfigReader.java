@@ -49,7 +49,8 @@ final class ConfigReader {
             ConfigReader reader = new ConfigReader(file, yaml);
             yaml.nextToken();
             ConfigFile.Section client = reader.section(true);
-            if (yaml.nextToken() != null) throw reader.fault("a second document; keep all settings in one");
+            if (yaml.nextToken() != null)
+                throw reader.fault("a second YAML document starts here; keep all settings in one");
             return new ConfigFile(client, reader.serve, reader.remotes);
         } catch (SieveException e) {
             throw e;
@@ -62,7 +63,7 @@ final class ConfigReader {
             int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
             String problem = String.join(", ", problems);
             if (problem.contains("alias")) throw Usage.error(file + ", line " + line + ": " + STAR);
-            throw Usage.error(file + ", near line " + line + ": not valid YAML (" + problem + "); mend it");
+            throw Usage.error(file + ", near line " + line + ": not valid YAML (" + problem + "); fix it");
         } catch (IOException e) {
             throw Usage.error("cannot read the config file " + file + ": " + Causes.of(e) + "; check the name");
         }

@@ -28,13 +28,13 @@ public final class ConnectionOptions {
     @Option(
             names = {"-e", "--rsh"},
             paramLabel = "COMMAND",
-            description = "Go over ssh, and run this for it, such as 'ssh -p 2222' (default: ssh).")
+            description = "Connect over ssh with this command, such as 'ssh -p 2222' (default: ssh).")
     private String shell = "ssh";
 
     @Option(
             names = "--sieve-path",
             paramLabel = "PROGRAM",
-            description = "Over ssh: what the remote shell runs as Sieve (default: sieve).")
+            description = "Over ssh: the command that starts Sieve at the far end (default: sieve).")
     private String farProgram = "sieve";
 
     @Option(
@@ -46,7 +46,8 @@ public final class ConnectionOptions {
     @Option(
             names = "--retries",
             paramLabel = "N",
-            description = "Try again this often, with back-off, when the connection fails (default: 0).")
+            description =
+                    "If the connection fails, retry up to this many times, waiting longer each time (default: 0).")
     private int retries;
 
     @Mixin
@@ -69,9 +70,9 @@ public final class ConnectionOptions {
         }
         int sshPort = server.port() == Remote.Server.PORT_OF_FLAG ? port : server.port();
         if (server.port() != HostPort.NO_PORT && (sshPort < 1 || sshPort > 0xffff))
-            throw Usage.error("a port is from 1 to 65535; give sshd's");
+            throw Usage.error("a port is from 1 to 65535; give the port that sshd listens on");
         if (farProgram.isBlank())
-            throw Usage.error("--sieve-path is empty, as an unset variable would be; name a program");
+            throw Usage.error("--sieve-path is empty, perhaps because a variable is not set; name a program");
         PrintWriter errors = requireNonNull(command).commandLine().getErr();
         Consumer<String> sshMessages = line -> errors.println(Printable.of(line));
         return new SshLogin(

@@ -12,10 +12,13 @@ import picocli.CommandLine.Option;
 
 /** Who we are and whom we trust: a keystore, or PEM files from an organisation's own CA. */
 public final class KeyOptions {
-    @Option(names = "--keys", paramLabel = "FILE", description = "Our keystore, from sieve keys init.")
+    @Option(names = "--keys", paramLabel = "FILE", description = "This machine's keystore, from sieve keys init.")
     private @Nullable Path keystore;
 
-    @Option(names = "--cert", paramLabel = "FILE", description = "Instead of --keys: our certificate, in PEM.")
+    @Option(
+            names = "--cert",
+            paramLabel = "FILE",
+            description = "Instead of --keys: this machine's certificate, in PEM.")
     private @Nullable Path certificate;
 
     @Option(names = "--key", paramLabel = "FILE", description = "With --cert: its private key, in PEM.")
@@ -36,9 +39,9 @@ public final class KeyOptions {
         try {
             boolean anyPem = certificate != null || key != null || authorities != null;
             if (keystore != null && anyPem)
-                throw Usage.error("--keys excludes --cert, --key and --ca; give one or the other");
+                throw Usage.error("--keys cannot be combined with --cert, --key and --ca; give one or the other");
             if (keystore != null) return Credentials.load(keystore, secret);
-            if (!anyPem) throw Usage.error("no keys; give --keys FILE, which sieve keys init DIR makes");
+            if (!anyPem) throw Usage.error("no keys were given; give --keys FILE, which sieve keys init DIR makes");
             if (certificate == null || key == null || authorities == null) {
                 throw Usage.error("--cert, --key and --ca go together; give all three");
             }

@@ -15,15 +15,16 @@ public final class MarkingOptions {
     @Option(names = "--secure-only", description = "Everything goes over TLS (the default).")
     private boolean secureOnly;
 
-    @Option(names = "--marked", description = "Text between <$S> and <$E> is secret; the rest may travel clear.")
+    @Option(names = "--marked", description = "Text between <$S> and <$E> is secret; the rest may travel in the clear.")
     private boolean marked;
 
-    @Option(names = "--tags", paramLabel = "OPEN,CLOSE", description = "As --marked, with these tags.")
+    @Option(names = "--tags", paramLabel = "OPEN,CLOSE", description = "Like --marked, but with these tags.")
     private @Nullable String tags;
 
     @Option(
             names = "--single-pass",
-            description = "With --marked: read once, holding back 1 MiB, instead of checking the markup first.")
+            description =
+                    "With --marked: read each file only once, and check its tags only 1 MiB ahead of what is sent.")
     private boolean singlePass;
 
     @Option(
@@ -33,7 +34,7 @@ public final class MarkingOptions {
                     + " With --marked, text is secret if either says so.")
     private @Nullable Path policy;
 
-    @Option(names = "--public", description = "All content may travel clear, still authenticated.")
+    @Option(names = "--public", description = "All content may travel in the clear. It is still authenticated.")
     private boolean allPublic;
 
     /** Returns the marking, or null if no flag chose one. */
@@ -57,7 +58,8 @@ public final class MarkingOptions {
     /** Reads the value of an option that names a policy. */
     public static Policy load(String option, Path policy) throws SieveException {
         String name = policy.toString();
-        if (name.isEmpty()) throw Usage.error(option + " is empty, as an unset variable would be; name a policy");
+        if (name.isEmpty())
+            throw Usage.error(option + " is empty, perhaps because a variable is not set; name a policy");
         PdfSetup.ownProcess();
         return name.startsWith(BUILTIN) ? Policy.builtin(name.substring(BUILTIN.length())) : Policy.load(policy);
     }

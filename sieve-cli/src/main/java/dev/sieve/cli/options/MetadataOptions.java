@@ -14,22 +14,23 @@ import picocli.CommandLine.Option;
 final class MetadataOptions {
     @Option(
             names = {"-a", "--archive"},
-            description = "Like -pogD, as far as both ends can. Folders, links, permissions and times always go.")
+            description = "The same as -pogD, but leave out what either end does not support. Folders, links, "
+                    + "permissions and times are always kept.")
     private boolean archive;
 
     @Option(
             names = {"-p", "--perms"},
-            description = "Also keep the setuid, setgid and sticky bits, as far as both ends can.")
+            description = "Also keep the setuid, setgid and sticky bits, if both ends support them.")
     private boolean perms;
 
     @Option(
             names = {"-o", "--owner"},
-            description = "Keep owners, and the bits of -p.")
+            description = "Keep owners. This implies -p.")
     private boolean owner;
 
     @Option(
             names = {"-g", "--group"},
-            description = "Keep groups, and the bits of -p.")
+            description = "Keep groups. This implies -p.")
     private boolean group;
 
     @Option(names = "-D", description = "Keep devices, pipes and sockets.")
@@ -55,7 +56,7 @@ final class MetadataOptions {
 
     @Option(
             names = {"-L", "--copy-links"},
-            description = "Take what a symbolic link points to, in place of the link.")
+            description = "Copy what a symbolic link points to, instead of the link.")
     private boolean copyLinks;
 
     @Option(
@@ -80,7 +81,7 @@ final class MetadataOptions {
 
     private List<String> checkedLinkDests() throws SieveException {
         if (linkDests.contains(""))
-            throw Usage.error("--link-dest is empty, as an unset variable would be; name a folder");
+            throw Usage.error("--link-dest is empty, perhaps because a variable is not set; name a folder");
         if (linkDests.size() > Preservation.MAX_LINK_DESTS
                 || RawText.encode(String.join("", linkDests)).length > Preservation.MAX_LINK_DEST_BYTES) {
             throw Usage.error(

@@ -9,8 +9,8 @@ import picocli.CommandLine.Option;
 public final class MirrorOptions {
     @Option(
             names = "--delete",
-            description =
-                    "Delete at the destination what the source's folders lack, unless it is excluded. A server needs --allow-delete.")
+            description = "Delete files from the destination that are not in the source, unless they are "
+                    + "excluded. A server needs --allow-delete.")
     private boolean delete;
 
     @Option(
@@ -19,7 +19,7 @@ public final class MirrorOptions {
             description = "As --delete, which deletes after the transfer.")
     private boolean deleteSometime;
 
-    @Option(names = "--delete-excluded", description = "As --delete, and delete excluded names too.")
+    @Option(names = "--delete-excluded", description = "Like --delete, but also delete excluded files.")
     private boolean deleteExcluded;
 
     @Option(
@@ -30,21 +30,24 @@ public final class MirrorOptions {
 
     @Option(
             names = {"-u", "--update"},
-            description = "Skip a file if the destination's is newer.")
+            description = "Skip a file if the copy at the destination is newer.")
     private boolean update;
 
     @Option(
             names = "--modify-window",
             paramLabel = "SECONDS",
-            description = "Take times that differ by at most this for the same.")
+            description = "Treat modification times as equal if they differ by at most this much.")
     private int modifyWindowSeconds;
 
-    @Option(names = "--strict", description = "Count an entry that is passed over as failed.")
+    @Option(
+            names = "--strict",
+            description =
+                    "Fail if anything cannot be copied because of what it is, such as a socket or an unsafe link.")
     private boolean strict;
 
     @Option(
             names = {"-i", "--itemize-changes"},
-            description = "Print what changes about each entry, in rsync's letters.")
+            description = "Print what changes about each file, in rsync's format.")
     private boolean itemize;
 
     @Option(names = "--stats", description = "Print totals at the end.")
@@ -52,7 +55,8 @@ public final class MirrorOptions {
 
     @Option(
             names = {"-P", "--progress"},
-            description = "Name each file that arrives. A terminal always gets a bar, and files always resume.")
+            description =
+                    "Name each file that arrives. A terminal always gets a progress bar, and files always resume.")
     private boolean progress;
 
     @Option(

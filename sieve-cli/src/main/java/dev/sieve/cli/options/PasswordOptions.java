@@ -21,7 +21,7 @@ public final class PasswordOptions {
     @Option(
             names = "--password-file",
             paramLabel = "FILE",
-            description = "Its first line is the password of the keys; or set SIEVE_KEYSTORE_PASSWORD.")
+            description = "Read the password of the keys from this file's first line, or set SIEVE_KEYSTORE_PASSWORD.")
     private @Nullable Path file;
 
     /** Returns the password, empty if there is none. The caller wipes it. */

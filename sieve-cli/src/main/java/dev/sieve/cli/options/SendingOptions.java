@@ -15,7 +15,9 @@ public final class SendingOptions {
     @Option(names = "--strip-tags", description = "With --marked: deliver the text without its tags.")
     private boolean stripTags;
 
-    @Option(names = "--remove-source-files", description = "Delete each file once it is durably stored, if unchanged.")
+    @Option(
+            names = "--remove-source-files",
+            description = "Delete each file once the receiver has it safely stored, unless it has changed.")
     private boolean removeSourceFiles;
 
     /** Returns a client with these choices, and notes any flag that the marking leaves without effect. */

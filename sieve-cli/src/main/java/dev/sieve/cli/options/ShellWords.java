@@ -29,7 +29,7 @@ final class ShellWords {
         }
         if (quote != UNQUOTED) throw Usage.error("-e has a " + quote + " that is never closed; close it");
         if (word != null) words.add(word.toString());
-        if (words.isEmpty()) throw Usage.error("-e is empty, as an unset variable would be; write -e ssh");
+        if (words.isEmpty()) throw Usage.error("-e is empty, perhaps because a variable is not set; write -e ssh");
         return words;
     }
 }

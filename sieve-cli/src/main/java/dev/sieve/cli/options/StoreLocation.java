@@ -32,18 +32,19 @@ public final class StoreLocation {
     @Option(
             names = "--store-password-file",
             paramLabel = "FILE",
-            description = "Its first line is the password of the database's USER; or set " + VARIABLE + ".")
+            description = "Read the database's password from this file's first line, or set " + VARIABLE + ".")
     private @Nullable Path passwordFile;
 
     /** Says whether it names a database. A mistyped URI is refused, or it would become a folder. */
     public boolean isDatabase() throws SieveException {
-        if (location.isEmpty()) throw Usage.error("the folder is empty, as an unset variable would be; name one");
+        if (location.isEmpty())
+            throw Usage.error("the folder's name is empty, perhaps because a variable is not set; give a name");
         if (location.startsWith("mongodb://") || location.startsWith("mongodb+srv://")) return true;
         if (isBucket()) return false;
         if (location.indexOf(':') > 0
                 && location.matches("(?is)\\s*(s3:|mongo(db)?(\\+srv)?:|[a-z][a-z0-9+.-]*://).*")) {
             throw Usage.error(
-                    "a store is a folder or a mongodb:// or s3:// URI; put ./ before a folder's name that is like one");
+                    "a store is a folder or a mongodb:// or s3:// URI; if you mean a folder, put ./ before its name");
         }
         return false;
     }

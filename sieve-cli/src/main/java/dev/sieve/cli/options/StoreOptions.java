@@ -10,8 +10,8 @@ public final class StoreOptions {
     @Option(
             names = "--on-exists",
             paramLabel = "RULE",
-            description =
-                    "When a name holds another file: replace (the default), keep, or version (old one to NAME.~N~).")
+            description = "What to do with an existing file that differs: replace it (the default), keep it, or"
+                    + " version, which renames it to NAME.~N~.")
     private OnExists onExists = OnExists.REPLACE;
 
     @Option(names = "--unsafe-links", description = "Also store links that point out of the folder.")
@@ -19,7 +19,7 @@ public final class StoreOptions {
 
     /** Refuses {@code serve --allow-owners} where it could not work. */
     public static void checkAllowOwners(boolean onDisk) throws SieveException {
-        if (!onDisk) throw Usage.error("--allow-owners is for a served folder; leave it out");
+        if (!onDisk) throw Usage.error("--allow-owners works only when the store is a folder; leave it out");
         if (!DiskBackend.runsAsRoot())
             throw Usage.error(
                     "--allow-owners needs a server that runs as root on Linux; leave it out, and owners are recorded");

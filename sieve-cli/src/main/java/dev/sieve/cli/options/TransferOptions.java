@@ -34,12 +34,12 @@ public final class TransferOptions {
 
     @Option(
             names = {"-c", "--checksum"},
-            description = "Tell unchanged files by content, not by size and time.")
+            description = "Compare files by content, not by size and time.")
     private boolean checksum;
 
     @Option(
             names = {"-z", "--compress"},
-            description = "Compress what travels clear, with zstd.")
+            description = "Compress only what travels in the clear, with zstd. See also --compress-secure.")
     private boolean compress;
 
     @Mixin
@@ -47,26 +47,28 @@ public final class TransferOptions {
 
     @Option(
             names = "--compress-secure",
-            description =
-                    "Also compress inside TLS. Sizes then show an observer how alike the secrets are, and let one who can add text to a file guess the secrets near it.")
+            description = "Also compress inside TLS. The compressed size shows an observer how repetitive the "
+                    + "secrets are. An observer who can also add text to a file can guess the secrets near "
+                    + "it.")
     private boolean compressSecure;
 
     @Option(
             names = "--delta",
-            description =
-                    "Send only the changes to each file that has an old copy. They go over TLS, whatever the marking (default: on a long or slow link, if nothing may go clear).")
+            description = "Send only the changes to each file that has an old copy. The changes are always "
+                    + "encrypted. This is the default on a long or slow link, unless text may travel in the"
+                    + " clear.")
     private boolean delta;
 
     @Option(
             names = {"-W", "--whole-file"},
-            description = "Never send only the changes.")
+            description = "Always send whole files.")
     private boolean wholeFile;
 
     @Option(
             names = "--bwlimit",
             paramLabel = "RATE",
-            description =
-                    "At most this much a second over all channels, such as 10M. A bare number is KiB, as in rsync.")
+            description = "Send at most this many bytes a second over all channels, such as 10M. A bare number "
+                    + "is KiB, as in rsync.")
     private @Nullable String rate;
 
     @Mixin

@@ -41,7 +41,7 @@ final class Notes {
                 + figure(result.get(Measure.BATCH_SIZE).mean()) + " files a transfer)";
         return result.get(statistic.measure).upper() <= targetSeconds
                 ? start + "for " + goal + " use " + choice
-                : start + "no rule surely keeps " + goal + "; the nearest is " + choice;
+                : start + "no rule is sure to keep " + goal + "; the nearest is " + choice;
     }
 
     private static String flags(BatchRule rule) {

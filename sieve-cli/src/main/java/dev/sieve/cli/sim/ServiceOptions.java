@@ -42,7 +42,7 @@ final class ServiceOptions {
     @Option(
             names = "--service-cv",
             paramLabel = "X",
-            description = "Standard deviation over mean of lognormal times (default: 0.5).")
+            description = "For lognormal times: the standard deviation divided by the mean (default: 0.5).")
     private @Nullable Double variation;
 
     @Option(
@@ -51,7 +51,9 @@ final class ServiceOptions {
             description = "Fit the times to saved --json output of send or watch.")
     private @Nullable Path log;
 
-    @Option(names = "--keep-session", description = "With --fit, leave out connecting, as watch does.")
+    @Option(
+            names = "--keep-session",
+            description = "With --fit: leave out the time to connect, because a watcher stays connected.")
     private boolean keepSession;
 
     static final class DistributionConverter implements ITypeConverter<Distribution> {

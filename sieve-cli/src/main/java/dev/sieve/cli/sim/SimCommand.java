@@ -33,7 +33,7 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         abbreviateSynopsis = true,
         description = {
-            "Simulate batching rules under a stream of requests.",
+            "Predict how long files take to arrive under each batching rule.",
             "With no options, repeats the experiment of Lim (2011). Times are printed in seconds."
         },
         footer = {"", "Example:", "  sieve sim --rate 0.5,1,2 --batch size,greedy --batch-timeout 2s --target 5s"})
@@ -83,7 +83,7 @@ public final class SimCommand implements Callable<Integer> {
             description = "Requests in a run (default: 2500, or a whole trace).")
     private @Nullable Integer requests;
 
-    @Option(names = "--warmup", paramLabel = "N", description = "Leave a run's first N requests unmeasured.")
+    @Option(names = "--warmup", paramLabel = "N", description = "Do not measure the first N requests of a run.")
     private int warmup;
 
     @Option(names = "--runs", paramLabel = "N", description = "Independent runs (default: 5).")
@@ -95,10 +95,13 @@ public final class SimCommand implements Callable<Integer> {
     @Option(
             names = "--target",
             paramLabel = "T",
-            description = "Recommend the rule that meets this turnaround with the fewest transfers.")
+            description = "Recommend the rule that delivers files within this time with the fewest transfers.")
     private @Nullable Duration target;
 
-    @Option(names = "--target-on", paramLabel = "FIGURE", description = "One of mean, p50, p95 and p99 (default).")
+    @Option(
+            names = "--target-on",
+            paramLabel = "FIGURE",
+            description = "The figure that must meet the target: mean, p50, p95 or p99 (the default).")
     private Statistic statistic = Statistic.P99;
 
     @Option(names = "--json", description = "Print a line of JSON for each rate and rule.")
@@ -153,7 +156,7 @@ public final class SimCommand implements Callable<Integer> {
     }
 
     private void checkOutput() throws SieveException {
-        if (json && csv) throw Usage.error("--json and --csv both claim standard output; choose one");
+        if (json && csv) throw Usage.error("--json and --csv both write to standard output; choose one");
         if (plot != null && !plot.toString().toLowerCase(Locale.ROOT).endsWith(".png")) {
             throw Usage.error(
                     "cannot plot to " + Printable.of(plot.toString()) + ": plots are PNG images; end the name in .png");
@@ -193,7 +196,7 @@ public final class SimCommand implements Callable<Integer> {
         if (experiment.arrivals() instanceof Trace trace) {
             boolean sizeMatters = experiment.service().megabyteSeconds() > 0;
             if (trace.hasSizes() && !sizeMatters)
-                remarks.add("the trace's sizes cost no time; add --mb-time to count them");
+                remarks.add("the sizes in the trace have no effect; add --mb-time to count them");
             if (!trace.hasSizes() && sizeMatters)
                 remarks.add("the trace has no size column; every file counts as --file-mb");
         }

@@ -31,7 +31,8 @@ final class DecryptCommand extends FilterCommand {
     @Option(
             names = "--range",
             paramLabel = "FIRST-LAST",
-            description = "Only these bytes, from 0 and with LAST, as in HTTP; also FIRST- and -COUNT.")
+            description = "Decrypt only these bytes, counted from 0 and including LAST. FIRST- goes to the end,"
+                    + " and -COUNT gives the last bytes.")
     private @Nullable String range;
 
     DecryptCommand(Terminal terminal) {

@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "edge",
-        description = "Serve a vault through a server that cannot read it (experimental).",
+        description = "Share encrypted files through a server that cannot read them (experimental).",
         synopsisSubcommandLabel = "COMMAND",
         usageHelpWidth = 100,
         footerHeading = "%nExample:%n",

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
         name = "serve",
         description = {
             "Serve a store's files, still encrypted, to the viewers whose shares are in a folder.",
-            "Beyond loopback it needs --keys."
+            "To listen on any address but loopback, it needs --keys."
         },
         abbreviateSynopsis = true,
         footer = "  sieve edge serve /srv/vault --shares shares --listen 0.0.0.0:7484 --keys server.p12")
@@ -31,7 +31,7 @@ final class EdgeServeCommand extends Subcommand {
             names = "--shares",
             paramLabel = "DIR",
             required = true,
-            description = "The edge's shares. Adding or deleting one takes effect at the next request.")
+            description = "The folder of the edge's shares. Adding or deleting one takes effect at the next request.")
     private Path shares = Path.of("");
 
     @Mixin
@@ -56,7 +56,7 @@ final class EdgeServeCommand extends Subcommand {
             throw Usage.error("--cached-transforms is out of range; give 0 to " + MAX_CACHED_TRANSFORMS);
         }
         if (shares.toString().isEmpty())
-            throw Usage.error("--shares is empty, as an unset variable would be; name a folder");
+            throw Usage.error("--shares is empty, perhaps because a variable is not set; name a folder");
         Credentials tls = https.load(terminal.environment());
         Edge edge = new Edge(shares, cachedTransforms, terminal::note);
         try (Backend encrypted = store.openForReading(terminal.environment())) {

@@ -28,7 +28,7 @@ final class EncryptCommand extends FilterCommand {
     @Option(
             names = {"-r", "--recipient", "-R", "--recipients-file"},
             paramLabel = "RECIPIENT",
-            description = "Who can open it: age1..., or a file of those. Repeatable.")
+            description = "Encrypt for this public key (age1...), or for the public keys in this file. Repeatable.")
     private List<String> recipients = new ArrayList<>();
 
     @Option(
@@ -52,8 +52,10 @@ final class EncryptCommand extends FilterCommand {
         if (wantsPassphrase != recipients.isEmpty()) {
             throw Usage.error(
                     wantsPassphrase
-                            ? "a file has recipients or a passphrase, never both; give one"
-                            : "nobody could open it; give -r RECIPIENT, from sieve vault keygen, or -p for a passphrase");
+                            ? "a file is encrypted for recipients or with a passphrase, never both; give only one "
+                                    + "of them"
+                            : "without a recipient or a passphrase, nobody could open it; give -r RECIPIENT, from "
+                                    + "sieve vault keygen, or -p for a passphrase");
         }
         return wantsPassphrase;
     }

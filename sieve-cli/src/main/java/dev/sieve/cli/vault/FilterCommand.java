@@ -32,11 +32,14 @@ abstract class FilterCommand extends Subcommand {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "OUT",
-            description =
-                    "The output, a folder for a folder. A file appears whole or not at all (default: -, standard output).")
+            description = "The output file, or a folder if the input is one. A file appears whole or not at all"
+                    + " (default: -, standard output).")
     private @Nullable String output;
 
-    @Option(names = "--threads", paramLabel = "N", description = "1 to 256 (default: one for each core).")
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description = "The number of threads, from 1 to 256 (default: one for each core).")
     private @Nullable Integer threads;
 
     @Mixin
@@ -77,7 +80,8 @@ abstract class FilterCommand extends Subcommand {
     private ReadableByteChannel openInput() throws IOException {
         if (file.equals("-")) return new StandardInput(terminal.in());
         Path path = Path.of(file);
-        if (file.isEmpty()) throw Usage.error("the file's name is empty, as an unset variable would be; give one");
+        if (file.isEmpty())
+            throw Usage.error("the file's name is empty, perhaps because a variable is not set; give one");
         return Files.isRegularFile(path) ? FileChannel.open(path) : new StandardInput(Files.newInputStream(path));
     }
 

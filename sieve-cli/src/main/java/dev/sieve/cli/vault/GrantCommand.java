@@ -20,8 +20,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "grant",
         description = {
-            "Split a collection's key into a share for the edge and a share for one viewer.",
-            "The viewer can read the whole collection. Whoever gets both shares has the key."
+            "Split a key into a share for the edge and a share for one viewer.",
+            "The viewer can then read every file that is encrypted for that key. Whoever gets both shares has the key."
         },
         footer = "  sieve edge grant -i vault.key --edge-share shares/alice --viewer-share alice.share")
 final class GrantCommand extends Subcommand {
@@ -32,10 +32,14 @@ final class GrantCommand extends Subcommand {
             names = "--edge-share",
             paramLabel = "FILE",
             required = true,
-            description = "A new file, for the edge's folder of shares.")
+            description = "Write the edge's share to this new file.")
     private Path edgeShare = Path.of("");
 
-    @Option(names = "--viewer-share", paramLabel = "FILE", required = true, description = "A new file, for the viewer.")
+    @Option(
+            names = "--viewer-share",
+            paramLabel = "FILE",
+            required = true,
+            description = "Write the viewer's share to this new file.")
     private Path viewerShare = Path.of("");
 
     GrantCommand(Terminal terminal) {
@@ -53,8 +57,8 @@ final class GrantCommand extends Subcommand {
         List<X25519Identity> keys = identities.read();
         try {
             if (keys.size() > 1) {
-                throw Usage.error(
-                        "a grant splits one key, and -i gave " + keys.size() + "; give the collection's alone");
+                throw Usage.error("a grant splits one key, and -i gave " + keys.size()
+                        + "; give only the key that the files are encrypted for");
             }
             try (Grant grant = Grant.of(keys.get(0))) {
                 save(grant);

@@ -14,7 +14,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "keygen",
-        description = "Make an age identity, and print its recipient. Without the key, its files are lost for good.",
+        description = "Make a secret key in the age format, and print its public key, which is called a "
+                + "recipient. If you lose the secret key, its files cannot be decrypted.",
         footer = "  sieve vault keygen -o vault.key > vault.pub")
 final class KeygenCommand extends Subcommand {
     @Option(
@@ -26,7 +27,7 @@ final class KeygenCommand extends Subcommand {
     @Option(
             names = {"-y", "--recipient-of"},
             paramLabel = "KEY",
-            description = "Print the recipient of a key that exists instead.")
+            description = "Make no key, and print the recipient of this one.")
     private @Nullable Path existing;
 
     KeygenCommand(Terminal terminal) {

@@ -69,7 +69,7 @@ final class Output implements WritableByteChannel {
         if (failure instanceof SieveException known) return known;
         return new SieveException(
                 SieveException.Kind.STORAGE,
-                "cannot write " + name + ": " + Causes.of(failure) + "; check that place, or choose another",
+                "cannot write " + name + ": " + Causes.of(failure) + "; check that path, or choose another",
                 failure);
     }
 

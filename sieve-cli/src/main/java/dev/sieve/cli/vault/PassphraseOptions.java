@@ -20,7 +20,8 @@ final class PassphraseOptions {
     @Option(
             names = "--passphrase-file",
             paramLabel = "FILE",
-            description = "Its first line is the passphrase; or set SIEVE_PASSPHRASE, or type it when asked.")
+            description = "Read the passphrase from this file's first line. You can also set SIEVE_PASSPHRASE, "
+                    + "or type it when asked.")
     private @Nullable Path file;
 
     List<Path> files() {

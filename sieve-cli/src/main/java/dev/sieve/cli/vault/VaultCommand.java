@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "vault",
-        description = "Keep files encrypted and seekable, in the age format by default.",
+        description = "Encrypt and decrypt files, in the age format by default.",
         synopsisSubcommandLabel = "COMMAND",
         footerHeading = "%nExample:%n",
         footer = {

@@ -16,7 +16,8 @@ import picocli.CommandLine.Mixin;
         name = "serve",
         description = {
             "Serve a store's files, decrypted and seekable, to a browser or a player.",
-            "Whoever knows the URL that it prints can read them all. Beyond loopback it needs --keys."
+            "Whoever knows the URL that it prints can read them all. To listen on any address but"
+                    + " loopback, it needs --keys."
         },
         abbreviateSynopsis = true,
         footer = "  sieve vault serve /srv/vault -i vault.key")

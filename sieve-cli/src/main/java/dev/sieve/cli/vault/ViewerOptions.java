@@ -32,7 +32,7 @@ final class ViewerOptions {
     @Option(
             names = "--ca",
             paramLabel = "FILE",
-            description = "The CAs that may vouch for the edge, in PEM (default: those that Java trusts).")
+            description = "The CAs to trust for the edge's certificate, in PEM (default: those that Java trusts).")
     private @Nullable Path authorities;
 
     @Option(names = "--keys", paramLabel = "FILE", description = "Trust the CA of this keystore. Its key is not used.")

@@ -158,7 +158,8 @@ final class Backlog {
             return false;
         }
         if (file.failures == 0 && failing >= rules.maxFiles() / 2) { // They must not crowd out the sound ones.
-            notes.accept("over " + failing + " files fail; the others that do are tried at each rescan, unnamed");
+            notes.accept("over " + failing
+                    + " files have failed; further ones are retried at each rescan without a message");
             forget(file);
             return false;
         }
@@ -194,7 +195,7 @@ final class Backlog {
         boolean restless = now - file.changingSinceNanos >= RESTLESS_NANOS + rules.settleNanos();
         if (restless && !file.calledRestless && rules.limitNanos() == BatchRule.NEVER) {
             file.calledRestless = true;
-            notes.accept(file.name + ": it keeps changing, so it waits; --settle-limit would send it as it stands");
+            notes.accept(file.name + ": it keeps changing, so it waits; give --settle-limit to send it anyway");
         }
     }
 

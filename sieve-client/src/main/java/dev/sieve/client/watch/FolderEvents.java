@@ -115,7 +115,8 @@ final class FolderEvents implements AutoCloseable {
 
     private void gap(String cause, String remedy) {
         lastGapScan = scan;
-        notes.accept("some folders give no events (" + cause + "), so only rescans find their files; " + remedy);
+        notes.accept("the system does not report changes in some folders (" + cause
+                + "), so only rescans find their files; " + remedy);
     }
 
     @Override

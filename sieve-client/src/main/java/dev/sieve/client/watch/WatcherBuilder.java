@@ -110,7 +110,8 @@ public final class WatcherBuilder {
     void check(SieveClient built, WatchedFolder tree) throws SieveException {
         if (limitNanos < settleNanos) throw usage("the settle limit is below the settle time; raise it");
         if (built.removesSourceFiles() && limitNanos != BatchRule.NEVER) {
-            throw usage("with a settle limit, removing sources could delete a file that is still written; drop one");
+            throw usage("with a settle limit, removing sources could delete a file that is still being "
+                    + "written; drop one of the two options");
         }
         if (stateFile == null) return;
         if (built.removesSourceFiles()) throw usage("a watcher that removes its sources needs no state file; drop one");

@@ -22,7 +22,7 @@ final class Rule {
     Rule(String text) {
         excludes = !text.startsWith("+ ");
         String pattern = text.startsWith("+ ") || text.startsWith("- ") ? text.substring(2) : text;
-        if (pattern.isEmpty()) throw new IllegalArgumentException("has nothing after its sign; add a name");
+        if (pattern.isEmpty()) throw new IllegalArgumentException("has nothing after its sign (+ or -); add a pattern");
         foldersOnly = pattern.length() > 1 && pattern.endsWith("/");
         if (foldersOnly) pattern = pattern.substring(0, pattern.length() - 1);
         slashBefore = pattern.startsWith("**");

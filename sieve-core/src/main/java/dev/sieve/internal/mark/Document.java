@@ -75,7 +75,7 @@ public interface Document extends Closeable {
     /** A file changed while it was read, so what was read may be a mixture. Reading it afresh may succeed. */
     final class DocumentChangedException extends IOException {
         public DocumentChangedException() {
-            super("it changed while it was read; send it again when it is at rest");
+            super("it changed while it was read; send it again when it has stopped changing");
         }
     }
 }

@@ -66,7 +66,7 @@ public record TagMarker(TagPair tags, boolean singlePass, boolean strip) impleme
         boolean binary = fault == Markup.Fault.NOT_TEXT && !markup.hasTags();
         if (binary) return "not text (it holds a NUL byte); " + outcome;
         String problem = where + ": " + fault.describe(tags);
-        if (strip) throw new IOException(problem + ", so its tags cannot be stripped; mend it and send it again");
-        return problem + "; " + outcome + " until that is mended";
+        if (strip) throw new IOException(problem + ", so its tags cannot be stripped; fix it and send it again");
+        return problem + "; " + outcome + " until that is fixed";
     }
 }

@@ -127,7 +127,7 @@ public interface Backend extends Closeable {
 
     /** Says why an aspect cannot be stored in a folder, which need not exist, or returns null if it can. */
     default @Nullable String lacks(Aspect aspect, String folder) throws IOException {
-        return "this kind of store has no place for them";
+        return "this kind of store cannot keep them";
     }
 
     /** Adds to what {@link #stat} found the extras that are wanted, as far as the backend has them. */

@@ -22,7 +22,7 @@ public final class HashPairs {
     /** Must come before each {@link #add}, and before the first {@link #get}. */
     public void makeRoom() throws IOException {
         if (count < slots() / 4 * 3) return;
-        if (slots() == MAX_SLOTS) throw new IOException("the transfer meets over " + count + " names; split it");
+        if (slots() == MAX_SLOTS) throw new IOException("the transfer involves over " + count + " names; split it");
         LongBuffer old = table;
         table = allocate(Math.max(FIRST_SLOTS, 2 * slots()));
         count = 0;

@@ -52,7 +52,8 @@ final class Mirror implements AutoCloseable {
         suffix = request.mirror().suffix();
         boolean deletes = request.mirror().deletes();
         boolean keepsVersions = rules.onExists() == OnExists.VERSION;
-        if (deletes && !rules.allowDelete()) throw refusal("deleting is off; ask its admin " + Remedy.ALLOW_DELETE);
+        if (deletes && !rules.allowDelete())
+            throw refusal("this server does not allow deleting; ask its admin " + Remedy.ALLOW_DELETE);
         if (deletes && keepsVersions && !backend.can(Backend.Capability.RETIRE))
             throw refusal("this store keeps versions, and cannot keep what is deleted; transfer without deleting");
         if (removesPath() && base.isEmpty())
@@ -125,7 +126,9 @@ final class Mirror implements AutoCloseable {
             checkReplaceable(place, existing);
             free = deleter.delete(place, existing, deleter.keepsVersions());
         }
-        if (!free) throw new IOException("what has its name was not deleted, or holds an excluded name");
+        if (!free)
+            throw new IOException(
+                    "something else has its name and was not deleted, or is a folder with an excluded file in it");
         if (deleter.changesNothing()) pretendedFolder = place;
         return true;
     }

@@ -16,7 +16,7 @@ final class Overlap {
     private static final String INTO_ITSELF =
             "it is in the destination, and would be copied into itself; exclude that folder, or choose a destination outside the source";
     private static final String ONTO_SOURCE =
-            "its place at the destination is in the source itself; choose a destination outside the source";
+            "it would be stored inside the source itself; choose a destination outside the source";
 
     private final Backend backend;
     private final String base;

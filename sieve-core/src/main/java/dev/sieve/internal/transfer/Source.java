@@ -50,7 +50,7 @@ public final class Source implements AutoCloseable {
 
     static final String SPECIAL = "a device, pipe or socket";
 
-    static final String PIPE_IT = "to send what reading it gives, pipe that into the source -";
+    static final String PIPE_IT = "to send its content, pipe that into sieve send -";
 
     /** A view keeps descriptors, and a command line may name files in any number of folders. */
     private static final int MAX_VIEWS = 4;

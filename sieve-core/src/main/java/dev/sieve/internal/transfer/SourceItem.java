@@ -120,7 +120,8 @@ public final class SourceItem {
             origin.checkSettled(entry.name(), file.info());
             checkOwner(file.info());
             if (file.endsAtItsSize() || file.hasChanged()) return file;
-            throw new IOException("its size is not that of its content, as in /proc; " + Source.PIPE_IT);
+            throw new IOException(
+                    "its reported size does not match its content, as with files in /proc; " + Source.PIPE_IT);
         } catch (IOException e) {
             file.close();
             throw e;

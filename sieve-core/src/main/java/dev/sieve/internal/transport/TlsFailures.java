@@ -110,14 +110,14 @@ public final class TlsFailures {
         if (early != null) return "is valid only from " + dateIn(early) + ", and " + now + "; set the clock";
         if (containsAny(allMessages(cause), "illegal given domain name")) {
             return "cannot name the host " + host
-                    + ", since TLS allows no underscore or other sign but the hyphen in a name;"
-                    + " dial its IP address or another name";
+                    + ", since TLS allows only letters, digits, dots and hyphens in a name; use its IP "
+                    + "address or another name";
         }
         if (containsAny(allMessages(cause), "algorithm constraints", "disabled algorithm")) {
-            return "rests on a signature or a key that is too weak, such as MD5; have it issued again with SHA-256";
+            return "depends on a signature or a key that is too weak, such as MD5; have it issued again with SHA-256";
         }
         if (containsAny(allMessages(cause), "subject alternative", "no name matching")) {
-            return "does not name the host " + host + "; dial a name that it has, " + Remedy.CERTIFY_HOST + " " + host;
+            return "does not name the host " + host + "; use a name that it has, " + Remedy.CERTIFY_HOST + " " + host;
         }
         if (allMessages(cause).contains("key usage")) return "was issued for the other side; use the right keystore";
         return "is not signed by a CA that we trust; " + ifUnknown;

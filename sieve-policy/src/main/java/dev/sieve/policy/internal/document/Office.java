@@ -25,7 +25,7 @@ final class Office {
         List<Zip.Member> members = Zip.members(file);
         boolean workbook = has(members, "xl/");
         if (!has(members, "[Content_Types].xml") || !(workbook || has(members, "word/"))) {
-            throw new Doubt("no rule understands it, since it is an archive but no docx or xlsx");
+            throw new Doubt("no rule understands it, since it is an archive other than docx or xlsx");
         }
         if (workbook && wantsColumns)
             throw new Doubt("rules about columns and paths do not reach into a workbook (save it as CSV)");

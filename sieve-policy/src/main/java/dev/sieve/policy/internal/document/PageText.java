@@ -136,7 +136,7 @@ final class PageText extends PDFTextStripper {
         if (++shown > MAX_GLYPHS) throw new IOException("too many glyphs");
         String meaning = font.toUnicode(code);
         if (meaning == null || meaning.isEmpty() || meaning.codePoints().anyMatch(PageText::isMeaningless))
-            doubt = "a font does not say what its letters are";
+            doubt = "a font has no mapping to Unicode";
         else glyphs.append(meaning);
         super.showGlyph(place, font, code, displacement);
     }

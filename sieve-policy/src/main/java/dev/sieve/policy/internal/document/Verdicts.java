@@ -68,7 +68,7 @@ final class Verdicts {
     /** Notes that a part could not be read, and returns the rule that this makes it secret by. */
     Set<String> unread(String part, String cause) {
         String outcome =
-                wide.isEmpty() ? "such parts go over TLS" : "a keyword may hide there, so all of it goes over TLS";
+                wide.isEmpty() ? "such parts go over TLS" : "a keyword may be hidden there, so all of it goes over TLS";
         marks.warn("unread", () -> part + ": " + cause + "; " + outcome);
         if (!wide.isEmpty()) everywhere.add(MarkSet.DOUBT);
         return Set.of(MarkSet.DOUBT);

@@ -50,7 +50,7 @@ public final class Suggestion {
         text = text.copy(text.afterMark(), text.to);
         boolean plain = text.find(0, '\0') == text.to && Format.ofOpening(text, 0) == Format.PLAIN;
         Header header = plain ? Header.guess(text) : null;
-        if (header == null) throw refusal(name + " is no table with a header and a row; give a CSV or TSV file");
+        if (header == null) throw refusal(name + " is not a table with a header and a row; give a CSV or TSV file");
         if (header.columns().stream()
                 .anyMatch(column -> AMOUNT.matcher(column).matches()
                         || !DETECTORS.firing(column).isEmpty())) {

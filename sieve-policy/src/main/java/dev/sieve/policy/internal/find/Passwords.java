@@ -59,7 +59,8 @@ final class Passwords {
                 throw new Doubt(
                         piece.offsetOf(piece.to),
                         piece.lineOf(piece.to)
-                                + ": the value of a secret's name has not ended, and cannot be followed");
+                                + ": the value after a name such as password has not ended within the text that can be "
+                                + "searched");
             }
             marks.mark(RULE, piece.offsetOf(piece.to), piece.offsetOf(end));
         };

@@ -25,7 +25,7 @@ public final class Patterns implements Finder {
         if (source.isEmpty() || source.length() > MAX_CHARS)
             throw new IllegalArgumentException("it must have 1 to " + MAX_CHARS + " characters");
         if (expandedLength(source) > MAX_EXPANDED_CHARS)
-            throw new IllegalArgumentException("its counted repeats multiply to too much; use + or *");
+            throw new IllegalArgumentException("its nested repeat counts make it too large; use + or *");
         if (source.contains("\n")
                 || source.replace("\\\\", "").replaceAll("\\[[^]]*]", "").contains("\\n")) {
             throw new IllegalArgumentException("it holds a line break, and a pattern is matched within one line");

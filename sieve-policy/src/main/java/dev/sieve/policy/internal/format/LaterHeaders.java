@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches a table's rows for a sign that its columns are no longer where the header put them. */
 final class LaterHeaders {
-    static final String SIDEWAYS = "the table's names seem to run down its side";
+    static final String SIDEWAYS = "the table's headings seem to run down its side";
 
     private final List<String> names;
     private final Set<String> known;

@@ -51,7 +51,8 @@ public record Span(long first, long last) {
     /** For input that can be read only from its start. */
     Filter filter(WritableByteChannel out) throws SieveException {
         if (first >= 0) return new Filter(this, out);
-        throw refusal("the end of a pipe or of armoured text cannot be sought; give FIRST-LAST, or pipe into tail");
+        throw refusal(
+                "a range cannot count from the end of a pipe or of armoured text; give FIRST-LAST, or pipe into tail");
     }
 
     private static SieveException refusal(String message) {
