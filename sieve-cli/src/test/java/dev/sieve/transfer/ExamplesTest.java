@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sieve.rig.Rig;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,20 +20,36 @@ class ExamplesTest {
     final Rig rig = new Rig();
 
     @Test
-    void sendReachesReceive() throws Exception {
+    void eachClientReachesReceive() throws Exception {
         Path document = EXAMPLES.resolve("discharge-summary.txt");
         String ready = start("Receive.java", rig.keystore("server"), 0, rig.inbox())
                 .inputReader(UTF_8)
                 .readLine();
         assertThat(ready).as(this::errors).matches("listening on port \\d+");
 
-        Process send = start("Send.java", rig.keystore("client"), ready.replaceAll("\\D", ""), document);
+        String port = ready.replaceAll("\\D", "");
+        Path keys = rig.keystore("client");
+        Path orders = EXAMPLES.resolve("orders.csv");
+        Path scan = rig.write("scan.txt", "a scan");
+
+        Process send = start("Send.java", keys, port, document);
+        Process byPolicy = start("SendByPolicy.java", keys, port, EXAMPLES.resolve("policies/orders.yaml"), orders);
+        Process watch = start("Watch.java", keys, port, rig.source());
 
         assertThat(send.inputReader(UTF_8).readLine())
                 .as(this::errors)
                 .matches("[1-9]\\d+ bytes encrypted, [1-9]\\d+ clear");
         assertThat(send.waitFor()).isZero();
         assertThat(rig.inbox().resolve("letters/discharge-summary.txt")).hasSameBinaryContentAs(document);
+
+        assertThat(byPolicy.inputReader(UTF_8).readLine())
+                .as(this::errors)
+                .matches(".*orders.csv: SENT, [1-9]\\d+ bytes clear");
+        assertThat(rig.inbox().resolve("exports/orders.csv")).hasSameBinaryContentAs(orders);
+
+        Path watched = rig.inbox().resolve("watched/scan.txt");
+        Rig.await("the watcher sends", () -> Files.exists(watched) || !watch.isAlive());
+        assertThat(watched).as(this::errors).hasSameBinaryContentAs(scan);
     }
 
     private Process start(String program, Object... arguments) throws IOException {
