@@ -179,7 +179,10 @@ public interface Backend extends Closeable {
         return false;
     }
 
-    /** Removes what uploads left unfinished long ago, down to a depth below a folder. Failures wait for the next sweep. */
+    /**
+     * Removes what uploads left unfinished long ago, down to a depth below a folder. With a negative time it also removes
+     * what is new, unless that is known to be in use. Failures wait for the next sweep.
+     */
     default void sweep(String folder, int depth, Duration keepPartial) {}
 
     /**
