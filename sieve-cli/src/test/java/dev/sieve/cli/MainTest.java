@@ -129,7 +129,7 @@ class MainTest {
         Finished demo = assertDone(Cli.run(rig, "demo"));
 
         for (String line : Files.readAllLines(Path.of("..", "examples", "discharge-summary.txt"))) {
-            String seen = ("| " + line.replaceAll("<\\$S>.*?<\\$E>", "")).strip();
+            String seen = ("| " + line.replaceAll("<\\$S>.*?<\\$E>", "[secret]")).strip();
             assertThat(demo.out().lines()).anyMatch(row -> row.startsWith(line) && row.endsWith(seen));
         }
         assertThat(demo.out()).contains("holds 0 of the 8 secrets, and not the file's name", "The copy is verified");
