@@ -43,10 +43,12 @@ final class Placeholders {
 
     /** Returns those that follow the block's last public piece. */
     int[] rest() {
-        return Arrays.stream(view, nextPiece, view.length)
-                .filter(ViewFrame::isPlaceholder)
-                .map(shown -> ~ViewText.inLayout(shown))
-                .toArray();
+        int[] all = new int[view.length - nextPiece];
+        int count = 0;
+        for (int i = nextPiece; i < view.length; i++) {
+            if (ViewFrame.isPlaceholder(view[i])) all[count++] = ~ViewText.inLayout(view[i]);
+        }
+        return Arrays.copyOf(all, count);
     }
 
     /** Returns where in {@link #bytes} the next placeholder is, and moves past it. */
