@@ -2,11 +2,11 @@ package dev.sieve.client;
 
 import dev.sieve.SieveException;
 import dev.sieve.internal.os.BackOff;
-import dev.sieve.internal.os.Host;
 import dev.sieve.internal.protocol.Setback;
 import dev.sieve.internal.text.Remedy;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Decides what follows a failed attempt: another at once, another after a pause, or the end. For one thread at a time. */
 final class Retries {
@@ -65,8 +65,7 @@ final class Retries {
         }
         boolean hopeful = failure.kind() == SieveException.Kind.CONNECTION || Setback.SESSION_UNKNOWN.caused(failure);
         if (!mayRetry || !hopeful) throw failure;
-        Duration pause =
-                Duration.ofNanos(DELAYS.nanosAfter(++failures, Host.current().random()));
+        Duration pause = Duration.ofNanos(DELAYS.nanosAfter(++failures, ThreadLocalRandom.current()));
         options.listener()
                 .onNote(String.format(
                         Locale.ROOT,

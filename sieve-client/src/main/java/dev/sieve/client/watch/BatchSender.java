@@ -39,46 +39,32 @@ final class BatchSender implements TransferListener {
     /** Sends with a client whose listener this is. */
     TransferReport send(SieveClient client, Path folder, Backlog backlog, List<Pending> batch, String remoteFolder)
             throws SieveException {
-        try {
-            Selection files = start(folder, backlog, batch, client.removesSourceFiles());
-            TransferReport report = client.send(files, remoteFolder);
-            ended(backlog, report);
-            return report;
-        } catch (SieveException e) {
-            brokeOff(backlog);
-            throw e;
-        }
-    }
-
-    /** Returns what to send. {@link #ended} or {@link #brokeOff} must follow. */
-    Selection start(Path folder, Backlog backlog, List<Pending> batch, boolean removesSources) throws SieveException {
-        underWay.clear();
         Map<String, FileSnapshot> settled = new HashMap<>();
         for (Pending file : batch) {
             underWay.put(file.name, file);
             // One that leaves because of the settle limit goes as it stands.
             if (file.changingSinceNanos == Pending.AT_REST) settled.put(file.name, file.snapshot);
         }
-        byContent = removesSources || batch.stream().anyMatch(file -> file.comparison == Comparison.CONTENT);
+        byContent =
+                client.removesSourceFiles() || batch.stream().anyMatch(file -> file.comparison == Comparison.CONTENT);
         hasNews = false;
         outcomes = result -> settle(result, backlog);
-        // In order of name, each folder is offered once.
-        Selection files = Selection.listed(
-                        folder, underWay.keySet().stream().sorted().toList(), false)
-                .onlySettled((name, info) -> isSettled(settled.get(name), info, () -> backlog.onDisk(name)));
-        return byContent ? files.byContent() : files;
-    }
-
-    void ended(Backlog backlog, TransferReport report) {
-        // What is left has vanished, become a folder, or is being written again.
-        for (Pending file : underWay.values()) backlog.failed(file, "");
-        underWay.clear();
-        if (hasNews) listener.onBatch(report);
-    }
-
-    void brokeOff(Backlog backlog) {
-        backlog.returned(List.copyOf(underWay.values()));
-        underWay.clear();
+        try {
+            // In order of name, each folder is offered once.
+            Selection files = Selection.listed(
+                            folder, underWay.keySet().stream().sorted().toList(), false)
+                    .onlySettled((name, info) -> isSettled(settled.get(name), info, () -> backlog.onDisk(name)));
+            TransferReport report = client.send(byContent ? files.byContent() : files, remoteFolder);
+            // What is left has vanished, become a folder, or is being written again.
+            for (Pending file : underWay.values()) backlog.failed(file, "");
+            if (hasNews) listener.onBatch(report);
+            return report;
+        } catch (SieveException e) {
+            backlog.returned(List.copyOf(underWay.values()));
+            throw e;
+        } finally {
+            underWay.clear();
+        }
     }
 
     /** A file that is being encrypted shows another size, so then the disk is asked. No state ever comes back. */

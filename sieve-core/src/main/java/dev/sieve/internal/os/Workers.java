@@ -24,7 +24,7 @@ public final class Workers {
 
     /** Returns the pool that all computing shares. Its tasks must never wait for each other, or it could deadlock. */
     public static Executor cpu() {
-        return Host.current().threads(CPU);
+        return CPU;
     }
 
     public static ExecutorService pool(String name, int threads) {

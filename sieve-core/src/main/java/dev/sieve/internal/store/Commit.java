@@ -2,7 +2,6 @@ package dev.sieve.internal.store;
 
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
-import dev.sieve.internal.os.Host;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -25,7 +24,7 @@ final class Commit {
     private static final List<Object> LOCKS =
             Stream.generate(Object::new).limit(64).toList();
 
-    final Instant start = Host.current().now();
+    final Instant start = Instant.now();
 
     private final Folders folders;
     private final OnExists onExists;

@@ -1,6 +1,5 @@
 package dev.sieve.internal.store;
 
-import dev.sieve.internal.os.Host;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,7 +23,7 @@ final class DiskFile implements OpenFile {
     }
 
     static DiskFile open(Directory folder, String name) throws IOException {
-        Instant now = Host.current().now();
+        Instant now = Instant.now();
         FileHandle file = folder.openFile(name, Directory.Access.READ);
         return new DiskFile(file, file.opened(), now, true);
     }

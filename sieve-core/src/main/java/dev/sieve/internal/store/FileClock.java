@@ -1,6 +1,5 @@
 package dev.sieve.internal.store;
 
-import dev.sieve.internal.os.Host;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,7 +12,7 @@ public final class FileClock {
     private FileClock() {}
 
     public static Instant now() {
-        return Host.current().now();
+        return Instant.now();
     }
 
     /** Says whether a file's last change is dated too far ahead to wait for. */
@@ -24,7 +23,7 @@ public final class FileClock {
     /** Returns when another write to the file would get a new time. */
     public static void awaitTick(FileInfo info) throws InterruptedIOException {
         try {
-            Host.current().sleep(Math.max(0, untilTick(info).toMillis() + 2));
+            Thread.sleep(Math.max(0, untilTick(info).toMillis() + 2));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("it was stopped");

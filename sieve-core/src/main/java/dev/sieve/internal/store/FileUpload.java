@@ -2,7 +2,6 @@ package dev.sieve.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.internal.os.Host;
 import dev.sieve.internal.os.Workers;
 import java.io.EOFException;
 import java.io.IOException;
@@ -36,7 +35,7 @@ final class FileUpload extends DiskUpload {
     private boolean holdsResumeSlot;
     private boolean displaced;
     private boolean finished;
-    private long activeNanos = Host.current().nanoTime();
+    private long activeNanos = System.nanoTime();
     private Future<?> finishing = CompletableFuture.completedFuture(null);
 
     /** The number under which the volume will sync the content, or 0 if the file has its own sync. */
@@ -75,14 +74,14 @@ final class FileUpload extends DiskUpload {
     private synchronized void giveWayIfStalled() throws InterruptedIOException {
         long seenNanos = activeNanos;
         while (temp != null && !finished && activeNanos == seenNanos) {
-            long restNanos = seenNanos + STALLED_NANOS - Host.current().nanoTime();
+            long restNanos = seenNanos + STALLED_NANOS - System.nanoTime();
             if (restNanos <= 0) {
                 displaced = true;
                 abandon(true);
                 return;
             }
             try {
-                Host.current().timedWait(this, restNanos);
+                TimeUnit.NANOSECONDS.timedWait(this, restNanos);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new InterruptedIOException("interrupted");
@@ -94,7 +93,7 @@ final class FileUpload extends DiskUpload {
     private boolean openTemp() throws IOException {
         TempFile partial = resumable ? TempFile.partial(folders, name) : null;
         temp = partial != null ? partial : TempFile.scratch(folders, name, Directory.Access.CREATE_PRIVATE);
-        activeNanos = Host.current().nanoTime();
+        activeNanos = System.nanoTime();
         if (mayBeLarge()) UNFINISHED.putIfAbsent(folders.key(name), this);
         return partial != null;
     }
@@ -132,7 +131,7 @@ final class FileUpload extends DiskUpload {
     @Override
     public synchronized void write(long position, ByteBuffer[] content) throws IOException {
         temp().write(position, content);
-        activeNanos = Host.current().nanoTime();
+        activeNanos = System.nanoTime();
         notifyAll();
     }
 

@@ -1,7 +1,7 @@
 package dev.sieve.internal.store;
 
-import dev.sieve.internal.os.Host;
 import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** The names of probes: empty files that a sender leaves in a folder, for a receiver to look for in its own. */
 public final class ProbeNames {
@@ -12,8 +12,8 @@ public final class ProbeNames {
 
     /** Returns a fresh number. It starts with our process id, so that others can tell when the probe is abandoned. */
     public static long newId() {
-        long random = Host.current().random().nextLong(1, 1L << RANDOM_BITS);
-        return ((Host.current().processId() << RANDOM_BITS) | random) & Long.MAX_VALUE;
+        long random = ThreadLocalRandom.current().nextLong(1, 1L << RANDOM_BITS);
+        return ((ProcessHandle.current().pid() << RANDOM_BITS) | random) & Long.MAX_VALUE;
     }
 
     /** Returns a reserved name, which no listing shows and no peer can store. */
@@ -24,6 +24,6 @@ public final class ProbeNames {
     static boolean isAbandoned(String last) {
         if (!last.startsWith(PREFIX) || !Names.isReserved(last)) return false;
         long id = HexFormat.fromHexDigitsToLong(last, PREFIX.length(), last.lastIndexOf('.'));
-        return !Host.current().isRunning(id >>> RANDOM_BITS);
+        return ProcessHandle.of(id >>> RANDOM_BITS).isEmpty();
     }
 }

@@ -1,6 +1,5 @@
 package dev.sieve.internal.store;
 
-import dev.sieve.internal.os.Host;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.HashMap;
@@ -94,17 +93,17 @@ final class Syncs implements AutoCloseable {
     Future<?> soon(Task task) {
         slots.acquireUninterruptibly();
         FutureTask<?> timed = new FutureTask<>(() -> {
-            long start = Host.current().nanoTime();
+            long start = System.nanoTime();
             try {
                 task.run();
             } finally {
                 slots.release();
             }
-            quick = Host.current().nanoTime() - start < QUICK_NANOS;
+            quick = System.nanoTime() - start < QUICK_NANOS;
             return true;
         });
         if (quick) timed.run();
-        else Host.current().threads(THREADS).execute(timed);
+        else THREADS.execute(timed);
         return timed;
     }
 }

@@ -1,6 +1,5 @@
 package dev.sieve.internal.store;
 
-import dev.sieve.internal.os.Host;
 import dev.sieve.internal.os.Workers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -194,7 +193,7 @@ final class TempFile {
         if (partial) return;
         try (Directory folder = folders.open(Names.parent(target))) {
             folder.setMode(name(), 0600);
-            folder.setModified(name(), Host.current().now());
+            folder.setModified(name(), Instant.now());
         }
         String wanted = TempNames.partialFor(target);
         if (!TempNames.claim(folders, wanted)) throw new FileAlreadyExistsException(wanted);

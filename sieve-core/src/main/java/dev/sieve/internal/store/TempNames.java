@@ -1,6 +1,5 @@
 package dev.sieve.internal.store;
 
-import dev.sieve.internal.os.Host;
 import dev.sieve.internal.os.Sha256;
 import dev.sieve.internal.text.RawText;
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The names of unfinished files, and which of them this process is using. Each lies in the folder of its final name,
@@ -67,7 +67,7 @@ final class TempNames {
 
     private static String freshScratch(String start) {
         byte[] id = new byte[ID_BYTES];
-        Host.current().random().nextBytes(id); // It need only be unlikely, since the file is created exclusively.
+        ThreadLocalRandom.current().nextBytes(id); // It need only be unlikely, since the file is created exclusively.
         id[0] |= 1;
         String rest = HexFormat.of().formatHex(id).substring(start.length() - PREFIX.length());
         return start + rest + SCRATCH;
@@ -102,7 +102,7 @@ final class TempNames {
         // A scratch file gets its source's time just before it is committed, so that says nothing of its age.
         Instant expiry =
                 partial ? info.modified().plus(keepPartial) : info.changed().plus(SCRATCH_AGE);
-        if (!expiry.isBefore(Host.current().now()) || !claim(folders, name)) return;
+        if (!expiry.isBefore(Instant.now()) || !claim(folders, name)) return;
         if (partial) deletePartial(folders, name);
         else delete(folders, name);
         release(folders, name);

@@ -1,6 +1,5 @@
 package dev.sieve.internal.store;
 
-import dev.sieve.internal.os.Host;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
@@ -48,16 +47,15 @@ final class Volume implements AutoCloseable {
         if (change <= syncedChanges) return;
         if (failure != null) throw failure;
         long covered = changes.get();
-        Instant start = Host.current().now();
-        long startNanos = Host.current().nanoTime();
+        Instant start = Instant.now();
+        long startNanos = System.nanoTime();
         try {
             handle.sync();
         } catch (IOException e) {
             failure = e;
             throw e;
         }
-        boolean slow =
-                Host.current().nanoTime() - startNanos > SLOW_NANOS + SLOW_NANOS_PER_CHANGE * (covered - syncedChanges);
+        boolean slow = System.nanoTime() - startNanos > SLOW_NANOS + SLOW_NANOS_PER_CHANGE * (covered - syncedChanges);
         int before = slowInARow;
         slowInARow = slow ? before + 1 : 0;
         syncedChanges = covered;
