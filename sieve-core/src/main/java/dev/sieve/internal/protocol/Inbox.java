@@ -158,7 +158,9 @@ final class Inbox {
     }
 
     synchronized void fail(SieveException cause) {
-        if (failure == null) failure = cause;
+        // A sender that winds down cancels at each step, and must not wake itself by that.
+        if (failure != null) return;
+        failure = cause;
         onChange.run();
     }
 

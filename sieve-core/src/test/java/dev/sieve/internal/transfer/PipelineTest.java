@@ -8,6 +8,7 @@ import dev.sieve.Split;
 import dev.sieve.TransferListener;
 import dev.sieve.internal.filter.Excludes;
 import dev.sieve.internal.mark.Marker;
+import dev.sieve.internal.protocol.Faults;
 import dev.sieve.internal.protocol.LinkPair;
 import dev.sieve.internal.protocol.Protocol;
 import dev.sieve.internal.protocol.SenderRules;
@@ -105,6 +106,19 @@ class PipelineTest {
         Map<String, String> files = new TreeMap<>();
         for (int i = 0; i <= Protocol.MAX_PENDING_ENTRIES; i++) files.put("file" + i, "<$S>" + i + "<$E>.");
         assertThat(files.equals(transfer(files, options(Split.BFS), 3, 2))).isTrue();
+    }
+
+    @Test
+    void aLinkThatHasFailedWakesNobodyAgain() throws Exception {
+        try (LinkPair pair = new LinkPair(1, 0)) {
+            int[] wakeUps = {0};
+            pair.client.onChange(() -> wakeUps[0]++);
+
+            // A sender cancels at each step while it waits for a worker, and would spin if that woke it.
+            for (int step = 0; step < 3; step++) pair.client.cancel(Faults.lost("a test"));
+
+            assertThat(wakeUps[0]).isEqualTo(1);
+        }
     }
 
     @Test
