@@ -94,14 +94,18 @@ final class TempNames {
         if (claim(folders, partial)) release(folders, partial);
     }
 
-    /** Deletes an unfinished file if nobody has touched it for long. */
+    /**
+     * Deletes an unfinished file if nobody has touched it for long. A negative time is for a folder that is to be
+     * deleted, where even a new scratch file goes. If its writer lives, that upload fails and is not acknowledged.
+     */
     static void sweep(Folders folders, String name, FileInfo info, Duration keepPartial) {
         if (name.endsWith(SideRecords.SUFFIX)) return;
         deleteIfDead(folders, name);
         boolean partial = name.endsWith(PARTIAL);
+        boolean atOnce = keepPartial.isNegative() && !Names.last(name).startsWith(LOCKED);
         // A scratch file gets its source's time just before it is committed, so that says nothing of its age.
         Instant expiry =
-                partial ? info.modified().plus(keepPartial) : info.changed().plus(SCRATCH_AGE);
+                partial ? info.modified().plus(keepPartial) : info.changed().plus(atOnce ? keepPartial : SCRATCH_AGE);
         if (!expiry.isBefore(Instant.now()) || !claim(folders, name)) return;
         if (partial) deletePartial(folders, name);
         else delete(folders, name);

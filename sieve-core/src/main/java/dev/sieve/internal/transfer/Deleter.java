@@ -82,8 +82,8 @@ final class Deleter {
         } else if (!found.isFolder()) {
             backend.remove(place, found);
         } else if (backend.can(Backend.Capability.FOLDERS)) {
-            // Partial files are hidden from listings, and would keep the folder from being empty.
-            backend.sweep(place, 1, Duration.ZERO);
+            // Unfinished files are hidden from listings, and would keep the folder from being empty, however new.
+            backend.sweep(place, 1, Duration.ofDays(-1));
             FileInfo emptied = backend.stat(place);
             if (emptied == null) throw new NoSuchFileException(place);
             if (!emptied.isSameFile(found)) throw new IOException("it has been replaced");

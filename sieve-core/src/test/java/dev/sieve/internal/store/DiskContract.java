@@ -125,6 +125,20 @@ abstract class DiskContract extends BackendContract {
         live.abandon(false);
     }
 
+    @Test
+    void aFolderThatIsToBeDeletedLosesTheScratchFilesOfAKilledProcessAtOnce() throws Exception {
+        Upload live = start("f", seeded(100), 50);
+        String liveName = requireNonNull(dir.toFile().list())[0];
+        Path left = Files.createFile(dir.resolve(".sieve-" + "b".repeat(32) + ".temp"));
+
+        backend.sweep("", 1, Duration.ZERO);
+        assertThat(left).exists();
+        backend.sweep("", 1, Duration.ofDays(-1));
+
+        assertThat(dir.toFile().list()).containsExactly(liveName);
+        live.abandon(false);
+    }
+
     private Upload startStream(String name) throws IOException {
         Upload upload = backend.create(name, FileInfo.of(FileInfo.Kind.STREAM, -1, METADATA, ""));
         upload.begin(0);
