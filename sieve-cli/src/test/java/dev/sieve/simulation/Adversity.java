@@ -37,6 +37,9 @@ public final class Adversity {
     private final SplittableRandom random;
     private final Map<Kind, Integer> oneIn = new EnumMap<>(Kind.class);
     private final Map<Kind, Integer> left = new EnumMap<>(Kind.class);
+    /** Without a rest after each fault, all would strike in the first moments. */
+    private final Map<Kind, Long> restingUntilNanos = new EnumMap<>(Kind.class);
+
     private final long latencyNanos;
     private final long workNanos;
     private final long syncNanos;
@@ -53,7 +56,11 @@ public final class Adversity {
             boolean enabled = random.nextInt(10) < (kind == Kind.WRITER ? 8 : 4);
             oneIn.put(
                     kind, kind == Kind.WRITER ? Workload.pick(random, 3, 10, 30) : Workload.pick(random, 10, 40, 160));
-            enabled |= kind == Kind.KILL && world.workload.sizes == Workload.Sizes.RESUMABLE;
+            // A long file is there to be broken off halfway, and not before it has begun.
+            if (kind == Kind.KILL && world.workload.sizes == Workload.Sizes.RESUMABLE) {
+                enabled = true;
+                oneIn.put(kind, 160);
+            }
             left.put(kind, !enabled ? 0 : kind == Kind.WRITER ? MOST_WRITES : MOST_OF_A_KIND);
         }
         waiting = world.workload.command != Workload.Command.WATCH
@@ -68,6 +75,9 @@ public final class Adversity {
     private boolean strikes(Kind kind, int rarity) {
         if (stopped || waiting || left.get(kind) == 0 || (rarity > 0 && random.nextInt(oneIn.get(kind) * rarity) > 0))
             return false;
+        if (rarity > 0 && world.nanoTime() < restingUntilNanos.getOrDefault(kind, 0L)) return false;
+        long rest = Workload.pick(random, 1L, 100 * MILLISECOND, kind == Kind.WRITER ? SECOND / 2 : 3 * SECOND);
+        if (rarity > 0) restingUntilNanos.put(kind, world.nanoTime() + random.nextLong(rest));
         left.merge(kind, -1, Integer::sum);
         world.met.add(kind.name());
         world.trace("fault", kind.name(), "");
@@ -86,6 +96,10 @@ public final class Adversity {
         boolean spared = waiting;
         waiting = false;
         return spared;
+    }
+
+    boolean isFrequent(Kind kind) {
+        return left.get(kind) > 0 && oneIn.get(kind) <= 10;
     }
 
     void stop() {
@@ -118,10 +132,11 @@ public final class Adversity {
         if (call.startsWith("sync")) world.skip(syncNanos);
         int rarity = DECISIVE.contains(call) ? 1 : 5;
         boolean resumable = call.equals("write") && path.endsWith(".part");
-        crash(process, resumable && random.nextInt(8) == 0 ? 0 : rarity);
+        crash(process, resumable && random.nextInt(6) == 0 ? 0 : rarity);
         if (!process.isAlive()) return;
         // No system call removes a file only if it is unchanged, so no writer comes between the last look and that.
-        if (!call.equals("remove") && world.isSource(disk)) write(disk, path, call.equals("read") ? 1 : 3);
+        if (!call.equals("remove") && world.isSource(disk))
+            write(disk, path, call.equals("read on") && random.nextInt(8) == 0 ? 0 : call.startsWith("read") ? 1 : 2);
         if (call.equals("write") && strikes(Kind.DISK_FULL, 1)) {
             disk.setFreeBytes(random.nextInt(20_000));
             world.after(lasting(), () -> disk.setFreeBytes(Long.MAX_VALUE));
