@@ -33,7 +33,7 @@ class PolicyFileTest {
             keywords: {file: no-such-file.txt} => cannot read the keywords in no-such-file.txt
             patterns: ['(a'] => pattern 1 cannot be used
             patterns: ['(?=a)'] => without look-around
-            patterns: ['((a{1000}){1000}){1000}'] => multiply to too much
+            patterns: ['((a{1000}){1000}){1000}'] => make it too large
             patterns: ['a\\nb'] => within one line
             patterns: ["\\bMRN"] => single quotes
             patterns: ["MRN-\\d"] => single quotes
