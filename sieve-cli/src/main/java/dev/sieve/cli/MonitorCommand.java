@@ -3,6 +3,7 @@ package dev.sieve.cli;
 import dev.sieve.SieveException;
 import dev.sieve.cli.options.HostPort;
 import dev.sieve.cli.options.MarkingOptions;
+import dev.sieve.cli.options.Sizes;
 import dev.sieve.cli.options.Usage;
 import dev.sieve.cli.output.MonitorOutput;
 import dev.sieve.cli.output.Terminal;
@@ -20,10 +21,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -85,6 +83,9 @@ final class MonitorCommand implements Callable<Integer> {
             description = "Keep no view that would take DIR over this (default: 10G).")
     private String maxDisk = "10G";
 
+    @Option(names = "--strict", description = "With --pcap: also exit with 6 if anything could not be seen or checked.")
+    private boolean strict;
+
     @Option(names = "--json", description = "Print JSON Lines: an event for each document and each finding.")
     private boolean json;
 
@@ -100,11 +101,15 @@ final class MonitorCommand implements Callable<Integer> {
             throw Usage.error("monitor needs a folder for the views; give --out DIR");
         if (block && capture != null)
             throw Usage.error("--block cannot stop what is in a capture; use --listen and --forward");
+        if (strict && capture == null)
+            throw Usage.error("--strict sets the exit code for a capture; for a relay, use --block");
         if (block && policy == null) throw Usage.error("--block needs a policy to check with; add --policy");
         Marking rules =
                 policy == null ? null : MarkingOptions.load("--policy", policy).marking();
         MonitorOutput output = new MonitorOutput(terminal, json);
-        long maxDiskBytes = bytesOf(maxDisk);
+        long maxDiskBytes = Sizes.parse(maxDisk, 'b')
+                .orElseThrow(
+                        () -> Usage.error("--max-disk: '" + maxDisk + "' is not a size; give one such as 500M or 20G"));
         if (listen != null && forward != null) {
             InetSocketAddress here = listen.resolve("", Protocol.DEFAULT_PORT);
             InetSocketAddress server = forward.resolve("localhost", Protocol.DEFAULT_PORT);
@@ -121,7 +126,8 @@ final class MonitorCommand implements Callable<Integer> {
             Capture.read(in, monitor);
             output.summarise(rules != null);
             if (output.anyFinding()) return TransferOutput.EXIT_SOME_FAILED;
-            return monitor.keptAll() ? 0 : SieveException.Kind.STORAGE.exitCode();
+            if (!monitor.keptAll()) return SieveException.Kind.STORAGE.exitCode();
+            return strict && output.missedAnything() ? TransferOutput.EXIT_SOME_FAILED : 0;
         }
     }
 
@@ -141,14 +147,5 @@ final class MonitorCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw Usage.error("cannot read the capture " + Causes.of(e) + "; name a file that tcpdump -w wrote");
         }
-    }
-
-    private static long bytesOf(String size) throws SieveException {
-        Matcher parts = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?) ?(?:([kmgt])i?)?b?")
-                .matcher(size.strip().toLowerCase(Locale.ROOT));
-        if (!parts.matches())
-            throw Usage.error("--max-disk: '" + size + "' is not a size; give one such as 500M or 20G");
-        int power = parts.group(2) == null ? 0 : 1 + "kmgt".indexOf(parts.group(2));
-        return (long) Math.min(1e18, Math.scalb(Double.parseDouble(parts.group(1)), 10 * power));
     }
 }

@@ -29,6 +29,9 @@ class VaultFoldersTest {
         Map<String, String> expected = Backups.describe(rig.source(), true);
         assertThat(Backups.describe(rig.root().resolve("whole"), true)).isEqualTo(expected);
 
+        // This is how a server holds the link.
+        Files.delete(sealed.resolve("link"));
+        Files.createSymbolicLink(sealed.resolve("link"), Path.of("/dev/null/sieve:/etc/absent"));
         Backups.flip(sealed.resolve("sub/deep/131072.age"), 100_000);
         assertThat(site.local(
                                 6,

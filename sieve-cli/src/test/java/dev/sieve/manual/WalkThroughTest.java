@@ -122,6 +122,19 @@ class WalkThroughTest {
         assertThat(shell.path("/srv/a.txt")).hasContent("kept");
         assertThat(Files.isSameFile(shell.path("/srv/a.txt"), shell.path("/srv/link.txt")))
                 .isTrue();
+
+        String script = String.join(
+                "\n", Page.named("docs/metadata.md").section("Snapshots").blockWith("--link-dest"));
+        shell.program("date", "case $* in *ago*) echo yesterday ;; *) cat night ;; esac");
+        for (String night : List.of("first", "second")) {
+            shell.write("night", night);
+            shell.run(script, 0);
+        }
+        assertThat(Files.isSameFile(shell.path("/backups/first/a.txt"), shell.path("/backups/latest/a.txt")))
+                .isTrue();
+        assertThat(Files.readSymbolicLink(shell.path("/backups/latest"))).hasToString("second");
+        assertThat(shell.path("/backups/yesterday")).doesNotExist();
+        Files.delete(shell.program("date", ""));
     }
 
     @Test

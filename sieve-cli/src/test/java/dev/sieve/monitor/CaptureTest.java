@@ -182,4 +182,20 @@ class CaptureTest {
     private static String evidenceOf(Seen seen) {
         return "\"" + seen.session() + "\" " + seen.document() + " \"" + seen.clearSha256() + "\"";
     }
+
+    @Test
+    void aTransferWithoutAViewIsReportedAndFailsAStrictRun() throws Exception {
+        rig.write("letter", "Dear <$S>Ann<$E>, hello.");
+        exits(0, network.send(tap(), "--marked"));
+        Path capture = Files.write(
+                network.file("capture"), Wiretap.USUAL.file(Wiretap.USUAL.packets(recorder.streams(), random, 600)));
+        String out = "--out=" + network.file("strict");
+
+        assertThat(exits(0, Cli.run(rig, "monitor", "--pcap", capture, out, "--json"))
+                        .out())
+                .contains("\"event\":\"warning\"", "--inspectable");
+        assertThat(exits(6, Cli.run(rig, "monitor", "--pcap", capture, out, "--strict"))
+                        .out())
+                .contains("1 warning");
+    }
 }

@@ -58,7 +58,7 @@ class LinksTest {
         String source = rig.source() + "/";
         assertThat(site.ok("send", "-a", "--link-dest=../none", source, site.at("one/"))
                         .err())
-                .contains("../none is no folder");
+                .contains("../none is missing");
         String first = sh(rig.inbox().resolve("one"), STATE);
 
         sh(rig.inbox(), "ln -s one latest");

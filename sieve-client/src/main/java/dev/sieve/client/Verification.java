@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class Verification {
     static final int BATCH_NAMES = 1000;
 
+    private static final String PASSED_OVER = "a link that points outside is sent only with -a";
     private static final String OTHER_KIND = "the server has another kind of file there";
 
     public enum Status {
@@ -127,7 +128,10 @@ public final class Verification {
         });
         for (Check check : batch) {
             Finding found = check.finding;
-            findings.accept(found != null ? found : new Finding(check.name, Status.MISSING, ""));
+            findings.accept(
+                    found != null
+                            ? found
+                            : new Finding(check.name, Status.MISSING, check.info.isLink() ? PASSED_OVER : ""));
         }
         batch.clear();
     }
@@ -141,7 +145,8 @@ public final class Verification {
         Map<String, Entry> stored = new Lookup(client.options(), session).inAnyForm(remoteFolder, absent, decryption);
         for (String name : absent) {
             if (!Lookup.newest(name, stored, decryption).equals(name))
-                requireNonNull(checks.get(name)).conclude(Status.DIFFERENT, "it is stored encrypted, and needs a key");
+                requireNonNull(checks.get(name))
+                        .conclude(Status.DIFFERENT, "it is stored encrypted, and needs a key; give --identity");
         }
     }
 

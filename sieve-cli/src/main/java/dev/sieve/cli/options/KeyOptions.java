@@ -41,7 +41,9 @@ public final class KeyOptions {
             if (keystore != null && anyPem)
                 throw Usage.error("--keys cannot be combined with --cert, --key and --ca; give one or the other");
             if (keystore != null) return Credentials.load(keystore, secret);
-            if (!anyPem) throw Usage.error("no keys were given; give --keys FILE, which sieve keys init DIR makes");
+            if (!anyPem)
+                throw Usage.error(
+                        "no keys were given for the connection; give --keys client.p12, or server.p12 on a server, from sieve keys init");
             if (certificate == null || key == null || authorities == null) {
                 throw Usage.error("--cert, --key and --ca go together; give all three");
             }

@@ -5,9 +5,6 @@ import dev.sieve.SieveException;
 import dev.sieve.Split;
 import dev.sieve.cli.output.TransferOutput;
 import dev.sieve.client.ClientBuilder;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -113,11 +110,8 @@ public final class TransferOptions {
     }
 
     private static long bytesPerSecond(String rate) throws SieveException {
-        Matcher parts = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?) ?(?:([kmg])i?b?|(b))?(?:/s)?")
-                .matcher(rate.strip().toLowerCase(Locale.ROOT));
-        if (!parts.matches())
-            throw Usage.error("--bwlimit: '" + rate + "' is not a rate; give one such as 500K or 10M");
-        int power = parts.group(3) != null ? 0 : 1 + (parts.group(2) == null ? 0 : "kmg".indexOf(parts.group(2)));
-        return (long) Math.ceil(Math.scalb(Double.parseDouble(parts.group(1)), 10 * power));
+        return Sizes.parse(rate.strip().replaceFirst("(?i)/s$", ""), 'k')
+                .orElseThrow(
+                        () -> Usage.error("--bwlimit: '" + rate + "' is not a rate; give one such as 500K or 10M"));
     }
 }

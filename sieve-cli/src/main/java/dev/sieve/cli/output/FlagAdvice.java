@@ -26,7 +26,7 @@ final class FlagAdvice {
             case REQUIRE_SECURE -> "requires everything to be encrypted (--require-secure)";
             case ADVERTISE -> "serve with --advertise";
             case NO_COMPRESSION -> "leave out --compress";
-            case UNSAFE_LINKS -> "a receiver with --unsafe-links keeps it";
+            case UNSAFE_LINKS -> "-a keeps it on a server or as root, and so does a receiver with --unsafe-links";
             case RAISE_TIMEOUT -> "or raise --timeout";
             case TRUST_CA -> "give its CA with --ca or --keys";
             case TRUST_PRIVATE_CA -> "with --ca if its CA is private";

@@ -10,6 +10,8 @@ public final class MonitorOutput implements MonitorListener {
     private long documents;
     private long incomplete;
     private long findings;
+    private long unchecked;
+    private long warnings;
 
     public MonitorOutput(Terminal terminal, boolean json) {
         this.terminal = terminal;
@@ -20,6 +22,7 @@ public final class MonitorOutput implements MonitorListener {
     public synchronized void onDocument(Seen seen) {
         documents++;
         if (!seen.complete()) incomplete++;
+        if (!seen.unchecked().isEmpty()) unchecked++;
         String name = seen.session() + "/" + seen.document() + (seen.path().isEmpty() ? "" : " (" + seen.path() + ")");
         if (!seen.unchecked().isEmpty()) terminal.note(name + " is not fully checked: " + seen.unchecked());
         if (!json) {
@@ -70,7 +73,17 @@ public final class MonitorOutput implements MonitorListener {
 
     @Override
     public synchronized void onNote(String note) {
+        warnings++;
         terminal.note(note);
+        if (!json) return;
+        terminal.result(JsonLines.line(event -> {
+            event.writeStringField("event", "warning");
+            event.writeStringField("message", note);
+        }));
+    }
+
+    public synchronized boolean missedAnything() {
+        return incomplete + unchecked + warnings > 0;
     }
 
     public synchronized boolean anyFinding() {
@@ -80,6 +93,7 @@ public final class MonitorOutput implements MonitorListener {
     public synchronized void summarise(boolean checked) {
         if (json) return;
         terminal.result(Units.count(documents, "document") + ", " + incomplete + " incomplete"
-                + (checked ? ", " + Units.count(findings, "finding") : ""));
+                + (checked ? ", " + Units.count(findings, "finding") : "")
+                + (warnings > 0 ? ", " + Units.count(warnings, "warning") : ""));
     }
 }

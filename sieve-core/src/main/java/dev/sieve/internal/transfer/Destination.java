@@ -16,6 +16,7 @@ import dev.sieve.internal.protocol.Request;
 import dev.sieve.internal.protocol.Verdict;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Cancellation;
+import dev.sieve.internal.store.DisarmedLinks;
 import dev.sieve.internal.store.DiskFullException;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.ForbiddenNameException;

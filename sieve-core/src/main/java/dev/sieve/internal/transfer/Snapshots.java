@@ -59,7 +59,7 @@ final class Snapshots {
     }
 
     private static String missing(String path) {
-        return "--link-dest " + path + " is not a folder, so no files are linked to it";
+        return "--link-dest " + path + " is missing or is not a folder, so no files are linked to it";
     }
 
     /** Gives an entry the upload of a link or a copy, and returns null if no snapshot can spare it the transfer. */

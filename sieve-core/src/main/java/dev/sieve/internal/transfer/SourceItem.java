@@ -6,6 +6,7 @@ import dev.sieve.internal.protocol.Attributes;
 import dev.sieve.internal.protocol.Entry;
 import dev.sieve.internal.store.Backend;
 import dev.sieve.internal.store.Cancellation;
+import dev.sieve.internal.store.DisarmedLinks;
 import dev.sieve.internal.store.FileClock;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.Identities;

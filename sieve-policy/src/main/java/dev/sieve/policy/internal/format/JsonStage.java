@@ -150,7 +150,7 @@ final class JsonStage implements Stage {
         if (!container) {
             int end = JsonTokens.bareEnd(piece.text, at);
             boolean runsOn = depth == 0 && end < piece.text.to && !piece.text.is(end, Ascii.SPACE);
-            if (end == JsonTokens.MALFORMED || runsOn) throw malformed(piece, at, "this is no value");
+            if (end == JsonTokens.MALFORMED || runsOn) throw malformed(piece, at, "a JSON value was expected");
             return complete(piece, end);
         }
         if (depth == Limits.DEPTH)

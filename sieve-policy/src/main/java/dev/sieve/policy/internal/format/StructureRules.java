@@ -101,7 +101,7 @@ public record StructureRules(Map<Format, List<Selection>> selections, boolean ot
             if (nested.isIn(piece.text, piece.from, piece.withinReach().to)) {
                 throw new Doubt(
                         piece.offsetOf(piece.from),
-                        "its text holds JSON, XML or a secret's name, and paths and columns do not reach into plain text");
+                        "its text holds JSON, XML or the name of a secret column or path, and those rules do not reach into plain text");
             }
         };
     }

@@ -32,7 +32,10 @@ public final class KeyFile {
 
     /** Returns its keys, of which there is at least one. The parser refuses with an IllegalArgumentException. */
     public static <T> List<T> read(Path file, Function<String, T> parser) throws SieveException {
-        return read(file, "holds no key; make one with sieve vault keygen", parser);
+        return read(
+                file,
+                "holds no key; make one with sieve vault keygen, or print the public half of one with keygen -y",
+                parser);
     }
 
     /** As above, with other words for a file that is empty. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import dev.sieve.internal.store.Backend;
+import dev.sieve.internal.store.DisarmedLinks;
 import dev.sieve.internal.store.FileInfo;
 import dev.sieve.internal.store.Names;
 import dev.sieve.internal.store.OpenFile;
@@ -115,7 +116,8 @@ public final class FolderCipher {
     }
 
     private Entry start(String name, String place, FileInfo info) throws IOException {
-        return new Entry(name, to.create(place, FileInfo.of(info.kind(), 0, info.metadata(), info.target())), info);
+        String target = extension == null ? DisarmedLinks.original(info.target()) : info.target();
+        return new Entry(name, to.create(place, FileInfo.of(info.kind(), 0, info.metadata(), target)), info);
     }
 
     private void copy(String name, String place, FileInfo info, TreeWalker walker) throws IOException {
