@@ -110,7 +110,7 @@ public final class TlsFailures {
         if (early != null) return "is valid only from " + dateIn(early) + ", and " + now + "; set the clock";
         if (containsAny(allMessages(cause), "illegal given domain name")) {
             return "cannot name the host " + host
-                    + ", since TLS allows only letters, digits, dots and hyphens in a name; use its IP "
+                    + ", since TLS allows no underscore or other special character in a name; use its IP "
                     + "address or another name";
         }
         if (containsAny(allMessages(cause), "algorithm constraints", "disabled algorithm")) {
