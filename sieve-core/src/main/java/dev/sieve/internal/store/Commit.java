@@ -3,6 +3,7 @@ package dev.sieve.internal.store;
 import dev.sieve.OnExists;
 import dev.sieve.SieveException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Commit {
     private static final int MAX_VERSIONS = 100_000;
+    private static final int COMPARED_BYTES = 64 * 1024;
 
     /** Two clients that store one name, however spelled, must not both take the same old file for their predecessor. */
     private static final List<Object> LOCKS =
@@ -119,12 +121,40 @@ final class Commit {
                 folder.remove(finished, false);
                 return false;
             }
-            if (old != null && !old.isFolder()) {
+            if (old != null
+                    && !old.isFolder()
+                    && !(upload instanceof FileUpload && isRepeat(folder, old, name, finished))) {
                 String version = keepVersion(folder, name);
                 if (!old.isFile() && folders.isServed()) SideRecords.move(folder, name, version);
             }
             folder.rename(finished, name);
             return true;
+        }
+    }
+
+    /**
+     * Says whether the old file is the very one that has just arrived again. A client that lost power may send it while
+     * its earlier session, which still looks alive, is storing it too.
+     */
+    private static boolean isRepeat(Directory folder, FileInfo old, String name, String finished) throws IOException {
+        FileInfo fresh = folder.stat(finished);
+        if (fresh == null
+                || !old.isFile()
+                || old.size() != fresh.size()
+                || !old.metadata().equals(fresh.metadata())) return false;
+        try (DiskFile first = DiskFile.open(folder, name);
+                DiskFile second = DiskFile.open(folder, finished)) {
+            ByteBuffer one = ByteBuffer.allocate(COMPARED_BYTES);
+            ByteBuffer other = ByteBuffer.allocate(COMPARED_BYTES);
+            for (long at = 0; at < old.size(); at += COMPARED_BYTES) {
+                int bytes = (int) Math.min(COMPARED_BYTES, old.size() - at);
+                first.readFully(at, one.clear().limit(bytes));
+                second.readFully(at, other.clear().limit(bytes));
+                if (!one.flip().equals(other.flip())) return false;
+            }
+            return true;
+        } catch (IOException cannotTell) {
+            return false;
         }
     }
 

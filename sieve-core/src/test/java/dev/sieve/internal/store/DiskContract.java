@@ -139,6 +139,24 @@ abstract class DiskContract extends BackendContract {
         live.abandon(false);
     }
 
+    @Test
+    void aFileThatTwoSessionsStoreAtOnceLeavesNoVersionOfItself() throws Exception {
+        byte[] content = seeded(100_000);
+        byte[] different = content.clone();
+        different[different.length - 1]++;
+
+        for (byte[] each : List.of(content, content, different)) {
+            Upload upload = start("f", each, each.length);
+            upload.finish(each.length, METADATA);
+            assertThat(backend.commit(List.of(upload), OnExists.VERSION).get(0).placed())
+                    .isTrue();
+        }
+
+        assertThat(dir.toFile().list()).containsExactlyInAnyOrder("f", "f.~1~");
+        assertThat(dir.resolve("f")).hasBinaryContent(different);
+        assertThat(dir.resolve("f.~1~")).hasBinaryContent(content);
+    }
+
     private Upload startStream(String name) throws IOException {
         Upload upload = backend.create(name, FileInfo.of(FileInfo.Kind.STREAM, -1, METADATA, ""));
         upload.begin(0);
