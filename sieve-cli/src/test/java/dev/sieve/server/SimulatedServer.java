@@ -49,6 +49,10 @@ public final class SimulatedServer {
         return sessions.isEmpty() ? Long.MAX_VALUE : sessions.get(0).startNanos;
     }
 
+    public boolean hasOverlappingSessions() {
+        return sessions.stream().anyMatch(session -> session.overlaps);
+    }
+
     public void accept(Socket socket, String client) {
         Handshake handshake = Handshake.accept(socket, socket.secure, settings, this::findLink);
         CompletableFuture<?> unused = socket.greet(handshake, GREETING_TIME).whenComplete((same, failure) -> {

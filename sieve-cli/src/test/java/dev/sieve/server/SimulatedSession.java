@@ -41,6 +41,9 @@ public final class SimulatedSession {
     private boolean asked;
     private boolean ended;
 
+    /** Whether it has stored beside another session of its client, whose end the server had not heard of. */
+    boolean overlaps;
+
     SimulatedSession(SimulatedServer server, Handshake handshake, String client) {
         this.server = server;
         this.client = client;
@@ -105,6 +108,11 @@ public final class SimulatedSession {
     }
 
     private void begin() throws SieveException {
+        for (SimulatedSession other : server.sessions) {
+            if (other.running == null || !other.client.equals(client)) continue;
+            overlaps = true;
+            other.overlaps = true;
+        }
         starting = this;
         try {
             if (request instanceof Request.Put put) requests.put(put, () -> {});

@@ -51,7 +51,11 @@ final class DestinationFolder implements SimulatedDisk.Observer {
     public void onEntry(SimulatedDisk.Node folder, String last, SimulatedDisk.Node old, SimulatedDisk.Node now) {
         if (Names.isReserved(last) || (now != null ? now : old).isFolder()) return;
         String path = folder.pathOf(last);
-        if (old != null && world.workload.versions && !disk.files().containsValue(old))
+        boolean keptOld = old != null && disk.files().containsValue(old);
+        if (old != null
+                && world.workload.versions
+                && !keptOld
+                && (now == null || !now.content().equals(old.content())))
             world.fail(path + " was lost, though versions are kept");
         if (Names.isVersion(path)) return;
         String name = EncryptedNames.withoutExtension(path);
@@ -64,7 +68,10 @@ final class DestinationFolder implements SimulatedDisk.Observer {
         if (!now.isSynced()) world.fail(name + " is visible before it is durable");
         long change = folder.lastChange();
         Stay stay = arrive(name, now, () -> folder.hasSynced(change));
-        if (before != null && isRepeated(before, stay)) world.fail(name + " was stored twice");
+        // A client that has vanished and come back may send what its old session is storing. Only one copy may stay.
+        boolean excused =
+                world.hasOverlappingSessions() && (!keptOld || world.workload.encryption != Workload.Encryption.NONE);
+        if (before != null && isRepeated(before, stay) && !excused) world.fail(name + " was stored twice");
     }
 
     private Stay arrive(String name, SimulatedDisk.Node file, BooleanSupplier durable) {

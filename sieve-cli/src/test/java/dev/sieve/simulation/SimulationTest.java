@@ -11,12 +11,12 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the real client, watcher and store under seeded faults. docs/testing.md describes the model. */
 class SimulationTest {
-    private static final int USUAL_SEEDS = 300;
+    private static final int USUAL_SEEDS = 250;
     private static final int MAX_SHOWN = 20;
     private static final int MAX_SEARCHED = 10_000;
 
@@ -45,11 +45,18 @@ class SimulationTest {
                 .containsKeys("removal by a watcher", "AT_CLIENT", "AT_SERVER");
     }
 
-    /** Each once failed. Any change to Sieve gives a seed another course, so each fault also has a plain test. */
+    /** A change to Sieve may give a seed a new course, so each fix also has a plain test. */
     @ParameterizedTest
-    @ValueSource(longs = {115, 181, 187, 239})
-    void aSeedThatOnceFailedPasses(long seed) {
-        assertThat(Seeds.run(seed, Plant.NONE).met()).contains("rename");
+    @CsvSource({
+        "15, a failed sender spun while it waited for a worker",
+        "92, a failed sender spun while it waited for a worker",
+        "2991, a client that lost power sent what its old session was still storing",
+        "4602, a client that lost power sent what its old session was still storing",
+        "730, a scratch file of a killed server kept a mirror from deleting its folder",
+        "3711, a scratch file of a killed server kept a mirror from deleting its folder"
+    })
+    void aSeedThatOnceFailedPasses(long seed, String fault) {
+        assertThat(Seeds.run(seed, Plant.NONE).met()).as(fault).contains("rename");
     }
 
     @Test

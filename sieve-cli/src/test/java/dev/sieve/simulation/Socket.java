@@ -107,7 +107,9 @@ public final class Socket implements Outlet {
             return;
         }
         world.trace(process.name, secure ? "sends inside TLS" : "sends clear", packet.frame.readableBytes());
-        if (secure || world.faults.passes(packet.frame)) world.as(peer.process, () -> peer.receive(packet.frame));
+        // The path may alter what is plain, but not the bytes that the writer still holds.
+        ByteBuf onPath = secure ? packet.frame : Unpooled.wrappedBuffer(ByteBufUtil.getBytes(packet.frame));
+        if (secure || world.faults.passes(onPath)) world.as(peer.process, () -> peer.receive(onPath));
         packet.frame.release();
         packet.done.run();
     }

@@ -76,6 +76,16 @@ public final class World extends Simulation {
     /** Returns a digest of all that happened, or throws the first broken promise. */
     long run() {
         current = this;
+        try {
+            runClients();
+        } finally {
+            memory.checkAllReleased();
+        }
+        if (failure != null) throw failure;
+        return trace;
+    }
+
+    private void runClients() {
         trace("workload", workload.toString(), "");
         addClients();
         skip(SECOND);
@@ -92,9 +102,6 @@ public final class World extends Simulation {
         }
         runUntil(() -> false);
         exit(server.process);
-        memory.checkAllReleased();
-        if (failure != null) throw failure;
-        return trace;
     }
 
     private void addClients() {
@@ -197,6 +204,10 @@ public final class World extends Simulation {
         long oldest = server.oldestSessionNanos();
         for (Client client : clients) oldest = Math.min(oldest, client.startNanos);
         return oldest;
+    }
+
+    boolean hasOverlappingSessions() {
+        return server.hasOverlappingSessions();
     }
 
     // Time and steps.
