@@ -140,7 +140,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- Most tests use one core, or wait for a process. -->
-            <forkCount>2</forkCount>
+            <forkCount>3</forkCount>
             <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.targetRecords=0 "-Djdk.net.hosts.file=${shared.tests}/resources/hosts"</argLine>
             <additionalClasspathElements>
               <element>${shared.tests}/resources</element>

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sieve.ChildJvm;
 import dev.sieve.bench.cli.Bench;
 import dev.sieve.bench.process.Programs;
 import java.io.IOException;
@@ -21,13 +22,11 @@ public final class Trials {
 
     /** Writes a launcher, since the checkout's might start a build inside this one. */
     public static Path launcher(Path folder) throws IOException {
-        Path launcher = Files.writeString(folder.resolve("sieve"), """
+        Path launcher = Files.writeString(
+                folder.resolve("sieve"), """
                 #!/bin/sh
-                exec '%s/bin/java' -XX:TieredStopAtLevel=1 -XX:+UseSerialGC $JAVA_OPTS -cp '%s' %s "$@"
-                """.formatted(
-                        System.getProperty("java.home"),
-                        System.getProperty("java.class.path"),
-                        dev.sieve.cli.Main.class.getName()));
+                exec %s $JAVA_OPTS %s "$@"
+                """.formatted(ChildJvm.quoted(), dev.sieve.cli.Main.class.getName()));
         return Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwx------"));
     }
 

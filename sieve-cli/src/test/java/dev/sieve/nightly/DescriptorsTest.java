@@ -23,7 +23,7 @@ class DescriptorsTest {
     @Test
     void theTransferServerAndItsMetricsOutliveAShortage() throws Exception {
         int metrics = rig.reservePort();
-        SieveProcess server = SieveProcess.packed(
+        SieveProcess server = SieveProcess.under(
                 limited(),
                 rig,
                 "serve",
@@ -55,7 +55,7 @@ class DescriptorsTest {
     void theHttpServerOutlivesAShortage() throws Exception {
         Owner owner = new Owner(rig);
         owner.store("a", new byte[] {7});
-        SieveProcess server = SieveProcess.packed(limited(), rig, "vault", "serve", rig.inbox(), "-i", owner.key);
+        SieveProcess server = SieveProcess.under(limited(), rig, "vault", "serve", rig.inbox(), "-i", owner.key);
         Rig.await("it listens", () -> server.outputSoFar().endsWith("\n"));
         URI url = URI.create(server.outputSoFar().strip().replace("listening on ", ""));
 

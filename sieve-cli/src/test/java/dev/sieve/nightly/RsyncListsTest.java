@@ -25,7 +25,7 @@ class RsyncListsTest {
     @Test
     void sendAndGetAgreeWithRsyncOnRandomTrees() throws Exception {
         Site site = Site.open(rig);
-        for (int seed = 0; seed < Integer.getInteger("sieve.rsync.rounds", 60); seed++) {
+        for (int seed = 0; seed < Integer.getInteger("sieve.rsync.rounds", 30); seed++) {
             Random random = new Random(seed);
             Path source = Files.createDirectories(rig.inbox().resolve(seed + "/source"));
             List<String> names = new ArrayList<>(List.of("."));

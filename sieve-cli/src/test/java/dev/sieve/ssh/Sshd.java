@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.sieve.ChildJvm;
 import dev.sieve.ReservedPort;
 import dev.sieve.cli.Cli;
 import dev.sieve.cli.Main;
@@ -45,14 +46,8 @@ public final class Sshd implements AutoCloseable {
 
         script("bin/sieve", """
                 echo $$ >>'%s'
-                exec '%s/bin/java' -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xmx256m \\
-                  --enable-native-access=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR -Djava.io.tmpdir='%s' -cp '%s' %s "$@"
-                """.formatted(
-                        file("pids"),
-                        System.getProperty("java.home"),
-                        file("tmp"),
-                        System.getProperty("java.class.path"),
-                        Main.class.getName()));
+                exec %s -Xmx256m -Djava.io.tmpdir='%s' %s "$@"
+                """.formatted(file("pids"), ChildJvm.quoted(), file("tmp"), Main.class.getName()));
         Files.writeString(file("pids"), "");
         Files.writeString(file("known_hosts"), "peer " + Files.readString(file("host.pub")));
         Files.writeString(file("sshd_config"), """

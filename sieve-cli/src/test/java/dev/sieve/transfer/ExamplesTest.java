@@ -3,6 +3,7 @@ package dev.sieve.transfer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sieve.ChildJvm;
 import dev.sieve.rig.Rig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,13 +54,8 @@ class ExamplesTest {
     }
 
     private Process start(String program, Object... arguments) throws IOException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-        command.addAll(List.of(
-                "-cp",
-                System.getProperty("java.class.path"),
-                EXAMPLES.resolve(program).toString()));
+        List<String> command = new ArrayList<>(ChildJvm.command());
+        command.add(EXAMPLES.resolve(program).toString());
         for (Object argument : arguments) command.add(String.valueOf(argument));
         Process process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.appendTo(log().toFile()))
