@@ -9,21 +9,10 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class EarlyDoneTest {
-    private static final Outlet NOWHERE = new Outlet() {
-        @Override
-        public void write(ByteBuf frame, Runnable done) {
-            frame.release();
-            done.run();
-        }
-
-        @Override
-        public void close(boolean linger) {}
-    };
-
     /** A removal offers nothing, so its DONE follows its PUT without waiting for the server. */
     @Test
     void aServerWhoseWindowIsShutTakesOneDoneAndNoMore() throws Exception {
-        Handshake handshake = Handshake.accept(NOWHERE, true, LinkPair.settings(Role.SERVER, 0), id -> null);
+        Handshake handshake = Handshake.accept(LinkPair.NOWHERE, true, LinkPair.settings(Role.SERVER, 0), id -> null);
         handshake.receiveGreeting(bytesOf(new Greeting.Hello(Protocol.VERSION, Protocol.VERSION, Set.of())));
         Inlet inlet = handshake.join();
         Link link = handshake.link();

@@ -17,16 +17,6 @@ import java.util.stream.Stream;
 /** A link makes the same of a channel's bytes whether they come at once, or in pieces that are read in place. */
 class FramesFuzzTest extends FuzzTest {
     private static final int PLAIN = Lane.of(false, 0);
-    private static final Outlet NOWHERE = new Outlet() {
-        @Override
-        public void write(ByteBuf frame, Runnable done) {
-            frame.release();
-            done.run();
-        }
-
-        @Override
-        public void close(boolean linger) {}
-    };
 
     @Override
     protected List<byte[]> seeds() {
@@ -54,7 +44,7 @@ class FramesFuzzTest extends FuzzTest {
         Link link = new Link(
                 LinkPair.settings(Role.SERVER, 0),
                 new Greeting.Welcome(1, Samples.FEATURES, new byte[0], SessionSecret.generate(), "", 0));
-        Inlet inlet = link.attach(Lane.CONTROL, NOWHERE, new byte[0]);
+        Inlet inlet = link.attach(Lane.CONTROL, LinkPair.NOWHERE, new byte[0]);
         link.openWindow();
         for (ByteBuf rest = Unpooled.wrappedBuffer(input); rest.isReadable(); ) {
             inlet.feed(rest.readSlice(Math.min(pieceBytes, rest.readableBytes())));

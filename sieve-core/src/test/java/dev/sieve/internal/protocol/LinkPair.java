@@ -18,6 +18,17 @@ import java.util.function.LongSupplier;
 
 /** A client's and a server's link, joined in memory by real handshakes, in the middle of a put. */
 public final class LinkPair implements AutoCloseable {
+    static final Outlet NOWHERE = new Outlet() {
+        @Override
+        public void write(ByteBuf frame, Runnable done) {
+            frame.release();
+            done.run();
+        }
+
+        @Override
+        public void close(boolean linger) {}
+    };
+
     public static final int TIMEOUT_TICKS = 5;
 
     public final Link client;
