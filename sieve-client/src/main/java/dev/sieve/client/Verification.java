@@ -128,10 +128,9 @@ public final class Verification {
         });
         for (Check check : batch) {
             Finding found = check.finding;
+            boolean outside = check.info.isLink() && !Names.staysInside(check.name, check.info.target());
             findings.accept(
-                    found != null
-                            ? found
-                            : new Finding(check.name, Status.MISSING, check.info.isLink() ? PASSED_OVER : ""));
+                    found != null ? found : new Finding(check.name, Status.MISSING, outside ? PASSED_OVER : ""));
         }
         batch.clear();
     }
